@@ -1,0 +1,5 @@
+"""Stored results as tables, figures and reports."""
+
+from .sweeps import Sweep, list_sweeps, load, open_sweep
+
+__all__ = ["Sweep", "list_sweeps", "load", "open_sweep"]

@@ -1,0 +1,70 @@
+"""Where a store is, on a disk or on S3, and where things are inside it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+import pyarrow as pa
+from pyarrow import fs
+
+FORMAT_VERSION = 1
+
+
+class StoreError(ValueError):
+    """A store or a sweep that cannot be opened. The message says what would work."""
+
+
+@dataclass(frozen=True)
+class Location:
+    """A file or folder. Unlike a `Path`, it may be on S3."""
+
+    filesystem: Any
+    path: str
+    scheme: str = ""
+    query: str = ""
+    """S3 options, such as `?endpoint_override=...`."""
+
+    @classmethod
+    def parse(cls, address: str | Path) -> Self:
+        if "://" not in str(address):
+            return cls(fs.LocalFileSystem(), Path(address).expanduser().resolve().as_posix())
+        parts = urlsplit(str(address))
+        if parts.scheme != "s3":
+            raise StoreError(f"store: {parts.scheme}:// is not supported; give a folder or s3://")
+        if "@" in str(address):
+            raise StoreError(
+                "store: the address holds credentials, which would be saved with the results; "
+                "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY instead"
+            )
+        try:
+            filesystem, path = fs.FileSystem.from_uri(str(address))
+        except (OSError, pa.ArrowInvalid) as error:
+            raise StoreError(f"store={address}: {error}") from error
+        return cls(filesystem, path.rstrip("/"), "s3://", parts.query and f"?{parts.query}")
+
+    def __truediv__(self, name: str) -> Self:
+        return type(self)(self.filesystem, f"{self.path}/{name}", self.scheme, self.query)
+
+    def __str__(self) -> str:
+        return f"{self.scheme}{self.path}{self.query}"
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def is_local(self) -> bool:
+        return not self.scheme
+
+    def exists(self) -> bool:
+        return self.filesystem.get_file_info(self.path).type != fs.FileType.NotFound
+
+    def read(self) -> bytes:
+        with self.filesystem.open_input_file(self.path) as file:
+            return file.read()
+
+    def names(self) -> list[str]:
+        """What this folder holds, without the hidden files of unfinished writes."""
+        found = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True))
+        return sorted(entry.base_name for entry in found if not entry.base_name.startswith("."))

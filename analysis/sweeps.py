@@ -1,0 +1,168 @@
+"""Reading the sweeps of a store."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import yaml
+
+from .location import FORMAT_VERSION, Location, StoreError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+CHANCE_COLUMNS = ("win_chance", "basis", "low", "high", "fraction", "value_of", "against")
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """One sweep's folder. Its files are read when they are first needed."""
+
+    folder: Location
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def name(self) -> str:
+        return self.provenance["name"]
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        """All that is needed to compute the sweep again, and how to show it."""
+        return yaml.load((self.folder / "config.yaml").read(), yaml.CSafeLoader)
+
+    @cached_property
+    def provenance(self) -> dict[str, Any]:
+        """`name`, `started`, `command`, `points`, `commit`, `code`, `machine` and `packages`."""
+        return json.loads((self.folder / "provenance.json").read())
+
+    @property
+    def finished(self) -> bool:
+        return (self.folder / "table.parquet").exists()
+
+    @cached_property
+    def table(self) -> pa.Table:
+        """A row per point: `point`, `label`, parameters, results, `details` and `error`."""
+        if not self.finished:
+            raise StoreError(f"sweep {self.id} is unfinished: run its command again to resume it")
+        return self.side_table("table")
+
+    @property
+    def parameters(self) -> list[str]:
+        """The columns that say which point a row is, from `game`, `strategy` and `task` on."""
+        return json.loads(self.table.schema.metadata[b"parameters"])
+
+    @property
+    def side_tables(self) -> list[str]:
+        names = (name.removesuffix(".parquet") for name in self.folder.names() if ".parq" in name)
+        return [name for name in names if name != "table"]
+
+    def side_table(self, name: str) -> pa.Table:
+        """A table that tasks left beside their rows. Its `point` column joins it to them."""
+        file = self.folder / f"{name}.parquet"
+        if not file.exists():
+            tables = ", ".join(self.side_tables) or "none"
+            raise StoreError(f"sweep {self.id} has no table {name!r}; its side tables: {tables}")
+        contents = file.read()
+        try:
+            return read_parquet(contents)
+        except (OSError, pa.ArrowException) as error:
+            raise StoreError(f"{file} is damaged: run the sweep again to rewrite it") from error
+
+
+def read_parquet(contents: bytes) -> pa.Table:
+    return pq.ParquetFile(pa.BufferReader(contents), page_checksum_verification=True).read()
+
+
+def open_store(store: str | Path) -> Location:
+    """The root of an existing store, in a format that this release reads."""
+    root = Location.parse(store)
+    if not (root / "format.json").exists():
+        raise StoreError(f"store={store}: no store is there; `perfectplay run` makes one")
+    try:
+        version = json.loads((root / "format.json").read())["version"]
+    except (ValueError, LookupError, TypeError) as error:
+        raise StoreError(f"store={store}: its format.json is not a store's") from error
+    if version != FORMAT_VERSION:
+        raise StoreError(
+            f"store={store} has format {version}, and this release reads format {FORMAT_VERSION}: "
+            "upgrade perfectplay"
+        )
+    return root
+
+
+def list_sweeps(store: str | Path = "results") -> list[Sweep]:
+    """The sweeps of a store, oldest first."""
+    folder = open_store(store) / "sweeps"
+    names = (name for name in folder.names() if (folder / name / "provenance.json").exists())
+    return sorted((Sweep(folder / name) for name in names), key=lambda s: s.provenance["started"])
+
+
+def open_sweep(store: str | Path = "results", sweep: str | None = None) -> Sweep:
+    """The sweep with this id, or the newest with this name, or else the newest finished one."""
+    folder = open_store(store) / "sweeps"
+    if sweep in folder.names():
+        return Sweep(folder / sweep)
+    found = [each for each in list_sweeps(store) if sweep in (None, each.name)]
+    if not found:
+        wanted = "no sweep" if sweep is None else f"no sweep with the id or name {sweep!r}"
+        raise StoreError(f"store={store} holds {wanted}; `perfectplay sweeps` lists them")
+    return next((each for each in reversed(found) if each.finished), found[-1])
+
+
+def concatenate(tables: Sequence[pa.Table]) -> pa.Table:
+    """Stack tables and keep every column. One whose types cannot be merged becomes text."""
+    types: dict[str, set[pa.DataType]] = {}
+    for table in tables:
+        for column in table.schema:
+            types.setdefault(column.name, set()).add(column.type)
+    clashing = {name for name, found in types.items() if not _mergeable(found)}
+    tables = [_as_text(table, clashing) for table in tables]
+    return pa.concat_tables(tables, promote_options="permissive")
+
+
+def _mergeable(types: set[pa.DataType]) -> bool:
+    try:
+        pa.unify_schemas([pa.schema({"": each}) for each in types], promote_options="permissive")
+    except pa.ArrowException:
+        return False
+    return True
+
+
+def _as_text(table: pa.Table, names: set[str]) -> pa.Table:
+    for name in names.intersection(table.column_names):
+        text = [None if value is None else str(value) for value in table[name].to_pylist()]
+        table = table.set_column(table.column_names.index(name), name, pa.array(text, pa.string()))
+    return table
+
+
+def load(
+    store: str | Path = "results", sweep: str | None = None, table: str = "table"
+) -> "pd.DataFrame":
+    """One sweep, by id or name, or else every finished sweep of the store, as a data frame.
+
+    The `sweep` column holds each row's sweep id. `table` may name a side table instead.
+    """
+    import pandas as pd
+
+    if sweep is None:
+        sweeps = [each for each in list_sweeps(store) if each.finished]
+        sweeps = [each for each in sweeps if table in ("table", *each.side_tables)]
+    else:
+        sweeps = [open_sweep(store, sweep)]
+    tables = []
+    for each in sweeps:
+        rows = each.table if table == "table" else each.side_table(table)
+        tables.append(rows.add_column(0, "sweep", pa.repeat(each.id, len(rows))))
+    if not tables:
+        return pd.DataFrame()
+    # Counts with gaps would otherwise turn into floats.
+    nullable = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
+    return concatenate(tables).to_pandas(types_mapper=nullable.get)

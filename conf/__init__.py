@@ -1,0 +1,1 @@
+"""Hydra configs: games, strategies, tasks, experiments, clusters and tracking."""

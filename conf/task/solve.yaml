@@ -1,0 +1,2 @@
+# The chance of winning, computed rather than sampled.
+name: solve

@@ -1,0 +1,1 @@
+"""Running shards, in this process or on Ray."""

@@ -1,0 +1,1 @@
+"""Writing the Parquet store. `perfectplay.analysis` reads it."""

@@ -1,0 +1,1 @@
+"""MLflow, as a view of the store that can be rebuilt at any time."""

@@ -1,0 +1,1 @@
+"""The Resistance and Avalon."""

@@ -1,0 +1,1 @@
+"""Avalon with public talk only."""

@@ -1,0 +1,168 @@
+"""What a game gives the pipeline: a task yields rounds of shards, then returns a result.
+
+A strategy's YAML file maps a game and a task name to a constructor. The pipeline calls it with
+those of the keywords `game`, `strategy`, `task` and `seed` that it takes, each converted to the
+type that it is annotated with. The fields of those dataclasses become the result's parameter
+columns; `field(metadata={"column": ...})` renames one.
+"""
+
+import json
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from hashlib import blake2b
+from typing import Any, Literal, Protocol, Self, TypeAlias, TypeVar
+
+import msgspec
+
+Json: TypeAlias = Any
+"""Whatever `json.dumps` takes, without NaN or infinity. Tuples come back as lists."""
+
+
+class Refused(ValueError):
+    """Bad input. The message names the key, its value and what would work."""
+
+
+class Impossible(Refused):
+    """A setup that is decided at the start or has too few seats. A grid skips it."""
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """A parameter that the user gives as a path. The text is saved with the sweep."""
+
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Cost:
+    """A rough need on one core. It steers scheduling, and never a result."""
+
+    seconds: float
+    memory: int = 0
+    """Peak bytes."""
+
+
+class Shard(Protocol):
+    """A pure piece of work, as a frozen dataclass of JSON values, tuples and such dataclasses.
+
+    Its kind, version and fields name it in the cache. Raise `version` when its output can change.
+    """
+
+    @property
+    def kind(self) -> str: ...
+
+    @property
+    def version(self) -> int: ...
+
+    def cost(self) -> Cost: ...
+
+    def run(self) -> Json: ...
+
+
+@dataclass(frozen=True)
+class Round:
+    """Shards that may run side by side."""
+
+    shards: Sequence[Shard]
+    progress: Mapping[str, float] = field(default_factory=dict)
+    """What the task has found so far: shown while it runs, stored, and drawn in MLflow."""
+
+
+ValueOf: TypeAlias = Literal["game", "strategy"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chance:
+    """The good side's chance of winning, and what kind of number that is."""
+
+    win_chance: float
+    basis: Literal["exact", "bounded", "estimated"]
+    low: float
+    high: float
+    fraction: Fraction | None = None
+    value_of: ValueOf
+    """`game` under optimal play, or `strategy` if another strategy might do better."""
+    against: str
+    """`any` opponent, a `random` one, or a named one."""
+
+    @classmethod
+    def exact(cls, chance: Fraction | float, *, value_of: ValueOf, against: str) -> Self:
+        """A float stands for a value whose only error is rounding."""
+        return cls(
+            win_chance=float(chance),
+            basis="exact",
+            low=float(chance),
+            high=float(chance),
+            fraction=chance if isinstance(chance, Fraction) else None,
+            value_of=value_of,
+            against=against,
+        )
+
+    @classmethod
+    def bounded(
+        cls, low: Fraction | float, high: Fraction | float, *, value_of: ValueOf, against: str
+    ) -> Self:
+        """The truth is proved to lie between `low` and `high`."""
+        return cls(
+            win_chance=float(low),
+            basis="bounded",
+            low=float(low),
+            high=float(high),
+            fraction=low if isinstance(low, Fraction) else None,
+            value_of=value_of,
+            against=against,
+        )
+
+
+@dataclass(frozen=True)
+class Result:
+    """One row of a sweep's table, and what goes with it."""
+
+    chance: Chance | None
+    columns: Mapping[str, bool | int | float | str | None] = field(default_factory=dict)
+    """Further columns. A name keeps one type, and is no parameter's name."""
+    tables: Mapping[str, Mapping[str, Sequence[Any]]] = field(default_factory=dict)
+    """Side tables by name, each as columns of equal length."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Files by column name. The store keeps the bytes, and the column holds their address."""
+    details: str | None = None
+    """Text for people, such as a transcript, printed under the table."""
+
+
+Outcome = TypeVar("Outcome")
+Rounds: TypeAlias = Generator[Round, Sequence[Json], Outcome]
+
+
+class Task(Protocol):
+    """A frozen dataclass whose constructor is quick and raises `Refused` for bad input."""
+
+    def rounds(self) -> Rounds[Result]:
+        """Yield rounds and receive their outputs, in shard order.
+
+        This runs on the driver and is replayed on every rerun, so it only keeps books. Nothing
+        that shapes a shard may depend on time, workers or the store.
+        """
+        ...
+
+
+_encode_fields = msgspec.json.Encoder(order="deterministic").encode
+encode_output = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
+
+
+def digest(*parts: object) -> bytes:
+    """Sixteen bytes that name JSON values and dataclasses by their contents."""
+    return blake2b(_encode_fields(parts), digest_size=16).digest()
+
+
+def compute(task: Task) -> Result:
+    """Run a task in this process, with no store and no tracking."""
+    rounds = task.rounds()
+    try:
+        shards = next(rounds).shards
+        while True:
+            outputs = [json.loads(encode_output(shard.run())) for shard in shards]
+            shards = rounds.send(outputs).shards
+    except StopIteration as finished:
+        return finished.value

@@ -1,0 +1,1 @@
+"""Games between a mediator and evil."""
