@@ -1,0 +1,277 @@
+"""One game of Avalon, seat by seat: talk, proposals, votes, quests and the assassination.
+
+A strategy for good has two parts. Its agenda says whose turn it is to talk and which team to send;
+it is told public things only, so anyone at the table could keep it. Its players decide what to
+say, each from his own view.
+"""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, NamedTuple, TypeAlias
+
+from .rules import QUESTS_TO_WIN, Seats, Table, good_seats, letters, members, seats, seen_by
+
+FILLER = 0
+"""The whisper of a player who has nothing to say. It takes as long as any other."""
+
+
+@dataclass(frozen=True)
+class Whisper:
+    """Everyone whispers `bits` bits to everyone at once. The agenda learns nothing."""
+
+    topic: str
+    bits: int
+    read: Callable[[int], str] | None = field(default=None, compare=False)
+    """Puts a message into words, if transcripts should show it."""
+
+
+@dataclass(frozen=True)
+class Say:
+    """One player speaks in public. The agenda learns what he said, which may be anything."""
+
+    topic: str
+    speaker: int
+    about: Any = None
+    """What the speaker needs to know of the question."""
+
+
+@dataclass(frozen=True)
+class Lottery:
+    """A public draw. The agenda learns the index drawn."""
+
+    topic: str
+    weights: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Note:
+    """A conclusion that everyone draws from the public record."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Send:
+    """Good backs this team for the next quest. The agenda learns whether the quest passed."""
+
+    team: Seats
+
+
+Turn: TypeAlias = Whisper | Say | Lottery | Note | Send
+Agenda: TypeAlias = Generator[Turn, Any, Any]
+
+
+class Said(NamedTuple):
+    turn: Say | Lottery
+    words: Any
+
+
+class Proposal(NamedTuple):
+    leader: int
+    team: Seats
+    approvers: Seats
+
+
+class Quest(NamedTuple):
+    number: int
+    team: Seats
+    fail_cards: int
+    passed: bool
+
+
+class Assassination(NamedTuple):
+    assassin: int
+    target: int
+
+
+Event: TypeAlias = Whisper | Note | Said | Proposal | Quest | Assassination
+
+
+@dataclass(frozen=True)
+class View:
+    """All that one player knows."""
+
+    table: Table
+    seat: int
+    role: str
+    sees: Seats
+    coins: Random = field(compare=False)
+    pact: int | None
+    """A random number that the evil players agreed on beforehand. Good players have none."""
+    public: list[Event]
+    whispers: list[tuple[int, ...]]
+    """For each `Whisper` so far, the message that he had from each seat."""
+
+
+class Player:
+    """A good player who backs the agenda's team and has nothing to say."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+
+    def whisper(self, turn: Whisper) -> Sequence[int]:
+        """A message for each seat, his own included."""
+        return [FILLER] * self.view.table.players
+
+    def say(self, turn: Say) -> Any:
+        return None
+
+    def propose(self, backed: Seats) -> Seats:
+        return backed
+
+    def approves(self, proposed: Seats, backed: Seats) -> bool:
+        return proposed == backed
+
+
+class Evil(Player):
+    """An evil player who obstructs every vote, fails every quest and names Merlin at random."""
+
+    @property
+    def good(self) -> Seats:
+        """The seats not known to him as evil: the good ones, unless there is an Oberon."""
+        return self.view.table.everyone & ~self.view.sees & ~(1 << self.view.seat)
+
+    def propose(self, backed: Seats) -> Seats:
+        return seats(self.view.coins.sample(range(self.view.table.players), backed.bit_count()))
+
+    def approves(self, proposed: Seats, backed: Seats) -> bool:
+        return proposed != backed
+
+    def fails(self, quest: int, team: Seats) -> bool:
+        """Quests count from 0."""
+        return True
+
+    def name_merlin(self, good: Seats) -> int:
+        """Evil has shown itself by now, Oberon too."""
+        return self.view.coins.choice(members(good))
+
+
+@dataclass(frozen=True)
+class Game:
+    """A finished game."""
+
+    deal: tuple[str, ...]
+    views: tuple[View, ...]
+    quests_passed: int
+    good_wins: bool
+
+    @property
+    def public(self) -> list[Event]:
+        return self.views[0].public
+
+
+class Foul(Exception):
+    """A player or an agenda made a move that the rules do not allow."""
+
+
+def play(
+    table: Table,
+    agenda: Agenda,
+    good: Callable[[View], Player],
+    evil: Callable[[View], Evil],
+    seed: int,
+    deal: Sequence[str] | None = None,
+) -> Game:
+    """Referee one game. A seed gives each seat the same coins, whatever the deal."""
+    dice = Random(seed)
+    shuffled = dice.sample(table.cards, table.players)
+    return _Referee(table, tuple(deal or shuffled), good, evil, dice).run(agenda)
+
+
+class _Referee:
+    def __init__(
+        self,
+        table: Table,
+        deal: tuple[str, ...],
+        good: Callable[[View], Player],
+        evil: Callable[[View], Evil],
+        dice: Random,
+    ) -> None:
+        if sorted(deal) != sorted(table.cards):
+            raise Foul(f"the deal {deal} is not a shuffle of {table.cards}")
+        self.table, self.deal, self.dice = table, deal, dice
+        self.good = good_seats(deal)
+        self.leader = dice.randrange(table.players)
+        self.public: list[Event] = []
+        self.passed = self.failed = 0
+        self.players: list[Player] = []
+        self.evil: dict[int, Evil] = {}
+        pact = dice.getrandbits(64)
+        for seat, role in enumerate(deal):
+            coins, sees = Random(dice.getrandbits(64)), seen_by(seat, deal)
+            if self.good >> seat & 1:
+                player = good(View(table, seat, role, sees, coins, None, self.public, []))
+            else:
+                player = evil(View(table, seat, role, sees, coins, pact, self.public, []))
+                self.evil[seat] = player
+            self.players.append(player)
+
+    def run(self, agenda: Agenda) -> Game:
+        outcome = None
+        while max(self.passed, self.failed) < QUESTS_TO_WIN:
+            turn = agenda.send(outcome)
+            if not isinstance(turn, Send):
+                outcome = self._talk(turn)
+            elif (team := self._elect(turn.team)) is not None:
+                outcome = self._quest(team)
+            else:
+                break
+        good_wins = self.passed == QUESTS_TO_WIN and not self._merlin_is_named()
+        views = tuple(player.view for player in self.players)
+        return Game(self.deal, views, self.passed, good_wins)
+
+    def _talk(self, turn: Whisper | Say | Lottery | Note) -> Any:
+        match turn:
+            case Say():
+                words = self.players[turn.speaker].say(turn)
+            case Lottery():
+                [words] = self.dice.choices(range(len(turn.weights)), turn.weights)
+            case Whisper():
+                self._deliver(turn)
+                return self.public.append(turn)
+            case Note():
+                return self.public.append(turn)
+        self.public.append(Said(turn, words))
+        return words
+
+    def _deliver(self, turn: Whisper) -> None:
+        if self.table.talk == "public":
+            raise Foul("nobody may whisper at this table")
+        sent = [player.whisper(turn) for player in self.players]
+        if any(min(messages) < 0 or max(messages) >> turn.bits for messages in sent):
+            raise Foul(f"a whisper about {turn.topic} does not fit in {turn.bits} bits")
+        for player, received in zip(self.players, zip(*sent, strict=True), strict=True):
+            player.view.whispers.append(received)
+
+    def _elect(self, backed: Seats) -> Seats | None:
+        """The team that wins a vote, or None if evil wins by rejections."""
+        size = self.table.quests[self.passed + self.failed]
+        for _ in range(self.table.rejections):
+            leader, self.leader = self.leader, (self.leader + 1) % self.table.players
+            team = self.players[leader].propose(backed)
+            if team.bit_count() != size or team & ~self.table.everyone:
+                raise Foul(f"{letters(team)} is not a team of {size} at this table")
+            votes = [player.approves(team, backed) for player in self.players]
+            approvers = sum(vote << seat for seat, vote in enumerate(votes))
+            self.public.append(Proposal(leader, team, approvers))
+            if 2 * approvers.bit_count() > self.table.players:
+                return team
+        return None
+
+    def _quest(self, team: Seats) -> bool:
+        number = self.passed + self.failed
+        fail_cards = sum(self.evil[seat].fails(number, team) for seat in members(team & ~self.good))
+        passed = fail_cards < self.table.fails[number]
+        self.passed += passed
+        self.failed += not passed
+        self.public.append(Quest(number, team, fail_cards, passed))
+        return passed
+
+    def _merlin_is_named(self) -> bool:
+        if "merlin" not in self.deal:
+            return False
+        assassin = min(self.evil)
+        target = self.evil[assassin].name_merlin(self.good)
+        self.public.append(Assassination(assassin, target))
+        return self.deal[target] == "merlin"
