@@ -58,6 +58,16 @@ class Setup:
         return any(getattr(self, role) for role in ROLES)
 
     @property
+    def deaths_per_round(self) -> int:
+        """With a lynch, and no role that kills or saves."""
+        return 1 if self.nightless else 2
+
+    @property
+    def at_first_dawn(self) -> int:
+        """How many players see the first day, with no role that kills or saves."""
+        return self.players - (self.start == "night" and not self.nightless)
+
+    @property
     def beaten_at(self) -> int:
         """The mafia have lost when no more than this many of them live."""
         return int(self.white_flag)

@@ -1,0 +1,84 @@
+"""The number of mafia that makes a game fair, found by solving or simulating a few counts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .contract import Chance, Result, Rounds, Task, digest
+from .sampling import Sample
+
+
+@dataclass(frozen=True, kw_only=True)
+class Balance:
+    """The task of finding the two counts whose chances straddle one half, and the nearer of them.
+
+    Town's chance must fall as the count rises. If `sample` asks for games or a precision, the
+    counts are chosen by simulation. Choosing favours lucky estimates, so the reported ones come
+    from other games: those that a plain simulation with the same seed would play.
+    """
+
+    counts: range
+    solve: Callable[[int], Task]
+    simulate: Callable[[int, int], Task]
+    """Takes a count and a seed."""
+    sample: Sample
+    seed: int
+
+    def __post_init__(self) -> None:
+        self._task(self.counts[0], self.seed)  # What it refuses is refused before any work.
+
+    def rounds(self) -> Rounds[Result]:
+        tried = yield from self._search()
+        fewer, more = _straddling(tried)
+        around = [count for count in (fewer, more) if count is not None]
+        nearest = min(around, key=lambda count: abs(_chance(tried[count]).win_chance - 0.5))
+        if self._simulated:
+            for count in around:
+                tried[count] = yield from self._task(count, self.seed).rounds()
+
+        columns: dict[str, int | float | None] = {"fair_mafia": None if fewer is None else nearest}
+        for side, count in (("fewer", fewer), ("more", more)):
+            chance = None if count is None else _chance(tried[count])
+            columns[f"{side}_mafia"] = count
+            columns[f"{side}_chance"] = chance and chance.win_chance
+            if any(_chance(tried[count]).basis != "exact" for count in around):
+                columns[f"{side}_low"] = chance and chance.low
+                columns[f"{side}_high"] = chance and chance.high
+        result = tried[nearest]
+        return Result(result.chance, {**columns, **result.columns}, result.tables, result.files)
+
+    @property
+    def _simulated(self) -> bool:
+        return self.sample.games is not None or self.sample.half_width is not None
+
+    def _task(self, count: int, seed: int) -> Task:
+        return self.simulate(count, seed) if self._simulated else self.solve(count)
+
+    def _search(self) -> Rounds[dict[int, Result]]:
+        """Double the count until town is behind, as large counts cost most; then close in."""
+        seed = int.from_bytes(digest("balance", self.seed)[:7])
+        tried: dict[int, Result] = {}
+        count, last_gap = self.counts[0], self.counts[-1] * 2
+        while True:
+            tried[count] = yield from self._task(count, seed).rounds()
+            fewer, more = _straddling(tried)
+            if fewer is None or fewer == self.counts[-1] or more == fewer + 1:
+                return tried
+            if more is None:
+                count = min(2 * fewer, self.counts[-1])
+                continue
+            high, low = (_chance(tried[count]).win_chance for count in (fewer, more))
+            gap = more - fewer
+            # Interpolation is quick on a smooth curve, and halving bounds its worst case.
+            share = (high - 0.5) / (high - low) if 2 * gap <= last_gap else 0.5
+            count, last_gap = fewer + min(max(round(share * gap), 1), gap - 1), gap
+
+
+def _straddling(tried: dict[int, Result]) -> tuple[int | None, int | None]:
+    """The largest count that leaves town at least even, and the smallest that does not."""
+    even = {count for count, result in tried.items() if _chance(result).win_chance >= 0.5}
+    return max(even, default=None), min(tried.keys() - even, default=None)
+
+
+def _chance(result: Result) -> Chance:
+    assert result.chance is not None, "only tasks that give a chance can be balanced"
+    return result.chance

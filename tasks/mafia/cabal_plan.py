@@ -1,0 +1,62 @@
+"""The parameters of the one-cop strategies, and of the tasks that they take."""
+
+from dataclasses import dataclass
+from math import isqrt
+from typing import Literal
+
+from ..contract import Refused
+from ..sampling import Sample
+from .rules import Village
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cabal:
+    """The cop checks players in hiding, then sends the cleared ones his list and is lynched.
+
+    His death proves the list true. The cleared players, the cabal, then win each secret vote and
+    lynch outside their ranks for as long as they outnumber the mafia.
+    """
+
+    reveal: int | Literal["sqrt", "best", "adaptive"] = "sqrt"
+    """Hidden rounds: a number, `sqrt_rounds`, the best number, or until the cop's list is ripe."""
+    lynch_found: bool = False
+    """The cabal first lynches the mafia that the cop has found."""
+    play_on: bool = False
+    """If the cop dies in hiding or the cabal is outvoted, town plays on as if it had no roles."""
+    hold_fire: bool = False
+    """While a cop hides or the cabal rules, only a vigilante inside the cabal shoots."""
+
+    def __post_init__(self) -> None:
+        rounds = isinstance(self.reveal, int) and self.reveal >= 0
+        if not rounds and self.reveal not in ("sqrt", "best", "adaptive"):
+            raise Refused(
+                f"strategy.reveal={self.reveal}: choose sqrt, best, adaptive, or a number of "
+                "rounds from 0 up"
+            )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PublicCabal:
+    """The cop hides until he has cleared most of the living, then reads out his list."""
+
+    play_on: bool = False
+    """If the cop dies in hiding, town plays on as if it had no roles."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solve:
+    opponent: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Simulate(Sample):
+    opponent: str | None = None
+
+
+def sqrt_rounds(game: Village) -> int:
+    """The square root of players times mafia, rounded half up.
+
+    >>> sqrt_rounds(Village(players=1000, mafia=62))
+    249
+    """
+    return (isqrt(4 * game.players * game.mafia) + 1) // 2

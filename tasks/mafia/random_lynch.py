@@ -1,0 +1,33 @@
+"""The strategy `random`: town lynches uniformly, whatever its power roles know."""
+
+from ..contract import Task
+from . import uniform
+from .balancing import fair_count
+from .cabal_plan import Simulate, Solve
+from .rules import Setup, Village
+
+
+def solve(game: Village, task: Solve) -> Task:
+    if game.has_roles or task.opponent not in (None, "random", "any"):
+        from . import power_roles
+
+        return power_roles.solve(game, None, task)
+    return uniform.Solution(game, "strategy")
+
+
+def simulate(game: Village, task: Simulate, seed: int) -> Task:
+    if game.has_roles or task.opponent not in (None, "random", "any"):
+        from . import power_roles
+
+        return power_roles.simulate(game, None, task, seed)
+    return uniform.simulation(game, task, seed, "strategy")
+
+
+def balance(game: Setup, task: Simulate, seed: int) -> Task:
+    return fair_count(
+        game,
+        lambda village: solve(village, Solve(opponent=task.opponent)),
+        lambda village, seed: simulate(village, task, seed),
+        task,
+        seed,
+    )
