@@ -40,7 +40,7 @@ class Sweep:
 
     @cached_property
     def provenance(self) -> dict[str, Any]:
-        """`name`, `started`, `command`, `points`, `commit`, `code`, `machine` and `packages`."""
+        """When, how and with what code and packages the sweep was first run."""
         return json.loads((self.folder / "provenance.json").read())
 
     @property
@@ -64,7 +64,7 @@ class Sweep:
         names = (name.removesuffix(".parquet") for name in self.folder.names() if ".parq" in name)
         return [name for name in names if name != "table"]
 
-    def side_table(self, name: str) -> pa.Table:
+    def side_table(self, name: str, columns: list[str] | None = None) -> pa.Table:
         """A table that tasks left beside their rows. Its `point` column joins it to them."""
         file = self.folder / f"{name}.parquet"
         if not file.exists():
@@ -72,13 +72,13 @@ class Sweep:
             raise StoreError(f"sweep {self.id} has no table {name!r}; its side tables: {tables}")
         contents = file.read()
         try:
-            return read_parquet(contents)
+            return read_parquet(contents, columns)
         except (OSError, pa.ArrowException) as error:
             raise StoreError(f"{file} is damaged: run the sweep again to rewrite it") from error
 
 
-def read_parquet(contents: bytes) -> pa.Table:
-    return pq.ParquetFile(pa.BufferReader(contents), page_checksum_verification=True).read()
+def read_parquet(contents: bytes, columns: list[str] | None = None) -> pa.Table:
+    return pq.ParquetFile(pa.BufferReader(contents), page_checksum_verification=True).read(columns)
 
 
 def open_store(store: str | Path) -> Location:
@@ -99,10 +99,10 @@ def open_store(store: str | Path) -> Location:
 
 
 def list_sweeps(store: str | Path = "results") -> list[Sweep]:
-    """The sweeps of a store, oldest first."""
+    """The sweeps of a store, with the one that ran last at the end."""
     folder = open_store(store) / "sweeps"
     names = (name for name in folder.names() if (folder / name / "provenance.json").exists())
-    return sorted((Sweep(folder / name) for name in names), key=lambda s: s.provenance["started"])
+    return sorted((Sweep(folder / name) for name in names), key=lambda s: s.provenance["last_run"])
 
 
 def open_sweep(store: str | Path = "results", sweep: str | None = None) -> Sweep:

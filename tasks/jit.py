@@ -16,6 +16,7 @@ from typing import Any, Literal, TypeVar, cast
 from llvmlite import binding as llvm
 from numba import njit
 from numba.core import config
+from numba.extending import register_jitable
 
 from .contract import digest
 
@@ -30,6 +31,11 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A kernel that is pasted into its callers, as a vectorised loop needs."""
     return _compiled(function, inline="always")
+
+
+def shared(function: Function) -> Function:
+    """Plain Python that kernels may call too, so that a rule is written once."""
+    return cast(Function, register_jitable(inline="always")(function))
 
 
 def _compiled(function: Function, inline: Literal["always", "never"]) -> Function:

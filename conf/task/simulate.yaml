@@ -3,3 +3,4 @@ name: simulate
 games: null # how many games; by default a million, or fewer if they are slow
 half_width: null # or play until the interval is this narrow on each side
 opponent: null # how the evil side plays, where the strategy offers a choice
+board: null # Avalon: the claims that evil forces, as for task=play

@@ -1,0 +1,2 @@
+# Everything in this process.
+name: inline

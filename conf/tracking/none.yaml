@@ -1,0 +1,2 @@
+# Parquet only. `perfectplay sync` can log the sweep later.
+name: none

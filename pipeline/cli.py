@@ -1,0 +1,104 @@
+"""The `perfectplay` command. Each subcommand is a module of `commands`, loaded when it is used."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from . import interrupts
+from .quiet import redact
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+COMMANDS = {
+    "run": "compute a point, a sweep or an experiment",
+    "list": "list the games, strategies, tasks and experiments, and which go together",
+    "sweeps": "list the sweeps of a store",
+    "report": "turn a sweep, or two, into an HTML file with figures and tables",
+    "reproduce": "recompute a run from its saved config, and compare every number",
+    "verify": "check a certificate",
+    "ui": "open the MLflow UI on a store",
+    "sync": "bring MLflow up to date with a store",
+}
+
+log = logging.getLogger("perfectplay")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(BAD_INPUT, f"error: {redact(message)}; see `{self.prog} --help`\n")
+
+
+class _Stderr(logging.Handler):
+    """Looks up the stream for each message, since the progress bar replaces it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        label = f"{record.levelname.lower()}: " if record.levelno > logging.INFO else ""
+        print(redact(label + record.getMessage()), file=sys.stderr, flush=True)
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    """0 when done, 1 if something failed, 2 for bad input, and 130 if interrupted."""
+    interrupts.listen()
+    log.handlers, log.propagate = [_Stderr()], False
+    log.setLevel(logging.INFO)
+    try:
+        return _dispatch(list(sys.argv[1:] if words is None else words))
+    except KeyboardInterrupt:
+        log.info("Interrupted. What was finished is stored, and the same command resumes.")
+        return INTERRUPTED
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _dispatch(words: list[str]) -> int:
+    name = _top_parser().parse_args(words[:1] or ["--help"]).command
+    command = import_module(f".commands.{name}", __package__)
+    parser = _Parser(
+        prog=f"perfectplay {name}",
+        description=command.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    command.configure(parser)
+    arguments = parser.parse_intermixed_args(words[1:], argparse.Namespace(typed=words))
+
+    from ..analysis.location import StoreError
+    from ..analysis.views import ViewError
+    from ..tasks.contract import Refused
+
+    try:
+        return command.main(arguments)
+    except (Refused, StoreError, ViewError) as refusal:
+        log.error("%s", refusal)
+        return BAD_INPUT
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        log.error("%s. What was stored is safe: mend the cause, and run the command again.", error)
+        return 1
+
+
+def _top_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="perfectplay",
+        description="Computes, proves and simulates perfect play in hidden-role games.",
+        epilog="Start with `perfectplay run game=mafia game.players=9 game.mafia=2`.",
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        commands.add_parser(name, help=purpose)
+    return parser
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"perfectplay {version('perfectplay')}")
+        parser.exit()

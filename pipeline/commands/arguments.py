@@ -1,0 +1,45 @@
+"""Arguments that several subcommands share."""
+
+import re
+from argparse import ArgumentParser, Namespace
+
+from ...tasks.contract import Refused
+from ..config.request import Request, read_request, read_settings
+from ..config.settings import Settings
+
+
+def add_config_dir(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--config-dir", "-cd", metavar="DIR", help="a folder of your own configs (default: ./conf)"
+    )
+
+
+def add_overrides(parser: ArgumentParser) -> None:
+    """What `run` takes."""
+    parser.add_argument("words", nargs="*", metavar="KEY=VALUE", help="overrides, as in Hydra")
+    parser.add_argument("--multirun", "-m", action="store_true", help="allow sweeps in overrides")
+    add_config_dir(parser)
+
+
+def request_from(arguments: Namespace) -> Request:
+    return read_request(
+        arguments.words, multirun=arguments.multirun, config_dir=arguments.config_dir
+    )
+
+
+def add_settings(parser: ArgumentParser, names: str = "") -> None:
+    """`names` says which plain words may stand beside settings such as `store=`."""
+    parser.add_argument("words", nargs="*", metavar=f"{names} store=DIR".strip())
+    add_config_dir(parser)
+
+
+def settings_from(
+    arguments: Namespace, *, least: int = 0, most: int = 0
+) -> tuple[list[str], Settings]:
+    """The plain words, of which there must be `least` to `most`, and the settings."""
+    settings = [word for word in arguments.words if re.match(r"\+*[\w.]+=", word)]
+    names = [word for word in arguments.words if word not in settings]
+    if not least <= len(names) <= most:
+        problem = f"{names[most]} is one word too many" if names[most:] else "a word is missing"
+        raise Refused(f"{problem}; see `perfectplay {arguments.typed[0]} --help`")
+    return names, read_settings(settings, arguments.config_dir)

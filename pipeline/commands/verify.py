@@ -1,0 +1,30 @@
+"""Check a certificate, with a checker that shares no code with the solver and uses no floats.
+
+FILE is a path or an s3:// address, as the `certificate` column gives it. The exit status is 0 if
+the certificate holds, and 1 if it is rejected.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from ...analysis.location import Location
+from ...tasks.checkers import Rejected, verify
+from ...tasks.contract import Refused
+from .arguments import add_settings, settings_from
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_settings(parser, "FILE")
+
+
+def main(arguments: Namespace) -> int:
+    (address,), _ = settings_from(arguments, least=1, most=1)
+    try:
+        certificate = Location.parse(address).read()
+    except OSError as error:
+        raise Refused(f"{address} cannot be read: give a row's `certificate` ({error})") from error
+    try:
+        print(f"Verified: {verify(certificate)}")
+    except Rejected as flaw:
+        print(f"Rejected: {flaw}")
+        return 1
+    return 0

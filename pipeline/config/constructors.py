@@ -1,0 +1,117 @@
+"""The one lookup from a game, strategy and task to code, and the keys which that code takes."""
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import Any, get_type_hints
+
+from ...tasks.contract import Refused, Task
+from . import own_code
+from .folders import Folders
+from .spec import GROUPS
+
+_TABLE = "strategy._tasks_."
+
+
+@dataclass(frozen=True)
+class Parameter:
+    annotation: Any
+    column: str
+    required: bool
+
+
+@dataclass(frozen=True)
+class Constructor:
+    """Builds a task from the keywords `game`, `strategy`, `task` and `seed`, or some of them."""
+
+    build: Callable[..., Task]
+    groups: dict[str, type]
+    """The dataclass for each group that it takes."""
+    parameters: dict[str, Parameter]
+    """By dotted key."""
+    own_sources: dict[str, bytes]
+
+
+def offered(config: Mapping[str, Any]) -> dict[tuple[str, str], str]:
+    """The constructor for each game and task that a config's strategy supports."""
+    found = {}
+    for key, path in config.items():
+        if key.startswith(_TABLE):
+            game, _, task = key.removeprefix(_TABLE).partition(".")
+            found[game, task] = path
+    return found
+
+
+def look_up(config: Mapping[str, Any], folders: Folders) -> str:
+    """The dotted path of the constructor for a config's game, strategy and task."""
+    game, strategy, task = (config[f"{group}.name"] for group in GROUPS)
+    table = offered(config)
+    if (game, task) in table:
+        return table[game, task]
+    tasks = [each for played, each in table if played == game]
+    others = [
+        other
+        for other in folders.choices("strategy")
+        if (game, task) in offered(folders.defaults({"strategy": other}))
+    ]
+    advice = [
+        f"{key}={' or '.join(found)}"
+        for key, found in [("task", tasks), ("strategy", others)]
+        if found
+    ]
+    raise Refused(
+        f"strategy={strategy} has no task={task} for game={game}: "
+        + (
+            f"try {', or '.join(advice)}"
+            if advice
+            else "`perfectplay list` shows what goes together"
+        )
+    )
+
+
+@cache
+def load(path: str) -> Constructor:
+    module, _, name = str(path).rpartition(".")
+    try:
+        build = getattr(import_module(module), name)
+        annotations = get_type_hints(build)
+        keywords = inspect.signature(build).parameters
+    except Exception as error:  # A user's module can fail in any way while it is imported.
+        raise Refused(
+            f"the constructor {path} cannot be loaded ({type(error).__name__}: {error}); your own "
+            "modules belong in the working directory, or in or beside the config folder"
+        ) from error
+    groups = {group: annotations.get(group, object) for group in GROUPS if group in keywords}
+    needed = {name for name, each in keywords.items() if each.default is each.empty}
+    if needed - {*GROUPS, "seed"} or not all(map(dataclasses.is_dataclass, groups.values())):
+        raise Refused(
+            f"the constructor {path} may take `seed`, and `game`, `strategy` and `task`, "
+            "each annotated with a frozen dataclass"
+        )
+    parameters = {
+        f"{group}.{each.name}": _parameter(section, each)
+        for group, section in groups.items()
+        for each in dataclasses.fields(section)
+        if each.init
+    }
+    if "seed" in keywords:
+        parameters["seed"] = Parameter(int, "seed", required=True)
+    columns = [*GROUPS, "point", "label", "details", "error", "sweep"]
+    for key, parameter in parameters.items():
+        if parameter.column in columns:
+            raise Refused(
+                f"{key} of {path} needs another name: the column {parameter.column} is taken"
+            )
+        columns.append(parameter.column)
+    return Constructor(build, groups, parameters, own_code.sources(module))
+
+
+def _parameter(section: type, field: dataclasses.Field[Any]) -> Parameter:
+    return Parameter(
+        annotation=get_type_hints(section)[field.name],
+        column=field.metadata.get("column", field.name),
+        required=field.default is field.default_factory is dataclasses.MISSING,
+    )

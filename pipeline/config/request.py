@@ -1,0 +1,152 @@
+"""A command line and the YAML files that it names, as a sweep and the settings to run it with."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...analysis.views import check_views
+from ...tasks.contract import Refused
+from . import own_code
+from .convert import convert, suggest
+from .expressions import resolve
+from .folders import CHOSEN, Folders
+from .grids import build_grids, is_parameter
+from .layers import Layer, read_layer
+from .overrides import Overrides, flatten, parse_overrides
+from .settings import Settings
+from .spec import GROUPS, Grid, Spec, Values, count
+
+_VIEWS = ("table", "figures", "claims")
+_SECTIONS = ("sweep", "sweeps", *_VIEWS)
+"""Nested parts of an experiment, which are not flattened to dotted keys."""
+_SETTINGS = ("store", "output", "dry_run", "cluster", "tracking")
+_KEYS = (*GROUPS, "seed", "columns", "experiment", "name", "where", *_SETTINGS, *_SECTIONS)
+
+
+@dataclass(frozen=True)
+class Request:
+    spec: Spec
+    settings: Settings
+
+
+def read_request(
+    words: Sequence[str], *, multirun: bool = True, config_dir: str | Path | None = None
+) -> Request:
+    folders = Folders.find(config_dir)
+    own_code.search_in(folders.own)
+    overrides = parse_overrides(list(words), folders.choices, multirun=multirun)
+    experiment = _single("experiment", overrides.values.pop("experiment", [None]))
+    config = folders.experiment(experiment) if experiment else {}
+    sections = {name: copy.deepcopy(config.pop(name, None)) for name in _SECTIONS}
+    config = flatten(config)
+    typed = _apply(overrides, config, sections)
+    _check_keys([*config, *typed.keys])
+
+    constants = Layer([{key: [value]} for key, value in config.items() if is_parameter(key)])
+    shared = constants | read_layer("sweep", sections["sweep"] or {}, folders.choices)
+    parts = _parts(sections["sweeps"], folders)
+    if where := convert("where", config.pop("where", None), str | None):
+        typed |= Layer(filters=(where,))
+    grids = build_grids(
+        shared.without(overrides.removed),
+        {label: part.without(overrides.removed) for label, part in parts.items()},
+        typed,
+        folders,
+    )
+
+    # Settings may interpolate the parameters that the first grid holds constant.
+    config = resolve(grids[0].config | _with_defaults(config, folders))
+    experiment = experiment and Path(experiment).stem
+    config["tracking.experiment"] = config.get("tracking.experiment") or experiment
+    name = config["name"] if config["name"] is not None else experiment or _default_name(grids)
+    views = {view: sections[view] for view in _VIEWS}
+    check_views(views)
+    return Request(Spec(name=str(name), grids=grids, **views), _settings(config))
+
+
+def read_settings(words: Sequence[str], config_dir: str | Path | None = None) -> Settings:
+    """For the commands that take settings, but no parameters."""
+    folders = Folders.find(config_dir)
+    own_code.search_in(folders.own)
+    overrides = parse_overrides(list(words), folders.choices, multirun=False)
+    config = {key: _single(key, values) for key, values in overrides.values.items()}
+    _check_keys([*config, *overrides.removed], _SETTINGS)
+    return _settings(resolve(_with_defaults(config, folders)))
+
+
+def _apply(overrides: Overrides, config: dict[str, Any], sections: dict[str, Any]) -> Layer:
+    """Edit the experiment by the overrides that are not parameters, and return those that are."""
+    _check_keys(overrides.removed)
+    for key in overrides.removed:
+        config.pop(key, None)
+        if key.partition(".")[0] in _SECTIONS:
+            section, last = _parent(sections, key)
+            if section.get(last) is None:
+                raise Refused(f"~{key}: there is nothing to remove; {suggest(last, section)}")
+            if section is sections:
+                section[last] = None
+            else:
+                del section[last]
+    for key, values in overrides.values.items():
+        if key.partition(".")[0] in _SECTIONS:
+            section, last = _parent(sections, key)
+            section[last] = _single(key, values)
+        elif not is_parameter(key):
+            config[key] = _single(key, values)
+    return Layer([{key: each} for key, each in overrides.values.items() if is_parameter(key)])
+
+
+def _parent(sections: dict[str, Any], key: str) -> tuple[dict[str, Any], str]:
+    *path, last = key.split(".")
+    for step in path:
+        if not isinstance(sections.get(step), dict):
+            sections[step] = {}
+        sections = sections[step]
+    return sections, last
+
+
+def _single(key: str, values: Values) -> Any:
+    if count(values) != 1:
+        raise Refused(f"{key} cannot be swept: only keys of game, strategy and task, or seed")
+    return next(iter(values))
+
+
+def _check_keys(keys: list[str], known: Sequence[str] = _KEYS) -> None:
+    for key in keys:
+        head, dot, _ = key.partition(".")
+        if key.startswith(("hydra.", "hydra/")):
+            raise Refused(f"{key}: use cluster= to launch, store= for results, and --config-dir")
+        if head not in known or (dot and head not in (*CHOSEN, "columns", *_SECTIONS)):
+            hint = "" if dot or "game" not in known else f"; a game's key is written game.{key}"
+            raise Refused(f"{key} is not a key here; {suggest(head, known)}{hint}")
+
+
+def _parts(section: Any, folders: Folders) -> dict[str | None, Layer]:
+    if not section:
+        return {None: Layer()}
+    if not isinstance(section, dict):
+        raise Refused("sweeps: give each sweep under a label, as in `sweeps: {small: {...}}`")
+    return {
+        str(label): read_layer(f"sweeps.{label}", part or {}, folders.choices)
+        for label, part in section.items()
+    }
+
+
+def _with_defaults(config: dict[str, Any], folders: Folders) -> dict[str, Any]:
+    chosen = {group: config[group] for group in ("cluster", "tracking") if group in config}
+    merged = folders.defaults(chosen) | config
+    return {
+        key: value for key, value in merged.items() if not is_parameter(key) and key not in chosen
+    }
+
+
+def _settings(config: dict[str, Any]) -> Settings:
+    return Settings.from_config({k: v for k, v in config.items() if k.startswith(_SETTINGS)})
+
+
+def _default_name(grids: list[Grid]) -> str:
+    """Such as `mafia-optimal-solve`, without the groups that vary."""
+    options = ({grid.config[f"{group}.name"] for grid in grids} for group in GROUPS)
+    return "-".join(found.pop() for found in options if len(found) == 1) or "sweep"

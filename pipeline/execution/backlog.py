@@ -1,0 +1,52 @@
+"""The shards that wait for a core, longest first."""
+
+import heapq
+from dataclasses import dataclass
+from itertools import count
+
+from ...tasks.contract import Shard
+
+MOST_PER_PACK = 2_000
+
+
+@dataclass(slots=True)
+class Job:
+    key: bytes
+    shelf: str
+    shard: Shard
+    seconds: float = 0
+    memory: int = 0
+    crashes: int = 0
+    """How often a worker died under it. After the first time it runs alone."""
+
+
+class Backlog:
+    def __init__(self) -> None:
+        self._heap: list[tuple[float, int, Job]] = []
+        self._order = count()
+        self.seconds = 0.0
+
+    def __len__(self) -> int:
+        return len(self._heap)
+
+    @property
+    def next(self) -> Job:
+        return self._heap[0][2]
+
+    def push(self, job: Job) -> None:
+        heapq.heappush(self._heap, (-job.seconds, next(self._order), job))
+        self.seconds += job.seconds
+
+    def pack(self, seconds: float) -> list[Job]:
+        """The next job, with as many more as fit in that time."""
+        jobs = [heapq.heappop(self._heap)[2]]
+        total = jobs[0].seconds
+        while (
+            self._heap and len(jobs) < MOST_PER_PACK and not (jobs[0].crashes or self.next.crashes)
+        ):
+            if total + self.next.seconds > seconds:
+                break
+            jobs.append(heapq.heappop(self._heap)[2])
+            total += jobs[-1].seconds
+        self.seconds = self.seconds - total if self._heap else 0.0
+        return jobs

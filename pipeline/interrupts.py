@@ -1,0 +1,46 @@
+"""Ctrl-C and SIGTERM, as a `KeyboardInterrupt` that cannot get lost or cut a clean-up short."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_interrupted = threading.Event()
+
+
+def listen() -> None:
+    """Take over both signals, for the life of a command."""
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        _interrupted.set()
+        raise KeyboardInterrupt
+
+    for number in _SIGNALS:
+        signal.signal(number, interrupt)
+
+
+def check() -> None:
+    """Raise an interrupt that a library swallowed, as Numba's compiler can."""
+    if _interrupted.is_set():
+        raise KeyboardInterrupt
+
+
+@contextmanager
+def deferred() -> Iterator[None]:
+    """Hold both signals back until the block ends, and undo any handlers that it installs."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    held: list[int] = []
+    handlers = {
+        each: signal.signal(each, lambda number, _: held.append(number)) for each in _SIGNALS
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if held:
+            signal.raise_signal(held[0])

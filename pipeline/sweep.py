@@ -1,0 +1,108 @@
+"""The life of a sweep: computed and stored first, then copied, drawn and tracked."""
+
+import logging
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from ..analysis.location import Location
+from ..analysis.sweeps import Sweep
+from ..tasks.contract import Refused
+from . import tracking
+from .config.settings import Cluster, Settings
+from .execution.engine import Engine, Tally
+from .execution.executors import open_executor
+from .memory import rare_collections
+from .plan import Plan
+from .progress import Display
+from .results import Results
+from .store import records
+from .store.cache import Cache, StoredCache
+from .store.writing import patiently, write, write_if_changed
+
+log = logging.getLogger(__name__)
+
+
+def compute_sweep(plan: Plan, settings: Settings, words: Sequence[str]) -> Sweep:
+    """Compute what the store lacks, and write the sweep's tables. `words` are its command."""
+    _check_output(settings.output)
+    tracking.check(settings)
+    store = records.create_store(settings.store)
+    sweep = records.begin_sweep(store, plan, words, settings.tracking.experiment)
+    results = Results(partial(records.keep_file, store))
+    with tracking.live(sweep, settings, results) as follow:
+        with StoredCache(store, sweep.id) as cache:
+            tally = execute(plan, cache, results, settings.cluster, follow)
+        records.finish_sweep(sweep, results.table(plan), results.side_tables())
+    log.info(
+        "Sweep %s: %s; %s computed, %s reused",
+        sweep.id,
+        describe_points(plan),
+        counted(tally.computed_shards, "shard"),
+        f"{tally.stored_shards:,}",
+    )
+    patiently(store, lambda: sweep.table)
+    return sweep
+
+
+def execute(
+    plan: Plan,
+    cache: Cache,
+    results: Results,
+    cluster: Cluster,
+    follow: Callable[[Tally], None] = lambda tally: None,
+) -> Tally:
+    engine = Engine(plan, cache, results)
+    with (
+        rare_collections(),
+        open_executor(cluster, plan.own_sources) as executor,
+        Display(results) as display,
+    ):
+        for tally in engine.run(executor):
+            display.update(tally)
+            follow(tally)
+    return engine.tally
+
+
+def publish(sweep: Sweep, settings: Settings) -> None:
+    """All that can be made again from the store: the copy of the table, figures and MLflow."""
+    from ..analysis.figures import figure_files
+
+    if settings.output:
+        from ..analysis.export import export
+
+        write(Location.parse(settings.output), export(sweep, Path(settings.output).suffix.lower()))
+    for name, contents in figure_files(sweep).items():
+        write_if_changed(sweep.folder / name, contents)
+        if name.endswith(".png"):
+            log.info("Figure: %s", sweep.folder / name)
+    tracking.record(sweep, settings)
+
+
+def describe_points(plan: Plan) -> str:
+    """Such as `9 points (2 impossible, skipped: ...)`."""
+    skipped = [
+        f"{count:,} {why}"
+        + (f" and skipped, such as {plan.reasons[why]}" if why in plan.reasons else "")
+        for why, count in plan.skipped.items()
+    ]
+    return counted(len(plan.tasks), "point") + (f" ({'; '.join(skipped)})" if skipped else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _check_output(output: str | None) -> None:
+    if output is None:
+        return
+    from ..analysis.export import SUFFIXES
+
+    if Path(output).suffix.lower() not in SUFFIXES:
+        raise Refused(f"output={output}: give a file name that ends in {', '.join(SUFFIXES)}")
+    if (file := Location.parse(output)).is_local:
+        path = Path(file.path)
+        folder = next(each for each in path.parents if each.exists())
+        if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise Refused(f"output={output} cannot be written: give a file in a folder of yours")

@@ -1,0 +1,42 @@
+"""From an MLflow run back to the sweep and the points that it shows."""
+
+import re
+from pathlib import Path
+
+from ...analysis.location import Location
+from ...analysis.sweeps import Sweep
+from ...tasks.contract import Refused
+from ..config.settings import Settings
+from .address import target
+from .client import MlflowException, Tracker
+from .views import run_views
+
+
+def find_run(run_id: str, settings: Settings, scratch: Path) -> tuple[Sweep, list[int] | None]:
+    """A run's sweep, and its points unless it stands for all of them.
+
+    If the store lacks the sweep, its config and table are fetched from MLflow into `scratch`.
+    """
+    place = target(settings)
+    unknown = f"{run_id} is no run of perfectplay's in MLflow; check store= and tracking.uri="
+    if place.database is not None and not place.database.exists():
+        raise Refused(unknown)
+    tracker = Tracker(place)
+    try:
+        run = tracker.client.get_run(run_id)
+        tags = run.data.tags
+        if not re.fullmatch(r"[\w-]+", tags.get("sweep", "")):
+            raise Refused(unknown)
+        sweep = Sweep(Location.parse(settings.store) / "sweeps" / tags["sweep"])
+        if not sweep.finished:
+            folder = scratch / sweep.id
+            folder.mkdir()
+            for parent in tracker.runs(run.info.experiment_id, sweep=sweep.id, kind="sweep"):
+                tracker.client.download_artifacts(parent.info.run_id, "", str(folder))
+            sweep = Sweep(Location.parse(folder))
+    except MlflowException as error:
+        raise Refused(f"{unknown} ({error.message[:200]})") from error
+    if tags["kind"] == "sweep":
+        return sweep, None
+    views = run_views(sweep, "series" if tags["kind"] == "series" else "point")
+    return sweep, next(view.points for view in views if view.points[0] == int(tags["point"]))

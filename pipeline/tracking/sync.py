@@ -1,0 +1,101 @@
+"""Making MLflow show a finished sweep exactly once, whatever it held before."""
+
+import tempfile
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
+
+from ...analysis.sweeps import Sweep
+from ...tasks.contract import digest
+from .. import interrupts
+from ..config.settings import Tracking
+from ..quiet import redact
+from . import sweep_run
+from .address import Target
+from .client import Metric, Param, Run, RunTag, Tracker
+from .views import RunView, choose_mode, run_views, sweep_view
+
+
+def sync(sweep: Sweep, target: Target, tracking: Tracking) -> str:
+    """Log what is missing, drop what is stale or doubled, and say what was done."""
+    tracker = Tracker(target)
+    mode = choose_mode(sweep, tracking.runs)
+    # The id fixes every number of a sweep, so only its failures can change.
+    fingerprint = digest(mode, sweep.table["error"].to_pylist()).hex()
+    added = 0
+    with tracker.alone():
+        experiment = sweep_run.experiment_for(tracker, sweep, tracking)
+        sweep_run.close_orphans(tracker, experiment)
+        with sweep_run.opened(tracker, experiment, sweep) as run:
+            if run.data.tags.get("fingerprint") != fingerprint:
+                added = _log_runs(tracker, experiment, sweep, run_views(sweep, mode))
+                _log_files(tracker, run, sweep)
+                summary = sweep_view(sweep)
+                summary.tags["fingerprint"] = fingerprint
+                _fill(tracker, run, summary, _milliseconds(sweep))
+            status = "FAILED" if sweep.table["error"].null_count < len(sweep.table) else "FINISHED"
+            tracker.client.set_terminated(run.info.run_id, status, run.info.end_time)
+    where = "`perfectplay ui` shows them"
+    if target.uri.startswith("http"):
+        where = f"{redact(target.uri).rstrip('/')}/#/experiments/{experiment}/runs"
+    return f"{added:,} new run{'s' * (added != 1)}; {where}"
+
+
+def _log_runs(tracker: Tracker, experiment: str, sweep: Sweep, views: Iterable[RunView]) -> int:
+    client, started = tracker.client, _milliseconds(sweep)
+    whole: dict[str, str] = {}
+    for run in list(tracker.runs(experiment, sweep=sweep.id)):
+        tags = run.data.tags
+        if tags["kind"] == "sweep":
+            continue
+        if run.info.status in ("FINISHED", "FAILED") and tags["fingerprint"] not in whole:
+            whole[tags["fingerprint"]] = run.info.run_id
+        else:
+            _discard(tracker, run.info.run_id)
+    added = 0
+    for view in views:
+        fingerprint = digest(view.kind, view.points, view.tags).hex()
+        if whole.pop(fingerprint, None):
+            continue
+        tags = sweep_run.tags(sweep, view.kind) | view.tags
+        tags |= {"fingerprint": fingerprint, "point": str(view.points[0])}
+        with interrupts.deferred():  # Ctrl-C leaves no run marked as running.
+            run = client.create_run(experiment, started, tags, view.name)
+            _fill(
+                tracker, run, RunView(view.kind, view.name, [], view.params, view.metrics), started
+            )
+            client.set_terminated(run.info.run_id, "FAILED" if view.failed else "FINISHED", started)
+        added += 1
+    for stale in whole.values():
+        tracker.client.delete_run(stale)
+    return added
+
+
+def _fill(tracker: Tracker, run: Run, view: RunView, timestamp: int) -> None:
+    """With a stored timestamp, a call that is retried doubles no metric."""
+    tracker.client.log_batch(
+        run.info.run_id,
+        [Metric(name, value, timestamp, step) for name, value, step in view.metrics],
+        [Param(name, value) for name, value in view.params.items() if name not in run.data.params],
+        [RunTag(name, value) for name, value in view.tags.items()],
+    )
+
+
+def _log_files(tracker: Tracker, run: Run, sweep: Sweep) -> None:
+    from ...analysis.summary import summary
+
+    with tempfile.TemporaryDirectory(prefix="perfectplay-") as folder:
+        for name in sweep.folder.names():
+            if name.removesuffix(".parquet") not in sweep.side_tables:
+                Path(folder, name).write_bytes((sweep.folder / name).read())
+        Path(folder, "table.txt").write_text(summary(sweep), encoding="utf-8")
+        tracker.client.log_artifacts(run.info.run_id, folder)
+
+
+def _discard(tracker: Tracker, run_id: str) -> None:
+    tracker.client.set_terminated(run_id, "KILLED")
+    tracker.client.delete_run(run_id)
+
+
+def _milliseconds(sweep: Sweep) -> int:
+    return int(1000 * datetime.fromisoformat(sweep.provenance["started"]).timestamp())

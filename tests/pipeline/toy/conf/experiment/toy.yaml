@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - override /game: toy
+  - override /strategy: throw
