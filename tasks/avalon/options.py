@@ -12,10 +12,16 @@ from .rules import Table, listed
 class Prove:
     most_claims: int | None = None
     """Stop after the boards of this many claims. If larger ones exist, nothing is proved."""
+    stop_at_open: bool = False
+    """Stop after the first number of claims that has an open board."""
+    most_rows: int = 1_000_000
+    """List the boards of each number of claims while the total stays within this."""
 
     def __post_init__(self) -> None:
         if self.most_claims is not None and self.most_claims < 1:
             raise Refused(f"task.most_claims={self.most_claims}: give at least 1")
+        if self.most_rows < 0:
+            raise Refused(f"task.most_rows={self.most_rows}: give 0 or more")
 
 
 @dataclass(frozen=True, kw_only=True)

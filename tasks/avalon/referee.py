@@ -100,8 +100,12 @@ class View:
     pact: int | None
     """A random number that the evil players agreed on beforehand. Good players have none."""
     public: list[Event]
-    whispers: list[tuple[int, ...]]
-    """For each `Whisper` so far, the message that he had from each seat."""
+    whispers: list[tuple[str, tuple[int, ...]]]
+    """For each `Whisper` so far, its topic and the message that he had from each seat."""
+
+    def heard(self, topic: str) -> tuple[int, ...]:
+        """The latest whispers on a topic."""
+        return dict(self.whispers)[topic]
 
 
 class Player:
@@ -247,7 +251,7 @@ class _Referee:
         if any(min(messages) < 0 or max(messages) >> turn.bits for messages in sent):
             raise Foul(f"a whisper about {turn.topic} does not fit in {turn.bits} bits")
         for player, received in zip(self.players, zip(*sent, strict=True), strict=True):
-            player.view.whispers.append(received)
+            player.view.whispers.append((turn.topic, received))
 
     def _elect(self, backed: Seats) -> Seats | None:
         """The team that wins a vote, or None if evil wins by rejections."""

@@ -10,7 +10,6 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import product
 from math import comb
-from typing import ClassVar
 
 from ..contract import Chance, Cost, Json, Result, Round, Rounds, Task, ValueOf
 from ..sampling import Simulation
@@ -110,8 +109,8 @@ class Search:
     """The shard that finds the best guesses and evil's best response to them."""
 
     table: Table
-    kind: ClassVar[str] = "avalon_best_guesses"
-    version: ClassVar[int] = 1
+    kind = "avalon_best_guesses"
+    version = 1
 
     def cost(self) -> Cost:
         deals = comb(self.table.players, self.table.evil)
@@ -163,8 +162,8 @@ class Match:
 
     table: Table
     opponent: str
-    kind: ClassVar[str] = "avalon_three_guesses_games"
-    version: ClassVar[int] = 1
+    kind = "avalon_three_guesses_games"
+    version = 1
 
     def play(self, seed: int) -> referee.Game:
         agenda = send_guesses(self.table, best_guesses(self.table))

@@ -94,8 +94,9 @@ def _whispered(game: Game, turn: Whisper, number: int) -> Iterator[str]:
     for sender in range(len(game.deal)):
         listeners: dict[int, int] = defaultdict(int)
         for view in game.views:
-            if (message := view.whispers[number][sender]) != FILLER and view.seat != sender:
-                listeners[message] |= 1 << view.seat
+            _, messages = view.whispers[number]
+            if messages[sender] != FILLER and view.seat != sender:
+                listeners[messages[sender]] |= 1 << view.seat
         for message, audience in listeners.items():
             yield f"  {_name(sender)} to {letters(audience)}: {turn.read(message)}"
 
