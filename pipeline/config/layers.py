@@ -65,6 +65,6 @@ def _values(key: str, value: Any, choices: Choices) -> Values:
     """A list holds an axis's values, and a text is in Hydra's grammar."""
     if isinstance(value, list):
         return value
-    if isinstance(value, str) and not value.startswith("${"):
+    if isinstance(value, str):
         return parse_values(key, value, choices)[0]
     return [value]

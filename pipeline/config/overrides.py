@@ -59,6 +59,8 @@ def parse_values(key: str, text: str, choices: Choices) -> tuple[Values, bool]:
     >>> parse_values("game.players", "range(5,8)", choices=list)
     (Range(start=5, stop=8, step=1), True)
     """
+    if text.startswith("${") and text.endswith("}") and "},$" not in text:
+        return [text], False  # OmegaConf's grammar allows more inside the braces than Hydra's.
     try:
         override = _parser().parse_override(f"key={text}")
     except (HydraException, RecursionError) as error:

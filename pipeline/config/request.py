@@ -10,7 +10,7 @@ from ...analysis.views import check_views
 from ...tasks.contract import Refused
 from . import own_code
 from .convert import convert, suggest
-from .expressions import resolve
+from .expressions import is_interpolated, resolve
 from .folders import CHOSEN, Folders
 from .grids import build_grids, is_parameter
 from .layers import Layer, read_layer
@@ -57,7 +57,8 @@ def read_request(
     )
 
     # Settings may interpolate the parameters that the first grid holds constant.
-    config = resolve(grids[0].config | _with_defaults(config, folders))
+    constant = {key: value for key, value in grids[0].config.items() if not is_interpolated(value)}
+    config = resolve(constant | _with_defaults(config, folders))
     experiment = experiment and Path(experiment).stem
     config["tracking.experiment"] = config.get("tracking.experiment") or experiment
     name = config["name"] if config["name"] is not None else experiment or _default_name(grids)

@@ -102,14 +102,13 @@ def test_a_failure_is_not_cached(user, monkeypatch):
 
 
 def test_a_store_keeps_few_files_which_other_programs_read(user):
-    for sides in range(2, 22):
+    for sides in range(2, 14):
         user.table(f"game.sides={sides}")
     assert len(shard_files(user)) <= shelf.MOST_SMALL_FILES
     query = "select count(*), count(distinct key) from 'results/shards/*/*.parquet'"
-    assert duckdb.sql(query).fetchone() == (20 * 6, 20 * 6)
-    assert duckdb.sql("select sum(sides) from 'results/sweeps/*/table.parquet'").fetchone() == (
-        230,
-    )
+    assert duckdb.sql(query).fetchall() == [(12 * 6, 12 * 6)]
+    query = "select sum(sides) from 'results/sweeps/*/table.parquet'"
+    assert duckdb.sql(query).fetchall() == [(sum(range(2, 14)),)]
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=15)

@@ -1,5 +1,6 @@
 """From overrides and experiment files to the points of a table."""
 
+import pandas as pd
 import pytest
 import yaml
 from hydra.core.override_parser.overrides_parser import OverridesParser
@@ -144,7 +145,7 @@ def test_an_experiment_may_be_a_plain_file_without_a_header(user):
 def test_paths_and_names_are_taken_as_typed(user):
     user.table("name=007", "output=résultats, (2)/t.csv", store="résultats, (2)")
     assert open_sweep("résultats, (2)").name == "007"
-    assert (user.folder / "résultats, (2)/t.csv").read_text().startswith("point,")
+    assert pd.read_csv("résultats, (2)/t.csv").sides.tolist() == [6]
 
 
 def test_cfg_job_shows_the_config_and_runs_nothing(user):
