@@ -1,0 +1,194 @@
+"""Which figures a sweep gets: those that its experiment names, or those that suit its axes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from msgspec.structs import replace
+
+from .rows import Rows
+from .sweeps import Sweep
+from .tables import choose, result_columns, succeeded
+from .views import FigureView, claims, figure_views
+from .wording import listed
+
+MOST_SERIES = 12
+MOST_PANELS = 9
+MOST_CATEGORIES = 80
+MOST_DEFAULT_FIGURES = 6
+ANSWERS = ("fair_mafia", "win_chance")
+"""The results that are drawn unless a view says otherwise, the more specific first."""
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A view with nothing left open, and the rows that it draws."""
+
+    name: str
+    view: FigureView
+    rows: Rows
+    notes: list[str]
+    """What was asked for and is not drawn."""
+
+
+def figure_files(sweep: Sweep) -> dict[str, bytes]:
+    """Each figure as `NAME.svg` and `NAME.png`. The same sweep gives the same bytes."""
+    return {name: file for plot in plots(sweep) for name, file in plot_files(plot).items()}
+
+
+def plot_files(plot: Plot) -> dict[str, bytes]:
+    from .drawing import draw  # Matplotlib takes longer to load than a small sweep takes to run.
+
+    return {f"{plot.name}.{suffix}": file for suffix, file in draw(plot).items()}
+
+
+def plots(sweep: Sweep) -> list[Plot]:
+    rows = succeeded(Rows(sweep.table))
+    views = figure_views(sweep.config)
+    if not views and not claims(sweep.config):
+        views = dict(islice(_default_views(sweep, rows), MOST_DEFAULT_FIGURES))
+    planned = (_sweep_plot(name, view, sweep, rows) for name, view in views.items())
+    return [plot for plot in planned if plot]
+
+
+def _default_views(sweep: Sweep, rows: Rows) -> Iterator[tuple[str, FigureView]]:
+    """One figure for all the parts that have the same result and axes."""
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for key, part in rows.groups(["label"]):
+        shape = (*_answer(part, sweep.parameters), *part.axes(sweep.parameters))
+        alike.setdefault(shape, []).extend(filter(None, key.values()))
+    for number, (shape, labels) in enumerate(alike.items(), 1):
+        if shape:
+            name = re.sub(r"\W+", "_", shape[0])[:80] + (f"_{number}" if len(alike) > 1 else "")
+            yield name, FigureView(labels=tuple(labels), title=listed(labels) * (len(alike) > 1))
+    if "search" in rows.distinct("task")[1] and "progress" in sweep.side_tables:
+        yield "progress", FigureView(table="progress", x=("round",), kind="curves")
+
+
+def _sweep_plot(name: str, view: FigureView, sweep: Sweep, rows: Rows) -> Plot | None:
+    axes = ["label", *sweep.parameters]
+    if view.table is not None:
+        if view.table not in sweep.side_tables:
+            return None
+        side = Rows(sweep.side_table(view.table))
+        own = [column for column in side.names if column != "point"]
+        rows = _joined(side, rows)
+        metrics = [column for column in own[1:] if side.is_numeric(column)]
+        view = replace(view, x=view.x or tuple(own[:1]), y=view.y or tuple(metrics[:1]))
+    return plan(name, view, rows, axes)
+
+
+def _joined(side: Rows, points: Rows) -> Rows:
+    """Each row of a side table with the columns of its point. The side table's own names win."""
+    side = side[side.matching("point", points.distinct("point")[1])]
+    points = points[points.numbers("point").searchsorted(side.numbers("point"))]
+    table = side.table
+    own_chance = "win_chance" in side.names
+    for name in points.names:
+        if name not in side.names and not (own_chance and name in ("low", "high", "fraction")):
+            table = table.append_column(name, points.table[name])
+    return Rows(table)
+
+
+def plan(name: str, view: FigureView, rows: Rows, axes: Sequence[str]) -> Plot | None:
+    """Settle what a view leaves open, given the columns that may tell its rows apart."""
+    rows, notes = choose(rows, view)
+    view = _without_missing(view, rows, notes)
+    y = view.y or _answer(rows, axes)
+    if not y:
+        return None
+    rows = rows[np.any([rows.present(column) for column in y], axis=0)]
+    given = [*view.x, *view.series, *view.panels]
+    free = rows.axes([axis for axis in axes if axis not in y], given)
+    x = view.x or _widest_quantity(rows, free) or tuple(free) or view.series
+    if len(rows) < 2 or not x:
+        return None
+    if len(x) == 1 and rows.is_numeric(x[0]):
+        rows = rows[rows.present(x[0])]
+    series = tuple(column for column in (*view.series, *free) if column not in x)
+    view = replace(view, x=x, y=y, series=series)
+    view = _arranged(replace(view, kind=_kind(view, rows)), rows)
+    return Plot(name, view, _within_limits(view, rows, notes), notes)
+
+
+def _answer(rows: Rows, parameters: Sequence[str]) -> tuple[str, ...]:
+    results = (*ANSWERS, *filter(rows.varies, result_columns(rows, parameters)))
+    return tuple(name for name in results if rows.has(name) and rows.is_numeric(name))[:1]
+
+
+def _without_missing(view: FigureView, rows: Rows, notes: list[str]) -> FigureView:
+    """Forget the columns that the rows lack, and the captions that were written for them."""
+
+    def has_numbers(name: str) -> bool:
+        return rows.has(name) and rows.is_numeric(name)
+
+    kept = {key: tuple(filter(rows.has, getattr(view, key))) for key in ("x", "series", "panels")}
+    found = replace(
+        view,
+        **kept,
+        y=tuple(filter(has_numbers, view.y)),
+        per=view.per if view.per and has_numbers(view.per) else None,
+        published=view.published if view.published and rows.has(view.published) else None,
+    )
+
+    def names(view: FigureView) -> list[str | None]:
+        return [*view.x, *view.y, *view.series, *view.panels, view.per, view.published]
+
+    if lacking := [name for name in names(view) if name and name not in names(found)]:
+        notes.append(f"These points have nothing to draw as {listed(lacking)}.")
+    if found.x != view.x:
+        found = replace(found, title="", x_label="", references=())
+    if (view.y and not found.y) or found.per != view.per:
+        found = replace(found, title="", y_label="", references=(), published=None)
+    return found
+
+
+def _is_quantity(rows: Rows, name: str) -> bool:
+    return rows.is_numeric(name) and name != "seed"
+
+
+def _widest_quantity(rows: Rows, axes: Sequence[str]) -> tuple[str, ...]:
+    """The numeric axis with the most values, if nearly every row has it."""
+    quantities = [a for a in axes if _is_quantity(rows, a) and rows.present(a).mean() > 0.9]
+    return tuple(sorted(quantities, key=lambda axis: -rows.count([axis]))[:1])
+
+
+def _kind(view: FigureView, rows: Rows) -> str:
+    has_scale = len(view.x) == 1 and rows.is_numeric(view.x[0])
+    if (view.kind == "heat" and view.series) or view.kind in ("dots", "bars"):
+        return view.kind
+    if not has_scale:
+        return "dots"
+    if view.kind is None and view.x == ("seed",) and len(rows) <= MOST_CATEGORIES:
+        return "dots"
+    is_plain = not (view.kind or view.published or view.references or view.log or view.y[1:])
+    vertical = _widest_quantity(rows, view.series)
+    return "heat" if is_plain and vertical and rows.count(vertical) > 8 else "curves"
+
+
+def _arranged(view: FigureView, rows: Rows) -> FigureView:
+    """Move to panels what one plot cannot hold."""
+    series, panels = list(view.series), list(view.panels)
+    if view.kind == "heat":
+        vertical = _widest_quantity(rows, series) or series[:1]
+        series, panels = list(vertical), panels + [a for a in series if a not in vertical]
+    while len(series) > 1 and rows.count(series) > MOST_SERIES:
+        fewest = min(series, key=lambda axis: rows.count([axis]))
+        series.remove(fewest)
+        panels.append(fewest)
+    return replace(view, series=tuple(series), panels=tuple(panels))
+
+
+def _within_limits(view: FigureView, rows: Rows, notes: list[str]) -> Rows:
+    limits = [(view.panels, MOST_PANELS, "panels")]
+    if view.kind != "heat":
+        limits.append((view.series, MOST_SERIES, "series"))
+    if view.kind in ("dots", "bars"):
+        limits.append((view.x, MOST_CATEGORIES, "categories"))
+    for columns, most, things in limits:
+        if (count := rows.count(columns)) > most:
+            notes.append(f"The first {most} of {count:,} {things} ({listed(columns)}) are drawn.")
+            rows = rows[rows.group_numbers(columns) < most]
+    return rows

@@ -1,0 +1,198 @@
+"""Published claims, each joined to the rows of a sweep that check it."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, get_args
+
+import pyarrow as pa
+
+from . import wording
+from .published import is_figure
+from .rows import Record, Rows
+from .sweeps import CHANCE_COLUMNS, Sweep
+from .tables import Table
+from .verdicts import Quantity, Verdict, judge
+from .views import Claim, Operand, claims
+from .wording import counted, settings, show
+
+WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
+SCHEMA = pa.schema(
+    {
+        **dict.fromkeys(["claim", "source", "published", "computed"], pa.string()),
+        **dict.fromkeys(["verdict", "reason"], pa.string()),
+        **dict.fromkeys(["value", "low", "high"], pa.float64()),
+        **dict.fromkeys(["basis", "value_of", "against"], pa.string()),
+        "point": pa.int64(),
+    }
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """A row of the ledger. Of several points, it describes the first with the worst verdict."""
+
+    claim: str
+    source: str
+    published: str
+    computed: str = ""
+    verdict: Verdict = "not checked"
+    reason: str = ""
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    basis: str | None = None
+    value_of: str | None = None
+    against: str | None = None
+    point: int | None = None
+
+    @property
+    def meaning(self) -> str:
+        parts = self.basis, wording.whose(self.value_of, self.against)
+        return "; ".join(filter(None, parts))
+
+
+class Unsettled(Exception):
+    """The sweep lacks what a claim needs. The message is the reason."""
+
+
+def ledger(sweep: Sweep) -> list[Entry]:
+    """An entry for each of the sweep's claims, in their order."""
+    rows = Rows(sweep.table)
+    return [_entry(claim, rows, sweep.parameters) for claim in claims(sweep.config)]
+
+
+def ledger_data(entries: list[Entry]) -> pa.Table:
+    return pa.Table.from_pylist([vars(entry) for entry in entries], SCHEMA)
+
+
+def ledger_table(entries: list[Entry]) -> Table:
+    header = ["claim", "source", "published", "computed", "basis", "verdict", "reason"]
+    fields = ["meaning" if name == "basis" else name for name in header]
+    cells = [[show(getattr(entry, field)) for field in fields] for entry in entries]
+    return Table(tally(entries), "", "", header, cells, [False] * len(header))
+
+
+def tally(entries: list[Entry]) -> str:
+    counts = Counter(entry.verdict for entry in entries)
+    order = ("holds", "improved", "differs", "not checked")
+    tallies = ", ".join(f"{verdict} {counts[verdict]}" for verdict in order)
+    return f"{counted(len(entries), 'claim')}: {tallies}"
+
+
+def _entry(claim: Claim, rows: Rows, parameters: list[str]) -> Entry:
+    blank = Entry(claim=claim.claim, source=claim.source, published=show(claim.published))
+    try:
+        entry = _checked(blank, claim, rows, parameters)
+    except Unsettled as reason:
+        entry = replace(blank, reason=str(reason))
+    # A note explains a result, so it would mislead beside a point that is missing.
+    note = claim.note if entry.computed or claim.unchecked else ""
+    return replace(entry, reason="; ".join(filter(None, [entry.reason, note])))
+
+
+def _checked(blank: Entry, claim: Claim, rows: Rows, parameters: list[str]) -> Entry:
+    if claim.unchecked:
+        raise Unsettled(claim.unchecked)
+    points = _points(rows, claim.label, claim.where, claim.column)
+    if is_figure(blank.published) or (blank.published == "open" and _is_number(points, claim)):
+        pairs = zip(points, _quantities(points, claim, rows), strict=True)
+        entries = [_judged(_at(blank, point), quantity, claim) for point, quantity in pairs]
+    else:
+        entries = [_compared(_at(blank, point), point[claim.column]) for point in points]
+    worst = min(entries, key=lambda entry: WORST_FIRST.index(entry.verdict))
+    if len(entries) == 1:
+        return worst
+    if worst.verdict == "holds":
+        return replace(worst, computed=_extremes(entries))
+    alike = sum(entry.verdict == worst.verdict for entry in entries)
+    point = points[entries.index(worst)]
+    axes = rows.where({"point": [each["point"] for each in points]}).axes(["label", *parameters])
+    place = f"at {alike} of {len(entries)} points, first {settings({a: point[a] for a in axes})}"
+    return replace(worst, reason=f"{worst.reason} {place}")
+
+
+def _points(rows: Rows, label: str | None, where: Record, column: str) -> list[Record]:
+    """Every point that is asked for, each with a value in the column."""
+    conditions = where if label is None else {"label": label, **where}
+    if lacking := [name for name in [*where, column] if name not in rows.names]:
+        raise Unsettled(f"the sweep has no column {wording.listed(lacking)}")
+    # A failed point has no chance, so a condition on the chance must not hide it.
+    asked = rows.where({name: conditions[name] for name in conditions.keys() - CHANCE_COLUMNS})
+    if asked.has("error"):
+        raise Unsettled(f"its point failed: {show(asked.first('error'))}")
+    chosen = asked.where(conditions)
+    for combination in rows.combinations(conditions):
+        if not len(chosen.where(combination)):
+            raise Unsettled(f"the sweep has no point with {settings(combination) or 'results'}")
+    if not chosen.present(column).all():
+        raise Unsettled(f"its point has no {show(column)}")
+    return chosen.records()
+
+
+def _is_number(points: list[Record], claim: Claim) -> bool:
+    return isinstance(points[0][claim.column], int | float)
+
+
+def _quantities(points: list[Record], claim: Claim, rows: Rows) -> list[Quantity]:
+    def operands(operand: Operand) -> list[Quantity]:
+        column, where = operand.column or claim.column, claim.where | operand.where
+        others = _points(rows, operand.label or claim.label, where, column)
+        if len(others) not in (1, len(points)):
+            raise Unsettled(f"{counted(len(points), 'point')} cannot be paired with {len(others)}")
+        quantities = [_quantity(other, column) ** operand.power for other in others]
+        return quantities * (len(points) // len(others))
+
+    quantities = [_quantity(point, claim.column) for point in points]
+    try:
+        if claim.minus:
+            quantities = [a - b for a, b in zip(quantities, operands(claim.minus), strict=True)]
+        if claim.over:
+            quantities = [a / b for a, b in zip(quantities, operands(claim.over), strict=True)]
+    except (ArithmeticError, ValueError) as error:
+        raise Unsettled("its ratio or power is undefined at these values") from error
+    return quantities
+
+
+def _quantity(point: Record, column: str) -> Quantity:
+    try:
+        quantity = Quantity.of(point, column)
+        Fraction(quantity.value)
+    except (ArithmeticError, TypeError, ValueError) as error:
+        raise Unsettled(f"{show(column)}={show(point[column])} is no number") from error
+    return quantity
+
+
+def _at(entry: Entry, point: Record) -> Entry:
+    return replace(entry, **{name: point[name] for name in (*wording.MEANING_COLUMNS, "point")})
+
+
+def _judged(entry: Entry, quantity: Quantity, claim: Claim) -> Entry:
+    if entry.published != "open":
+        verdict, reason = judge(quantity, claim)
+    elif quantity.basis in ("exact", None):
+        verdict, reason = "improved", "the source leaves it open"
+    else:
+        verdict, reason = "not checked", f"the source leaves it open, and it is {quantity.basis}"
+    value, low, high = float(quantity.value), float(quantity.low), float(quantity.high)
+    computed = wording.number(value, low, high, quantity.basis if low < high else "exact")
+    exactly = str(quantity.value) if isinstance(quantity.value, Fraction) and low == high else ""
+    if "/" in exactly and len(exactly) <= wording.LONGEST_FRACTION:
+        computed = f"{exactly} = {computed}"
+    numbers = {"value": value, "low": low, "high": high, "basis": quantity.basis}
+    return replace(entry, computed=computed, verdict=verdict, reason=reason, **numbers)
+
+
+def _compared(entry: Entry, value: Any) -> Entry:
+    """A word, such as `true`, against a column that holds words."""
+    if show(value).casefold() == entry.published.casefold():
+        return replace(entry, computed=show(value), verdict="holds")
+    return replace(entry, computed=show(value), verdict="differs", reason="the result is another")
+
+
+def _extremes(entries: list[Entry]) -> str:
+    ordered = sorted(entries, key=lambda entry: entry.value or 0)
+    if ordered[0].computed == ordered[-1].computed:
+        return f"{ordered[0].computed} at all {len(entries):,} points"
+    least, most = (wording.decimal(entry.value or 0) for entry in (ordered[0], ordered[-1]))
+    return f"from {least} up to {most} at {len(entries):,} points"

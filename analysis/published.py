@@ -1,0 +1,66 @@
+"""A figure as a source prints it, read as the range of values that would agree with it."""
+
+import math
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+_NUMBER = r"-?(?:\d+/0*[1-9]\d*|(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+) ?%?"
+_FIGURE = re.compile(rf"(<=|>=|<|>|) *({_NUMBER})|({_NUMBER}) *\.\. *({_NUMBER})")
+
+
+@dataclass(frozen=True)
+class Published:
+    low: Fraction | float
+    high: Fraction | float
+    strict: bool = False
+    """Whether the ends themselves are excluded."""
+
+    @property
+    def is_inequality(self) -> bool:
+        return math.isinf(self.low) or math.isinf(self.high)
+
+    def widened(self, allowance: float) -> "Published":
+        margin = Fraction(str(allowance))
+        return Published(self.low - margin, self.high + margin, self.strict)
+
+
+def is_figure(text: str) -> bool:
+    return _FIGURE.fullmatch(_normal(text)) is not None
+
+
+def read_figure(text: str) -> Published:
+    """A lone decimal or percentage may be off by half its last digit. All else is taken exactly.
+
+    >>> read_figure("26%")
+    Published(low=Fraction(51, 200), high=Fraction(53, 200), strict=False)
+    >>> read_figure("< 1/49")
+    Published(low=-inf, high=Fraction(1, 49), strict=True)
+    """
+    found = _FIGURE.fullmatch(_normal(text))
+    if found is None:
+        raise ValueError(f"{text!r} is no number, range or inequality")
+    relation, number, first, last = found.groups()
+    if number is None:
+        return Published(*sorted([_value(first), _value(last)]))
+    value = _value(number)
+    if relation.startswith(">"):
+        return Published(value, math.inf, strict=relation == ">")
+    if relation.startswith("<"):
+        return Published(-math.inf, value, strict=relation == "<")
+    return Published(value - _rounding(number), value + _rounding(number))
+
+
+def _normal(text: str) -> str:
+    return text.strip().replace("≥", ">=").replace("≤", "<=")
+
+
+def _value(number: str) -> Fraction:
+    return Fraction(number.rstrip(" %").replace(",", "")) / (100 if "%" in number else 1)
+
+
+def _rounding(number: str) -> Fraction:
+    if "." not in number and "%" not in number:
+        return Fraction(0)
+    places = len(number.rstrip(" %").partition(".")[2]) + (2 if "%" in number else 0)
+    return Fraction(1, 2 * 10**places)

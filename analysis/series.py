@@ -1,0 +1,88 @@
+"""The numbers of a planned figure: each series with its name, intervals and published values."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .published import is_figure, read_figure
+from .rows import Record, Rows
+from .views import FigureView
+from .wording import settings, show
+
+SELF_EXPLAINING = ("label", "game", "strategy", "task", "roles", "sweep")
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    rows: Rows
+    y: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    published: np.ndarray
+    """The two ends of each row's published figure, or NaN."""
+
+    @property
+    def is_estimated(self) -> bool:
+        return self.rows.constants(["basis"]) == {"basis": "estimated"}
+
+
+def all_series(view: FigureView, rows: Rows) -> Iterator[Series]:
+    for key, group in rows.groups(view.series):
+        for column in filter(group.has, view.y):
+            names = [name_of(key), words(column) if view.y[1:] else ""]
+            yield series_of(view, group, column, ", ".join(filter(None, names)))
+
+
+def series_of(view: FigureView, rows: Rows, column: str, name: str = "") -> Series:
+    if view.kind == "curves":
+        rows = rows[rows.present(column)].sorted(view.x)
+    y = rows.numbers(column)
+    has_range = column == "win_chance" and rows.has("low")
+    low, high = (rows.numbers("low"), rows.numbers("high")) if has_range else (y, y)
+    codes, figures = rows.distinct(view.published or "")
+    published = np.array([_ends(figure) for figure in figures]).reshape(-1, 2)[codes].T
+    per = rows.numbers(view.per) if view.per else np.ones(len(rows))
+    per[per == 0] = np.nan
+    return Series(name, rows, y / per, low / per, high / per, published / per)
+
+
+def categories(rows: Rows, columns: Sequence[str]) -> list[str]:
+    """The name of each row's category."""
+    records = Rows(rows.table.select(columns)).records()
+    if len(columns) == 1:
+        return [_bare(record[columns[0]]) for record in records]
+    return [name_of(record) for record in records]
+
+
+def name_of(key: Record) -> str:
+    """Values that explain themselves stand alone, and others with their column's name."""
+    names = (
+        _bare(value) if column in SELF_EXPLAINING else settings({column: value})
+        for column, value in key.items()
+        if value is not None
+    )
+    return ", ".join(names)
+
+
+def words(column: str) -> str:
+    return show(column).replace("_", " ")
+
+
+def _bare(value: object) -> str:
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return " + ".join(map(show, value)) or "none"
+    return show(value)
+
+
+def _ends(figure: object) -> tuple[float, float]:
+    if isinstance(figure, int | float):
+        return figure, figure
+    if not (isinstance(figure, str) and is_figure(figure)):
+        return np.nan, np.nan
+    published = read_figure(figure)
+    ends = [float(end) for end in (published.low, published.high) if abs(end) < np.inf]
+    if ".." in figure:
+        return ends[0], ends[1]
+    return sum(ends) / len(ends), sum(ends) / len(ends)

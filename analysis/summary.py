@@ -1,0 +1,135 @@
+"""What `perfectplay run` prints: a card for one point, small tables for many, or the ledger."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
+
+from . import wording
+from .ledger import Entry, ledger, tally
+from .rows import Rows
+from .sweeps import Sweep
+from .tables import Layout, Table, failures, file_columns, lay_out, point_names, result_columns
+from .views import TableView, table_view
+from .wording import counted, printable, settings, show
+
+WIDTH = 100
+WIDEST_CELL = 60
+LONGEST_CARD_FRACTION = 70
+MOST_FAILURES = 10
+MOST_FILES = 10
+MOST_DETAILS = 3
+
+
+def summary(sweep: Sweep) -> str:
+    rows, view = Rows(sweep.table), table_view(sweep.config)
+    if entries := ledger(sweep):
+        blocks = list(_ledger(entries))
+    elif len(rows) == 1:
+        blocks = list(_card(rows, sweep.parameters))
+    else:
+        layout = lay_out(sweep, view, view.rows)
+        blocks = [_wrap(layout.assumes), *map(_table, layout.tables)]
+        blocks += [*_attachments(sweep, layout, view), *map(_wrap, layout.notes)]
+    blocks += map(_table, failures(sweep, MOST_FAILURES))
+    return "\n\n".join(filter(None, blocks)) or "The sweep has no points."
+
+
+def _card(rows: Rows, parameters: list[str]) -> Iterator[str]:
+    [row] = rows.records()
+    yield _wrap(settings({name: row[name] for name in parameters}))
+    lines = {}
+    if row["win_chance"] is not None:
+        lines["win_chance"] = wording.chance(row)
+        if "/" in (fraction := wording.fraction(row, LONGEST_CARD_FRACTION)):
+            is_exact = row["basis"] == "exact"
+            lines["win_chance"] += f" = {fraction}" if is_exact else f" ({fraction})"
+        lines["basis"] = wording.BASES[row["basis"]]
+        lines["meaning"] = wording.whose(row["value_of"], row["against"])
+    for name in result_columns(rows, parameters):
+        lines[show(name)] = show(row[name])
+    lines |= {show(name): printable(row[name]) for name in file_columns(rows)}
+    width = max(map(len, lines), default=0)
+    yield "\n".join(f"  {name:{width}}  {value}" for name, value in lines.items())
+    yield printable(row["details"] or "").rstrip()
+
+
+def _table(table: Table) -> str:
+    heading = ": ".join(filter(None, [table.title, table.assumes]))
+    meaning = table.meaning and f"win_chance is {table.meaning}"
+    lines = [_wrap(heading), _wrap(meaning), _grid(table.header, table.cells, table.numeric)]
+    if table.cut:
+        lines.append(f"  {table.cut} output=FILE.csv saves them all.")
+    return "\n".join(filter(None, lines))
+
+
+def _attachments(sweep: Sweep, layout: Layout, view: TableView) -> Iterator[str]:
+    """The files and details of the rows shown, if they are few or the view asks for them."""
+    names = dict.fromkeys(name for rows in layout.shown for name in file_columns(rows))
+    for name in [*(name for name in names if name not in view.columns), "details"]:
+        having = [rows[rows.present(name)] for rows in layout.shown]
+        count = sum(map(len, having))
+        most = MOST_DETAILS if name == "details" else MOST_FILES
+        if count > most and name not in view.columns:
+            yield f"{counted(count, 'row')} fill the column `{show(name)}`: see `perfectplay report`."
+            continue
+        texts = [
+            (point, printable(row[name]).rstrip())
+            for rows in having
+            for point, row in zip(point_names(sweep, rows), rows.records(), strict=True)
+        ]
+        if name == "details":
+            yield from (f"{point}\n{textwrap.indent(text, '  ')}" for point, text in texts)
+        else:
+            yield "\n".join(f"{show(name)} of {point}: {text}" for point, text in texts)
+
+
+def _ledger(entries: list[Entry]) -> Iterator[str]:
+    header, widths = ["claim", "published", "computed", "verdict"], [38, 11, 32, 11]
+    yield "\n".join([*_lines(header, widths), *_lines(["-" * width for width in widths], widths)])
+    for source, group in groupby(entries, key=lambda entry: entry.source):
+        lines = [_wrap(f"source: {show(source)}")]
+        for entry in group:
+            computed = "\n".join(filter(None, [entry.computed, entry.meaning]))
+            lines += _lines([show(entry.claim), entry.published, computed, entry.verdict], widths)
+            if entry.reason:
+                lines.append(_wrap(f"reason: {show(entry.reason)}", indent="      "))
+        yield "\n".join(lines)
+    yield tally(entries)
+
+
+def _grid(header: list[str], cells: list[list[str]], numeric: list[bool]) -> str:
+    widths = [max(map(len, column)) for column in zip(header, *cells, strict=True)]
+    # An address that is broken over lines could not be copied.
+    longest_words = [
+        max(len(word) for cell in column for word in cell.split(" "))
+        for column in zip(header, *cells, strict=True)
+    ]
+    widths = [max(min(a, WIDEST_CELL), b) for a, b in zip(widths, longest_words, strict=True)]
+    rows = [header, ["-" * width for width in widths], *cells]
+    return "\n".join(line for row in rows for line in _lines(row, widths, numeric))
+
+
+def _lines(cells: list[str], widths: list[int], numeric: Sequence[bool] = ()) -> Iterator[str]:
+    """One row of a table, with each cell wrapped to its width."""
+    columns = [
+        [
+            line.rjust(width) if is_number else line.ljust(width)
+            for paragraph in cell.split("\n")
+            for line in textwrap.wrap(paragraph, width, break_on_hyphens=False) or [""]
+        ]
+        for cell, width, is_number in zip_longest(cells, widths, numeric)
+    ]
+    for pieces in zip_longest(*columns, fillvalue=""):
+        padded = (piece.ljust(width) for piece, width in zip(pieces, widths, strict=True))
+        yield f"  {'  '.join(padded)}".rstrip()
+
+
+def _wrap(text: str, indent: str = "") -> str:
+    return textwrap.fill(
+        text,
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

@@ -1,0 +1,188 @@
+"""The `table`, `figures` and `claims` sections of an experiment file, read and checked.
+
+The second part of each annotation says what would work, for the error message.
+"""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+
+import msgspec
+from msgspec import Meta, Struct
+
+from .published import is_figure
+
+
+class ViewError(ValueError):
+    """A view that cannot be read. The message names the key and what would work."""
+
+
+Scalar = str | int | float | bool | None
+Text = Annotated[str, "text"]
+Column = Annotated[str, "a column's name"]
+Columns = Annotated[tuple[str, ...], "a column's name, or a list of them"]
+Labels = Annotated[tuple[str, ...], "a label, or a list of them"]
+Number = Annotated[float, "a number"]
+Count = Annotated[int, "a whole number from 1", Meta(ge=1)]
+Where = Annotated[
+    dict[str, Scalar | list[Scalar | list[Scalar]]],
+    "columns with their values, such as {players: [5, 6], start: day}",
+]
+
+
+class TableView(Struct, frozen=True, kw_only=True):
+    labels: Labels = ()
+    where: Where = {}  # noqa: RUF012
+    columns: Columns = ()
+    sort: Columns = ()
+    nearest: Annotated[float, "a chance from 0 to 1", Meta(ge=0, le=1)] | None = None
+    rows: Count = 40
+
+
+class Reference(Struct, frozen=True, kw_only=True):
+    """The curve `scale * x ** power`. Without a scale it is fitted to the first series."""
+
+    scale: Number | None = None
+    power: Number = 1.0
+    name: Text = ""
+
+
+class FigureView(Struct, frozen=True, kw_only=True):
+    title: Text = ""
+    kind: (
+        Annotated[Literal["curves", "dots", "bars", "heat"], "curves, dots, bars or heat"] | None
+    ) = None
+    table: Annotated[str, "a side table's name"] | None = None
+    labels: Labels = ()
+    where: Where = {}  # noqa: RUF012
+    x: Columns = ()
+    y: Columns = ()
+    per: Column | None = None
+    series: Columns = ()
+    panels: Columns = ()
+    log: Annotated[tuple[Literal["x", "y"], ...], "x, y or [x, y]"] = ()
+    x_label: Text = ""
+    y_label: Text = ""
+    published: Column | None = None
+    references: tuple[Reference, ...] = ()
+
+
+class Operand(Struct, frozen=True, kw_only=True):
+    """Other rows or another column. What it leaves out is the claim's own."""
+
+    label: Text | None = None
+    where: Where = {}  # noqa: RUF012
+    column: Column | None = None
+    power: Number = 1.0
+
+
+class Claim(Struct, frozen=True, kw_only=True):
+    claim: Text
+    source: Text
+    published: Annotated[
+        str | int | bool, 'it in quotes, as the source prints it, such as "0.50" or "26%"'
+    ] = ""
+    label: Text | None = None
+    where: Where = {}  # noqa: RUF012
+    column: Column = "win_chance"
+    minus: Operand | None = None
+    over: Operand | None = None
+    games: Count | None = None
+    tolerance: Annotated[float, "a number from 0", Meta(ge=0)] = 0.0
+    better: (
+        Annotated[Literal["higher", "lower", "narrower"], "higher, lower or narrower"] | None
+    ) = None
+    note: Text = ""
+    unchecked: Text = ""
+
+
+def check_views(config: Mapping[str, Any]) -> None:
+    """Refuse a malformed view before anything is computed."""
+    table_view(config)
+    figure_views(config)
+    claims(config)
+
+
+def table_view(config: Mapping[str, Any]) -> TableView:
+    section = config.get("table")
+    return _read(TableView, {} if section is None else section, "table")
+
+
+def figure_views(config: Mapping[str, Any]) -> dict[str, FigureView]:
+    section = config.get("figures") or {}
+    if not isinstance(section, Mapping):
+        raise ViewError("figures: give each figure under its name, such as {growth: {x: players}}")
+    return {name: _figure(name, {} if view is None else view) for name, view in section.items()}
+
+
+def claims(config: Mapping[str, Any]) -> list[Claim]:
+    section = config.get("claims") or []
+    if not isinstance(section, list):
+        raise ViewError("claims: give a list, each item with claim, source and published")
+    return [_claim(item, f"claims[{index}]") for index, item in enumerate(section)]
+
+
+def _figure(name: object, section: object) -> FigureView:
+    key = f"figures.{name}"
+    if not (isinstance(name, str) and re.fullmatch(r"\w[\w-]{0,79}", name)):
+        raise ViewError(f"{key}: this names a file, so use up to 80 letters, digits, _ and -")
+    view = _read(FigureView, section, key)
+    if view.kind == "curves" and len(view.x) > 1:
+        raise ViewError(f"{key}.x: curves take one column; several need kind: dots or bars")
+    if view.kind == "heat" and (view.published or view.references or view.log or view.y[1:]):
+        raise ViewError(f"{key}: a heat map takes one y, and no published, references or log")
+    return view
+
+
+def _claim(section: object, key: str) -> Claim:
+    claim = _read(Claim, section, key)
+    if claim.unchecked:
+        return claim
+    published = str(claim.published)
+    if not (is_figure(published) or re.fullmatch(r"[^\W\d].*", published)):
+        raise ViewError(
+            f'{key}.published={published!r}: give a figure such as "26%", "7/15", "21..22", '
+            '">= 0.5" or "open", or say under `unchecked` why nothing settles the claim'
+        )
+    if claim.games and (claim.minus or claim.over):
+        raise ViewError(f"{key}.games: it applies to a chance; with minus or over, give tolerance")
+    return claim
+
+
+View = TypeVar("View", bound=Struct)
+
+
+def _read(kind: type[View], section: object, key: str) -> View:
+    fields = {field.name: field for field in msgspec.structs.fields(kind)}
+    keys = ", ".join(fields)
+    if not isinstance(section, Mapping):
+        raise ViewError(f"{key}={section!r}: give keys with values; the keys are {keys}")
+    for name in section:
+        if name not in fields:
+            raise ViewError(f"{key}.{name}: no such key; the keys are {keys}")
+    given = {name: value for name, value in section.items() if value is not None}
+    for name, field in fields.items():
+        if field.required and name not in given:
+            raise ViewError(f"{key}.{name} is missing: give it as text")
+    return kind(**{name: _value(fields[name].type, given[name], f"{key}.{name}") for name in given})
+
+
+def _value(annotation: Any, value: object, key: str) -> Any:
+    if type(None) in get_args(annotation):
+        annotation = get_args(annotation)[0]
+    if annotation is Operand:
+        return _read(Operand, value, key)
+    items = value if isinstance(value, list) else [value]
+    if annotation == tuple[Reference, ...]:
+        return tuple(_read(Reference, item, f"{key}[{index}]") for index, item in enumerate(items))
+    kind, what_works, *_ = get_args(annotation)
+    refusal = ViewError(f"{key}={value!r}: give {what_works}")
+    if isinstance(value, float) and not math.isfinite(value):
+        raise refusal
+    if kind is int and isinstance(value, float) and value.is_integer():
+        value = int(value)
+    try:
+        return msgspec.convert(items if get_origin(kind) is tuple else value, annotation)
+    except msgspec.ValidationError as error:
+        raise refusal from error

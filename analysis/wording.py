@@ -1,0 +1,125 @@
+"""Values and chances as text for people. No rounding makes a number look surer than it is."""
+
+import math
+from collections.abc import Iterable, Mapping
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from typing import Any
+
+from .rows import Rows
+
+LONGEST_FRACTION = 17
+MEANING_COLUMNS = ("basis", "value_of", "against")
+BASES = {
+    "exact": "exact",
+    "bounded": "bounded, with its proved range",
+    "estimated": "estimated, with its 95% interval",
+}
+VALUES = {"game": "the game's value", "strategy": "one strategy's value"}
+
+
+def show(value: Any) -> str:
+    """Any cell as one line of printable text, in the spelling of a config.
+
+    >>> show(["merlin", "mordred"]), show(True), show(None), show(1 / 3)
+    ('[merlin,mordred]', 'true', '', '0.333333')
+    """
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case float():
+            return f"{value:.0f}" if 1e6 <= abs(value) < 1e15 else f"{value:.6g}"
+        case list():
+            return f"[{','.join(map(show, value))}]"
+    return printable(" ".join(str(value).split()))
+
+
+def printable(text: str) -> str:
+    """Without the control characters that would steer a terminal or break an XML file."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def settings(values: Mapping[str, Any]) -> str:
+    pairs = ((name, value) for name, value in values.items() if value is not None)
+    return " ".join(f"{show(name)}={show(value)}" for name, value in pairs)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Iterable[Any]) -> str:
+    return ", ".join(map(show, names))
+
+
+def decimal(chance: float) -> str:
+    """Six places, or as many as it takes to tell the chance from 0 and from 1.
+
+    >>> decimal(7 / 15), decimal(1.0), decimal(1 - 3e-9), decimal(2.5e-30)
+    ('0.466667', '1', '0.99999999700', '2.500e-30')
+    """
+    if not 0 < chance < 1:
+        return show(chance)
+    if chance < 1e-4:
+        return f"{chance:.3e}"
+    return f"{chance:.{max(6, _places(1 - chance) + 1)}f}"
+
+
+def span(low: float, high: float, places: int) -> str:
+    """Rounded outwards, so that it still holds what it held."""
+    ends = ((low, ROUND_FLOOR), (high, ROUND_CEILING))
+    scaled = (Decimal(repr(end)).scaleb(places).to_integral(way) for end, way in ends)
+    return " to ".join(f"{end.scaleb(-places):.{places}f}" for end in scaled)
+
+
+def number(value: float, low: float, high: float, basis: str | None) -> str:
+    """A number with the range that its basis gives it.
+
+    >>> number(0.46713, 0.46615, 0.46811, "estimated")
+    '0.4671 (0.4661 to 0.4682)'
+    >>> number(17 / 60, 17 / 60, 2 / 3, "bounded")
+    '0.283333 to 0.666667'
+    """
+    places = _places(high - low) if high > low else 6
+    if basis == "estimated":
+        return f"{value:.{places}f} ({span(low, high, places)})"
+    return span(low, high, max(6, places)) if basis == "bounded" else decimal(value)
+
+
+def chance(row: Mapping[str, Any]) -> str:
+    if row["win_chance"] is None:
+        return ""
+    return number(row["win_chance"], row["low"], row["high"], row["basis"])
+
+
+def fraction(row: Mapping[str, Any], longest: int = LONGEST_FRACTION) -> str:
+    """The row's fraction if it is short enough to read, marked if it is only a lower bound."""
+    text = row["fraction"] or ""
+    if not 0 < len(text) <= longest:
+        return ""
+    return f">= {text}" if row["basis"] == "bounded" else text
+
+
+def whose(value_of: str | None, against: str | None) -> str:
+    """Whose value a chance is, and against whom, as far as either is given."""
+    opponents = {None: "", "any": "against any opponent", "random": "against a random opponent"}
+    opponent = opponents.get(against, f"against the opponent {show(against)}")
+    return f"{VALUES.get(value_of or '', '')} {opponent}".strip()
+
+
+def meaning(rows: Rows) -> str:
+    """What kinds of number the chances of these rows are."""
+    if not rows.has("win_chance"):
+        return ""
+    kinds = Rows(rows.table.select(MEANING_COLUMNS))[rows.present("win_chance")]
+    bases = ", or ".join(BASES[basis] for basis in kinds.distinct("basis")[1])
+    owners = ", or ".join(whose(**each) for each, _ in kinds.groups(["value_of", "against"]))
+    return f"{bases}; {owners}"
+
+
+def _places(width: float) -> int:
+    """The decimal places that show two digits of a width."""
+    return max(0, 1 - math.floor(math.log10(width)))
