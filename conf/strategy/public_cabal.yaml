@@ -1,0 +1,9 @@
+# Mafia with a cop and no secret messages: he reveals once he has cleared most of the living.
+name: public_cabal
+play_on: false # if the cop dies in hiding, play on instead of forfeiting
+_tasks_:
+  mafia:
+    solve: perfectplay.tasks.mafia.cabal.solve_public
+    simulate: perfectplay.tasks.mafia.cabal.simulate_public
+    balance: perfectplay.tasks.mafia.cabal.balance_public
+    play: perfectplay.tasks.mafia.play.public_cabal
