@@ -1,0 +1,122 @@
+"""A player who follows the town's plan. He has his card, the record and what he is told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from ..roles import Action, Side
+from .events import Card, Checked, Dealt, Event, Findings, Note, Order, Seat, Seats
+from .record import Record, Stage
+
+
+@dataclass(frozen=True)
+class Post:
+    """Sealed notes to all of `envelopes`. Those to `readers` hold `text`; the rest are blank."""
+
+    envelopes: Seats
+    readers: Seats = ()
+    text: Findings | Order | None = None
+
+
+class Player:
+    """A serial killer plays this way too: by day he hides among the town."""
+
+    def __init__(self, dealt: Dealt, record: Record, dice: Random) -> None:
+        self.seat = dealt.seat
+        self.card = dealt.card
+        self.partners = dealt.partners
+        self.record = record
+        self.dice = dice
+        self.is_town: dict[Seat, bool] = {}
+        """His own checks, in order."""
+        self.lists: dict[Seat, Findings] = {}
+        """By sender. A list counts for nothing until its sender dies as a cop."""
+        self.orders: dict[Seat, Seat] = {}
+        """The latest from each sender."""
+
+    def hear(self, event: Event) -> None:
+        match event:
+            case Checked(target, is_town):
+                self.is_town[target] = is_town
+            case Note(sender, Findings() as findings):
+                self.lists[sender] = findings
+            case Note(sender, Order(target)):
+                self.orders[sender] = target
+
+    def number(self, size: int) -> int:
+        return self.dice.randrange(size)
+
+    def vote(self, nominee: Seat | None) -> Seat | None:
+        return nominee
+
+    def claims_cop(self) -> bool:
+        record, reveals = self.record, self.record.plan.reveals
+        if not reveals or self.card.role.action != Action.CHECK or self.seat in record.claims:
+            return False
+        ahead = (Card(self.card.role, rank) for rank in range(1, self.card.rank))
+        if any(card not in record.dead.values() for card in ahead):
+            return False
+        findings = self.findings()
+        found, cleared = len(findings.found), len(findings.cleared)
+        return reveals(record.day - 1, len(record.living), record.hostile - found, found, cleared)
+
+    def findings(self) -> Findings:
+        checked = [seat for seat in self.is_town if seat not in self.record.dead]
+        return Findings(
+            cleared=tuple(seat for seat in checked if self.is_town[seat]),
+            found=tuple(seat for seat in checked if not self.is_town[seat]),
+        )
+
+    def post_list(self) -> Post:
+        findings = self.findings()
+        return self.covered(findings.cleared, findings)
+
+    def post_order(self) -> Post:
+        """The first living player on the list leads, as long as the cabal can win the vote."""
+        cabal = self.cabal()
+        if len(cabal) > self.record.hostile and cabal[0] == self.seat:
+            return self.covered(cabal, Order(self.dice.choice(self.suspects())))
+        return self.covered((), None)
+
+    def covered(self, readers: Seats, text: Findings | Order | None) -> Post:
+        """Everyone else gets a blank note, so the envelopes give nothing away."""
+        return Post(self.record.living, readers, text)
+
+    def ballot(self) -> Seat | None:
+        cabal = self.cabal()
+        return self.orders[cabal[0]] if len(cabal) > self.record.hostile else None
+
+    def cabal(self) -> Seats:
+        """Its living members, if he is one of them and it rules."""
+        record = self.record
+        if record.stage != Stage.CABAL or record.cop not in self.lists:
+            return ()
+        return tuple(seat for seat in self.lists[record.cop].cleared if seat not in record.dead)
+
+    def suspects(self) -> list[Seat]:
+        """Whom a member of the cabal wants dead."""
+        assert self.record.cop is not None
+        findings = self.lists[self.record.cop]
+        found = [seat for seat in findings.found if seat not in self.record.dead]
+        if self.record.plan.lynch_found and found:
+            return found
+        cleared = set(findings.cleared)
+        return [seat for seat in self.record.living if seat not in cleared]
+
+    def aim(self, allowed: Sequence[Seat]) -> Seat | None:
+        """The target of his night action, if he uses it."""
+        wanted = self._wanted(allowed)
+        return self.dice.choice(wanted) if wanted else None
+
+    def _wanted(self, allowed: Sequence[Seat]) -> Sequence[Seat]:
+        record, role, cabal = self.record, self.card.role, set(self.cabal())
+        if role.action == Action.CHECK:
+            listing = record.stage == Stage.HIDDEN and self.seat not in record.claims
+            return [seat for seat in allowed if seat not in self.is_town] if listing else []
+        if role.action == Action.SHIELD and cabal:
+            return [seat for seat in allowed if seat in cabal] or allowed
+        if role.action == Action.ATTACK and cabal:
+            return self.suspects()
+        if role.action == Action.ATTACK and role.side == Side.TOWN:
+            return [] if record.plan.hold_fire and record.stage != Stage.OPEN else allowed
+        return allowed
