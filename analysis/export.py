@@ -1,49 +1,21 @@
 """A sweep's table, or its ledger, as a file. In every format, text stays text."""
 
-import re
-from collections.abc import Iterator
-
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
 from .ledger import ledger, ledger_data, ledger_table
+from .markup import MARKUP_SUFFIXES, markup
 from .rows import lists_as_text
 from .sweeps import Sweep
-from .tables import Table, failures, lay_out
+from .tables import failures, lay_out
 from .views import table_view
-from .wording import show
 
-SUFFIXES = (".parquet", ".csv", ".md", ".tex")
+SUFFIXES = (".parquet", ".csv", *MARKUP_SUFFIXES)
 
 FORMULA = r"^[\s\x00-\x1f]*[=+\-@＝＋－＠]|^[\t\r]"
 SIGNED_NUMBER = r"^-\d+([./]\d+)?%?$"
-# An underscore inside a word is no markup, and a bare address would become a link.
-MARKDOWN_MARKUP = re.compile(
-    r"[\\`*\[\]<>|~$&#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=](?= |[-=]*$)"
-)
-LATEX_ESCAPES = str.maketrans(
-    {
-        **{character: f"\\{character}" for character in "&%$#_{}"},
-        # After a row's end, LaTeX would take a bracket or a star for an option.
-        **{character: f"{{{character}}}" for character in "[]*"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "≤": r"$\le$",
-        "≥": r"$\ge$",
-        "≈": r"$\approx$",
-        "√": r"$\surd$",
-        "η": r"$\eta$",
-        "−": "$-$",
-    }
-)
-LATEX_WIDEST_CELL = 30
-"""A column with longer cells is set as paragraphs."""
 
 
 def export(sweep: Sweep, suffix: str, most_rows: int | None = None) -> bytes:
@@ -59,10 +31,7 @@ def export(sweep: Sweep, suffix: str, most_rows: int | None = None) -> bytes:
     else:
         layout = lay_out(sweep, table_view(sweep.config), most_rows)
         texts, tables = [layout.assumes, *layout.notes], layout.tables
-    tables = [*tables, *failures(sweep, most_rows or len(sweep.table))]
-    write = _markdown if suffix == ".md" else _latex
-    blocks = write(show(sweep.name), list(filter(None, texts)), tables)
-    return ("\n\n".join(blocks) + "\n").encode()
+    return markup(suffix, sweep.name, texts, [*tables, *failures(sweep, most_rows)])
 
 
 def parquet(table: pa.Table) -> bytes:
@@ -95,55 +64,3 @@ def _inert(column: pa.ChunkedArray) -> pa.ChunkedArray:
     column = column.cast(pa.string())
     is_formula = pc.call_function("and_not", [matches(FORMULA), matches(SIGNED_NUMBER)])
     return pc.call_function("if_else", [is_formula, joined("'", column), column])
-
-
-def _captions(table: Table) -> list[str]:
-    meaning = table.meaning and f"win_chance is {table.meaning}."
-    return list(filter(None, [table.assumes, meaning, table.cut]))
-
-
-def _markdown(name: str, texts: list[str], tables: list[Table]) -> Iterator[str]:
-    def escape(text: str) -> str:
-        return MARKDOWN_MARKUP.sub(r"\\\g<0>", text)
-
-    yield f"# {escape(name)}"
-    yield from map(escape, texts)
-    for table in tables:
-        if table.title:
-            yield f"## {escape(table.title)}"
-        yield from map(escape, _captions(table))
-        header, *rows = (" | ".join(map(escape, row)) for row in [table.header, *table.cells])
-        rule = " | ".join("--:" if is_number else "---" for is_number in table.numeric)
-        yield "\n".join(f"| {row} |" for row in [header, rule, *rows])
-
-
-def _latex(name: str, texts: list[str], tables: list[Table]) -> Iterator[str]:
-    def escape(text: str) -> str:
-        return text.translate(LATEX_ESCAPES)
-
-    yield r"% Needs \usepackage{booktabs,longtable}."
-    for table in tables:
-        title = ", ".join(filter(None, [name, table.title]))
-        caption = ". ".join(text.rstrip(".") for text in [title, *texts, *_captions(table)])
-        header, *rows = (" & ".join(map(escape, row)) for row in [table.header, *table.cells])
-        yield "\n".join(
-            [
-                rf"\begin{{longtable}}{{{_latex_columns(table)}}}",
-                rf"\caption{{{escape(caption)}.}} \\",
-                *(r"\toprule", rf"{header} \\", r"\midrule", r"\endfirsthead"),
-                *(r"\toprule", rf"{header} \\", r"\midrule", r"\endhead"),
-                *(rf"{row} \\" for row in rows),
-                r"\bottomrule",
-                r"\end{longtable}",
-            ]
-        )
-
-
-def _latex_columns(table: Table) -> str:
-    widths = [max(map(len, column)) for column in zip(table.header, *table.cells, strict=True)]
-    if max(widths, default=0) <= LATEX_WIDEST_CELL:
-        return "".join("r" if is_number else "l" for is_number in table.numeric)
-    shares = [width**0.5 for width in widths]
-    return "".join(
-        rf"p{{\dimexpr{share / sum(shares):.3f}\linewidth-2\tabcolsep}}" for share in shares
-    )

@@ -1,5 +1,6 @@
 """Which figures a sweep gets: those that its experiment names, or those that suit its axes."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 
 from .rows import Rows
 from .sweeps import Sweep
-from .tables import choose, result_columns, succeeded
+from .tables import answer, choose, succeeded
 from .views import FigureView, claims, figure_views
 from .wording import listed
 
@@ -18,8 +19,7 @@ MOST_SERIES = 12
 MOST_PANELS = 9
 MOST_CATEGORIES = 80
 MOST_DEFAULT_FIGURES = 6
-ANSWERS = ("fair_mafia", "win_chance")
-"""The results that are drawn unless a view says otherwise, the more specific first."""
+NOT_DRAWN = "The figure %s is left out: this sweep has too little to draw in it."
 
 
 @dataclass(frozen=True)
@@ -45,24 +45,30 @@ def plot_files(plot: Plot) -> dict[str, bytes]:
 
 
 def plots(sweep: Sweep) -> list[Plot]:
+    """The experiment's figures, or else those that suit the axes. A ledger gets none unasked."""
     rows = succeeded(Rows(sweep.table))
-    views = figure_views(sweep.config)
-    if not views and not claims(sweep.config):
-        views = dict(islice(_default_views(sweep, rows), MOST_DEFAULT_FIGURES))
-    planned = (_sweep_plot(name, view, sweep, rows) for name, view in views.items())
-    return [plot for plot in planned if plot]
+    found = []
+    for name, view in figure_views(sweep.config).items():
+        if plot := _sweep_plot(name, view, sweep, rows):
+            found.append(plot)
+        else:
+            logging.getLogger(__name__).warning(NOT_DRAWN, name)
+    if found or claims(sweep.config):
+        return found
+    planned = (_sweep_plot(name, view, sweep, rows) for name, view in _default_views(sweep, rows))
+    return list(islice(filter(None, planned), MOST_DEFAULT_FIGURES))
 
 
 def _default_views(sweep: Sweep, rows: Rows) -> Iterator[tuple[str, FigureView]]:
     """One figure for all the parts that have the same result and axes."""
     alike: dict[tuple[str, ...], list[str]] = {}
     for key, part in rows.groups(["label"]):
-        shape = (*_answer(part, sweep.parameters), *part.axes(sweep.parameters))
-        alike.setdefault(shape, []).extend(filter(None, key.values()))
+        if result := answer(part, sweep.parameters):
+            shape = (result, *part.axes(sweep.parameters))
+            alike.setdefault(shape, []).extend(filter(None, key.values()))
     for number, (shape, labels) in enumerate(alike.items(), 1):
-        if shape:
-            name = re.sub(r"\W+", "_", shape[0])[:80] + (f"_{number}" if len(alike) > 1 else "")
-            yield name, FigureView(labels=tuple(labels), title=listed(labels) * (len(alike) > 1))
+        name = re.sub(r"\W+", "_", shape[0])[:80] + (f"_{number}" if len(alike) > 1 else "")
+        yield name, FigureView(labels=tuple(labels), title=listed(labels) * (len(alike) > 1))
     if "search" in rows.distinct("task")[1] and "progress" in sweep.side_tables:
         yield "progress", FigureView(table="progress", x=("round",), kind="curves")
 
@@ -96,26 +102,24 @@ def plan(name: str, view: FigureView, rows: Rows, axes: Sequence[str]) -> Plot |
     """Settle what a view leaves open, given the columns that may tell its rows apart."""
     rows, notes = choose(rows, view)
     view = _without_missing(view, rows, notes)
-    y = view.y or _answer(rows, axes)
+    y = view.y or tuple(filter(None, [answer(rows, axes)]))
     if not y:
         return None
     rows = rows[np.any([rows.present(column) for column in y], axis=0)]
     given = [*view.x, *view.series, *view.panels]
     free = rows.axes([axis for axis in axes if axis not in y], given)
     x = view.x or _widest_quantity(rows, free) or tuple(free) or view.series
+    if len(x) == 1 and rows.is_numeric(x[0]):
+        rows = rows[np.isfinite(rows.numbers(x[0]))]
     if len(rows) < 2 or not x:
         return None
-    if len(x) == 1 and rows.is_numeric(x[0]):
-        rows = rows[rows.present(x[0])]
     series = tuple(column for column in (*view.series, *free) if column not in x)
-    view = replace(view, x=x, y=y, series=series)
-    view = _arranged(replace(view, kind=_kind(view, rows)), rows)
-    return Plot(name, view, _within_limits(view, rows, notes), notes)
-
-
-def _answer(rows: Rows, parameters: Sequence[str]) -> tuple[str, ...]:
-    results = (*ANSWERS, *filter(rows.varies, result_columns(rows, parameters)))
-    return tuple(name for name in results if rows.has(name) and rows.is_numeric(name))[:1]
+    chose_x, view = not view.x, replace(view, x=x, y=y, series=series)
+    view = _arranged(replace(view, kind=_kind(view, rows, notes)), rows)
+    if chose_x and view.kind == "curves" and _spans_decades(rows.numbers(x[0])):
+        view = replace(view, log=(*view.log, "x"))
+    rows = _within_limits(view, rows, notes)
+    return Plot(name, _with_possible_logs(view, rows, notes), rows, notes)
 
 
 def _without_missing(view: FigureView, rows: Rows, notes: list[str]) -> FigureView:
@@ -155,10 +159,12 @@ def _widest_quantity(rows: Rows, axes: Sequence[str]) -> tuple[str, ...]:
     return tuple(sorted(quantities, key=lambda axis: -rows.count([axis]))[:1])
 
 
-def _kind(view: FigureView, rows: Rows) -> str:
+def _kind(view: FigureView, rows: Rows, notes: list[str]) -> str:
     has_scale = len(view.x) == 1 and rows.is_numeric(view.x[0])
     if (view.kind == "heat" and view.series) or view.kind in ("dots", "bars"):
         return view.kind
+    if view.kind == "heat" or (view.kind == "curves" and not has_scale):
+        notes.append(f"These points lack the axes for kind: {view.kind}.")
     if not has_scale:
         return "dots"
     if view.kind is None and view.x == ("seed",) and len(rows) <= MOST_CATEGORIES:
@@ -166,6 +172,22 @@ def _kind(view: FigureView, rows: Rows) -> str:
     is_plain = not (view.kind or view.published or view.references or view.log or view.y[1:])
     vertical = _widest_quantity(rows, view.series)
     return "heat" if is_plain and vertical and rows.count(vertical) > 8 else "curves"
+
+
+def _spans_decades(x: np.ndarray) -> bool:
+    return bool(0 < 100 * x.min() <= x.max() and np.median(x) < 0.15 * x.max())
+
+
+def _with_possible_logs(view: FigureView, rows: Rows, notes: list[str]) -> FigureView:
+    possible = []
+    for axis in dict.fromkeys(view.log):
+        columns = view.y if axis == "y" else view.x * (view.kind == "curves")
+        values = np.array([rows.numbers(column) for column in columns])
+        if (values > 0).any():
+            possible.append(axis)
+        else:
+            notes.append(f"A log scale does not suit {axis} here.")
+    return replace(view, log=tuple(possible))
 
 
 def _arranged(view: FigureView, rows: Rows) -> FigureView:

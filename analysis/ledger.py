@@ -70,7 +70,7 @@ def ledger_table(entries: list[Entry]) -> Table:
     header = ["claim", "source", "published", "computed", "basis", "verdict", "reason"]
     fields = ["meaning" if name == "basis" else name for name in header]
     cells = [[show(getattr(entry, field)) for field in fields] for entry in entries]
-    return Table(tally(entries), "", "", header, cells, [False] * len(header))
+    return Table(tally(entries), header, cells)
 
 
 def tally(entries: list[Entry]) -> str:

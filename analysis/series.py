@@ -1,5 +1,6 @@
 """The numbers of a planned figure: each series with its name, intervals and published values."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ import numpy as np
 from .published import is_figure, read_figure
 from .rows import Record, Rows
 from .views import FigureView
-from .wording import settings, show
+from .wording import fraction, settings, show
 
 SELF_EXPLAINING = ("label", "game", "strategy", "task", "roles", "sweep")
 
@@ -22,10 +23,20 @@ class Series:
     high: np.ndarray
     published: np.ndarray
     """The two ends of each row's published figure, or NaN."""
+    is_chance: bool
 
     @property
     def is_estimated(self) -> bool:
         return self.rows.constants(["basis"]) == {"basis": "estimated"}
+
+    def captions(self) -> list[str]:
+        """Each value in a few characters: a short fraction, or a decimal marked with its basis."""
+        plain = [
+            "" if np.isnan(y) else f"{y:,.0f}" if abs(y) >= 100 else f"{y:.3g}" for y in self.y
+        ]
+        if not self.is_chance:
+            return plain
+        return [_caption(*pair) for pair in zip(self.rows.records(), plain, strict=True)]
 
 
 def all_series(view: FigureView, rows: Rows) -> Iterator[Series]:
@@ -45,7 +56,9 @@ def series_of(view: FigureView, rows: Rows, column: str, name: str = "") -> Seri
     published = np.array([_ends(figure) for figure in figures]).reshape(-1, 2)[codes].T
     per = rows.numbers(view.per) if view.per else np.ones(len(rows))
     per[per == 0] = np.nan
-    return Series(name, rows, y / per, low / per, high / per, published / per)
+    return Series(
+        name, rows, y / per, low / per, high / per, published / per, has_range and not view.per
+    )
 
 
 def categories(rows: Rows, columns: Sequence[str]) -> list[str]:
@@ -68,6 +81,14 @@ def name_of(key: Record) -> str:
 
 def words(column: str) -> str:
     return show(column).replace("_", " ")
+
+
+def _caption(row: Record, plain: str) -> str:
+    if row["basis"] == "bounded":
+        return f"≥{math.floor(row['low'] * 1000) / 1000:g}"
+    if row["basis"] == "estimated":
+        return f"≈{plain}"
+    return (row.get("fraction") and fraction(row, longest=7)) or plain
 
 
 def _bare(value: object) -> str:

@@ -8,7 +8,16 @@ from . import wording
 from .ledger import Entry, ledger, tally
 from .rows import Rows
 from .sweeps import Sweep
-from .tables import Layout, Table, failures, file_columns, lay_out, point_names, result_columns
+from .tables import (
+    ANSWERS,
+    Layout,
+    Table,
+    failures,
+    file_columns,
+    lay_out,
+    point_names,
+    result_columns,
+)
 from .views import TableView, table_view
 from .wording import counted, printable, settings, show
 
@@ -37,7 +46,8 @@ def summary(sweep: Sweep) -> str:
 def _card(rows: Rows, parameters: list[str]) -> Iterator[str]:
     [row] = rows.records()
     yield _wrap(settings({name: row[name] for name in parameters}))
-    lines = {}
+    # The answer comes first, even where it is not the chance.
+    lines = dict.fromkeys(filter(rows.has, ANSWERS), "")
     if row["win_chance"] is not None:
         lines["win_chance"] = wording.chance(row)
         if "/" in (fraction := wording.fraction(row, LONGEST_CARD_FRACTION)):
@@ -55,8 +65,7 @@ def _card(rows: Rows, parameters: list[str]) -> Iterator[str]:
 
 def _table(table: Table) -> str:
     heading = ": ".join(filter(None, [table.title, table.assumes]))
-    meaning = table.meaning and f"win_chance is {table.meaning}"
-    lines = [_wrap(heading), _wrap(meaning), _grid(table.header, table.cells, table.numeric)]
+    lines = [_wrap(heading), _wrap(table.meaning), _grid(table)]
     if table.cut:
         lines.append(f"  {table.cut} output=FILE.csv saves them all.")
     return "\n".join(filter(None, lines))
@@ -84,12 +93,16 @@ def _attachments(sweep: Sweep, layout: Layout, view: TableView) -> Iterator[str]
 
 
 def _ledger(entries: list[Entry]) -> Iterator[str]:
-    header, widths = ["claim", "published", "computed", "verdict"], [38, 11, 32, 11]
+    header, widths = (
+        ["claim", "published", "computed\n(basis, value_of, against)", "verdict"],
+        [39, 11, 31, 11],
+    )
     yield "\n".join([*_lines(header, widths), *_lines(["-" * width for width in widths], widths)])
     for source, group in groupby(entries, key=lambda entry: entry.source):
         lines = [_wrap(f"source: {show(source)}")]
         for entry in group:
-            computed = "\n".join(filter(None, [entry.computed, entry.meaning]))
+            kind = wording.listed(filter(None, [entry.basis, entry.value_of, entry.against]))
+            computed = f"{entry.computed}\n({kind})" if kind else entry.computed
             lines += _lines([show(entry.claim), entry.published, computed, entry.verdict], widths)
             if entry.reason:
                 lines.append(_wrap(f"reason: {show(entry.reason)}", indent="      "))
@@ -97,7 +110,8 @@ def _ledger(entries: list[Entry]) -> Iterator[str]:
     yield tally(entries)
 
 
-def _grid(header: list[str], cells: list[list[str]], numeric: list[bool]) -> str:
+def _grid(table: Table) -> str:
+    header, cells, numeric = table.header, table.cells, table.flush_right
     widths = [max(map(len, column)) for column in zip(header, *cells, strict=True)]
     # An address that is broken over lines could not be copied.
     longest_words = [

@@ -1,7 +1,7 @@
 """A sweep laid out as small tables of text, which the terminal, exports and report all show."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,19 +14,27 @@ from .views import FigureView, TableView
 from .wording import MEANING_COLUMNS, counted, listed, settings, show
 
 BOOKKEEPING = ("point", "label", "details", "error")
+ANSWERS = ("fair_mafia", "win_chance")
+"""The results that a sweep is taken to be about, the more specific first."""
 
 
 @dataclass(frozen=True)
 class Table:
     title: str
-    assumes: str
-    """The parameters that all its rows share, beyond those that the whole sweep shares."""
-    meaning: str
     header: list[str]
     cells: list[list[str]]
-    numeric: list[bool]
+    numeric: Collection[str] = ()
+    """The columns that are set flush right."""
+    assumes: str = ""
+    """The parameters that all its rows share, beyond those that the whole sweep shares."""
+    meaning: str = ""
+    """What kinds of number its chances are."""
     cut: str = ""
     """Says so if rows are left out."""
+
+    @property
+    def flush_right(self) -> list[bool]:
+        return [name in self.numeric for name in self.header]
 
 
 @dataclass(frozen=True)
@@ -86,6 +94,12 @@ def result_columns(rows: Rows, parameters: Sequence[str]) -> list[str]:
     return [name for name in rows.names if name not in taken and rows.has(name)]
 
 
+def answer(rows: Rows, parameters: Sequence[str]) -> str | None:
+    """The result to draw or compare when nobody has named one."""
+    results = (*ANSWERS, *sorted(result_columns(rows, parameters), key=rows.varies, reverse=True))
+    return next((name for name in results if rows.has(name) and rows.is_numeric(name)), None)
+
+
 def file_columns(rows: Rows) -> list[str]:
     """The columns that hold a stored file's address, which is too long for a table."""
     address = re.compile(r"/files/[0-9a-f]{64}")
@@ -103,7 +117,7 @@ def point_names(sweep: Sweep, rows: Rows) -> list[str]:
     ]
 
 
-def failures(sweep: Sweep, most_rows: int) -> list[Table]:
+def failures(sweep: Sweep, most_rows: int | None) -> list[Table]:
     """The table of failed points, if there are any."""
     rows = Rows(sweep.table)
     failed = rows[rows.present("error")]
@@ -113,10 +127,10 @@ def failures(sweep: Sweep, most_rows: int) -> list[Table]:
     errors = (show(row["error"]) for row in shown.records())
     cells = [list(pair) for pair in zip(point_names(sweep, shown), errors, strict=True)]
     title = f"{counted(len(failed), 'point')} failed"
-    return [Table(title, "", "", ["point", "error"], cells, [False, False], cut(failed, shown))]
+    return [Table(title, ["point", "error"], cells, cut=_cut(failed, shown))]
 
 
-def cut(rows: Rows, shown: Rows) -> str:
+def _cut(rows: Rows, shown: Rows) -> str:
     return f"The first {len(shown):,} of {len(rows):,} rows." if len(shown) < len(rows) else ""
 
 
@@ -147,7 +161,7 @@ def _columns(rows: Rows, view: TableView, parameters: Sequence[str]) -> list[str
             return columns
     else:
         columns = [name for name in parameters if rows.varies(name)]
-    return [*columns, *filter(rows.has, ["win_chance"]), *result_columns(rows, parameters)]
+    return [*columns, *filter(rows.has, ANSWERS), *result_columns(rows, parameters)]
 
 
 def _table(title: str, assumes: str, rows: Rows, shown: Rows, columns: list[str]) -> Table:
@@ -166,11 +180,11 @@ def _table(title: str, assumes: str, rows: Rows, shown: Rows, columns: list[str]
     return Table(
         title=title,
         assumes=assumes,
-        meaning=wording.meaning(rows),
+        meaning=wording.meaning(rows, "win_chance"),
         header=[show(name) for name in writers],
         cells=[[write(record) for write in writers.values()] for record in records],
-        numeric=[rows.is_numeric(name) and name != "win_chance" for name in writers],
-        cut=cut(rows, shown),
+        numeric={show(name) for name in writers if rows.is_numeric(name)} - {"win_chance"},
+        cut=_cut(rows, shown),
     )
 
 

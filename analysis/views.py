@@ -33,7 +33,7 @@ Where = Annotated[
 
 class TableView(Struct, frozen=True, kw_only=True):
     labels: Labels = ()
-    where: Where = {}  # noqa: RUF012
+    where: Where = {}
     columns: Columns = ()
     sort: Columns = ()
     nearest: Annotated[float, "a chance from 0 to 1", Meta(ge=0, le=1)] | None = None
@@ -55,7 +55,7 @@ class FigureView(Struct, frozen=True, kw_only=True):
     ) = None
     table: Annotated[str, "a side table's name"] | None = None
     labels: Labels = ()
-    where: Where = {}  # noqa: RUF012
+    where: Where = {}
     x: Columns = ()
     y: Columns = ()
     per: Column | None = None
@@ -72,7 +72,7 @@ class Operand(Struct, frozen=True, kw_only=True):
     """Other rows or another column. What it leaves out is the claim's own."""
 
     label: Text | None = None
-    where: Where = {}  # noqa: RUF012
+    where: Where = {}
     column: Column | None = None
     power: Number = 1.0
 
@@ -84,7 +84,7 @@ class Claim(Struct, frozen=True, kw_only=True):
         str | int | bool, 'it in quotes, as the source prints it, such as "0.50" or "26%"'
     ] = ""
     label: Text | None = None
-    where: Where = {}  # noqa: RUF012
+    where: Where = {}
     column: Column = "win_chance"
     minus: Operand | None = None
     over: Operand | None = None

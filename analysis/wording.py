@@ -110,14 +110,14 @@ def whose(value_of: str | None, against: str | None) -> str:
     return f"{VALUES.get(value_of or '', '')} {opponent}".strip()
 
 
-def meaning(rows: Rows) -> str:
-    """What kinds of number the chances of these rows are."""
+def meaning(rows: Rows, subject: str) -> str:
+    """A sentence on what kinds of number the chances of these rows are."""
     if not rows.has("win_chance"):
         return ""
     kinds = Rows(rows.table.select(MEANING_COLUMNS))[rows.present("win_chance")]
     bases = ", or ".join(BASES[basis] for basis in kinds.distinct("basis")[1])
     owners = ", or ".join(whose(**each) for each, _ in kinds.groups(["value_of", "against"]))
-    return f"{bases}; {owners}"
+    return f"{subject} is {bases}. It is {owners}."
 
 
 def _places(width: float) -> int:

@@ -1,0 +1,201 @@
+"""What goes inside one panel of a figure: curves, dots or bars, or a heat map."""
+
+import math
+import textwrap
+from dataclasses import dataclass, field
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import XAxis, YAxis
+from matplotlib.colors import Normalize
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+
+from .rows import Rows
+from .series import Series, all_series, categories, series_of, words
+from .views import FigureView, Reference
+from .wording import show
+
+INK, GREY = "#1f2328", "#656d76"
+# Okabe and Ito's colours, which colour-blind readers can tell apart, then some of Paul Tol's.
+COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"]
+COLOURS += ["#332288", "#882255", "#999933", "#44aa99", "#661100", "#777777"]
+MARKERS = "os^Dv<>ph"
+DASHES = ["--", ":", "-."]
+FEW_POINTS = 40
+"""Up to this many points of a series get marks and whiskers."""
+MANY_POINTS = 3000
+"""A panel with more is stored as pixels inside the SVG, which keeps the file small."""
+MOST_CELLS_A_SIDE = 1000
+
+
+@dataclass
+class Legend:
+    """What the marks of all panels stand for. A series looks the same in each panel."""
+
+    series: dict[str, Any] = field(default_factory=dict)
+    others: dict[str, Any] = field(default_factory=dict)
+
+    def looks(self, series: Series) -> tuple[str, str]:
+        """A colour and a marker."""
+        self.series.setdefault(series.name, None)
+        index = list(self.series).index(series.name)
+        return COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)]
+
+    def handles(self) -> dict[str, Any]:
+        if list(self.series) == [""] and not self.others:
+            return {}
+        return {name or "computed": handle for name, handle in self.series.items()} | self.others
+
+
+def curves(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
+    drawn = list(all_series(view, rows))
+    has_exact = not all(series.is_estimated for series in drawn)
+    for series in drawn:
+        x, (colour, marker) = series.rows.numbers(view.x[0]), legend.looks(series)
+        style = {"color": colour, "rasterized": len(rows) > MANY_POINTS}
+        is_few, uncertain = len(x) <= FEW_POINTS, series.high > series.low
+        # Beside exact curves, a few estimates read best as marks that lie on them.
+        is_line = len(x) > 1 and not (is_few and has_exact and series.is_estimated)
+        [legend.series[series.name]] = axes.plot(
+            x,
+            series.y,
+            linestyle="-" if is_line else "",
+            linewidth=1.6 if len(x) < 300 else 0.9,
+            marker=marker if is_few else "",
+            markersize=4 if is_line else 5,
+            zorder=2 if is_line else 3,
+            **style,
+        )
+        if is_line and uncertain.sum() > 1:
+            axes.fill_between(x, series.low, series.high, uncertain, alpha=0.16, lw=0, **style)
+        if is_few:
+            axes.vlines(x[uncertain], series.low[uncertain], series.high[uncertain], lw=1, **style)
+        _published(axes, x, series, legend, upright=True)
+    x = rows.numbers(view.x[0])
+    along = np.union1d(np.linspace(x.min(), x.max(), 200), np.quantile(x, np.linspace(0, 1, 50)))
+    for index, reference in enumerate(view.references):
+        scale = _scale(reference, drawn[0].rows.numbers(view.x[0]), drawn[0].y)
+        name = show(reference.name) or _formula(scale, reference.power, words(view.x[0]))
+        style = {"linestyle": DASHES[index % len(DASHES)], "color": GREY, "linewidth": 1.1}
+        [legend.others[name]] = axes.plot(along, scale * along**reference.power, **style)
+    if "x" in view.log:
+        axes.set_xscale("log", nonpositive="mask")
+    if "y" in view.log:
+        axes.set_yscale("log")
+    _ticks(axes.xaxis, x)
+    _ticks(axes.yaxis, np.concatenate([series.y for series in drawn]))
+
+
+def _scale(reference: Reference, x: np.ndarray, y: np.ndarray) -> float:
+    """The reference's own scale, or the least-squares one."""
+    if reference.scale is not None:
+        return reference.scale
+    shape = x**reference.power
+    usable = np.isfinite(shape) & np.isfinite(y)
+    return float(shape[usable] @ y[usable] / (shape[usable] @ shape[usable]))
+
+
+def _formula(scale: float, power: float, x: str) -> str:
+    term = {0: "", 0.5: f" √{x}", 1: f" × {x}"}.get(power, f" × {x}^{power:g}")
+    return f"{scale:.3g}{term}"
+
+
+def _published(axes: Axes, at: np.ndarray, series: Series, legend: Legend, upright: bool) -> None:
+    given = ~np.isnan(series.published[0])
+    if not given.any():
+        return
+    at, (low, high) = at[given], series.published[:, given]
+    places = (at, (low + high) / 2) if upright else ((low + high) / 2, at)
+    ring = {"markerfacecolor": "none", "markersize": 9, "markeredgewidth": 0.9, "zorder": 4}
+    [legend.others["published"]] = axes.plot(*places, "o", color=INK, **ring)
+    (axes.vlines if upright else axes.hlines)(at, low, high, color=INK, linewidth=0.9)
+
+
+def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
+    """Dots or bars, with the categories down the side, where long names stay readable."""
+    order = list(dict.fromkeys(categories(rows, view.x)))
+    drawn = list(all_series(view, rows))
+    step = 0.8 / len(drawn)
+    for place, series in enumerate(drawn):
+        colour, marker = legend.looks(series)
+        at = np.array([order.index(name) for name in categories(series.rows, view.x)], float)
+        at += (place - (len(drawn) - 1) / 2) * step
+        if view.kind == "bars":
+            legend.series[series.name] = axes.barh(at, series.y, 0.9 * step, color=colour)
+        else:
+            [legend.series[series.name]] = axes.plot(series.y, at, marker, color=colour, ms=5.5)
+        axes.hlines(at, series.low, series.high, color=INK if view.kind == "bars" else colour)
+        _published(axes, at, series, legend, upright=False)
+        if len(rows) * len(view.y) <= 2 * FEW_POINTS:
+            for text, end, height in zip(series.captions(), series.high, at, strict=True):
+                beside = {"xytext": (7, 0), "textcoords": "offset points", "va": "center"}
+                axes.annotate(text, (end, height), size=8, color=GREY, **beside)
+    for index, reference in enumerate(view.references):
+        level = _scale(reference, np.ones(len(drawn[0].y)), drawn[0].y)
+        line = axes.axvline(level, linestyle=DASHES[index % len(DASHES)], color=GREY, lw=1.1)
+        legend.others[show(reference.name) or f"{level:.3g}"] = line
+    for band in range(1, len(order), 2):
+        axes.axhspan(band - 0.5, band + 0.5, color="#f4f5f7", linewidth=0, zorder=0)
+    if "y" in view.log:
+        axes.set_xscale("log")
+    axes.set_yticks(range(len(order)), [textwrap.fill(name, 60, max_lines=1) for name in order])
+    axes.set(ylim=(len(order) - 0.5, -0.5), xmargin=0.1)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(False, axis="y")
+    _ticks(axes.xaxis, np.concatenate([series.y for series in drawn]))
+
+
+def heat(axes: Axes, view: FigureView, rows: Rows, whole: Rows, inches: float) -> None:
+    """A cell for each pair of values, evenly spaced whatever the gaps between the values."""
+    series = series_of(view, rows, view.y[0])
+    across, wide = _cells(axes.xaxis, rows, view.x)
+    up, high = _cells(axes.yaxis, rows, view.series)
+    image = np.full((high, wide), np.nan)
+    image[up, across] = series.y
+    everything = [0, 1] if series.is_chance else series_of(view, whole, view.y[0]).y
+    scale = Normalize(np.nanmin(everything), np.nanmax(everything))
+    colours = matplotlib.colormaps["RdBu" if series.is_chance else "viridis"]
+    colours = colours.with_extremes(bad="#c9cdd3")
+    axes.imshow(image, colours, scale, aspect="auto", origin="lower", interpolation="nearest")
+    if wide <= inches / 0.5 and high <= FEW_POINTS:
+        for x, y, value, text in zip(across, up, series.y, series.captions(), strict=True):
+            is_dark = np.dot(colours(scale(value))[:3], [0.3, 0.59, 0.11]) < 0.5
+            axes.text(x, y, text, ha="center", va="center", size=8, color="w" if is_dark else INK)
+    axes.grid(False)
+    axes.spines[:].set_visible(False)
+
+
+def _cells(axis: XAxis | YAxis, rows: Rows, columns: tuple[str, ...]) -> tuple[np.ndarray, int]:
+    """Tick an axis of a heat map. Gives each row's cell along it, and the number of cells."""
+    is_scale = len(columns) == 1 and rows.is_numeric(columns[0])
+    keys = rows.numbers(columns[0]) if is_scale else rows.group_numbers(columns)
+    values, firsts, ranks = np.unique(keys, return_index=True, return_inverse=True)
+    stride = math.ceil(len(values) / MOST_CELLS_A_SIDE)
+    ticked = np.arange(0, len(values), math.ceil(len(values) / (12 if is_scale else FEW_POINTS)))
+    if is_scale and len(values) > 12:
+        ends = np.nanmin(values), np.nanmax(values)
+        is_round = np.isin(values, MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*ends))
+        ticked = np.flatnonzero(is_round) if is_round.sum() > 2 else ticked
+    axis.set_ticks(
+        ticked // stride, [name[:40] for name in categories(rows[firsts[ticked]], columns)]
+    )
+    if not is_scale and isinstance(axis, XAxis):
+        for label in axis.get_ticklabels():
+            label.set(rotation=30, horizontalalignment="right", rotation_mode="anchor")
+    return ranks // stride, math.ceil(len(values) / stride)
+
+
+def _ticks(axis: XAxis | YAxis, values: np.ndarray) -> None:
+    """Plain numbers, and whole ones where the values are counts."""
+    values = values[np.isfinite(values)]
+    if axis.get_scale() == "log":
+        positive = values[values > 0]
+        if positive.size and positive.max() < 300 * positive.min():
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.set_minor_formatter(NullFormatter())
+    else:
+        is_whole = bool((values == values.round()).all())
+        axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=is_whole))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:z,.10g}"))

@@ -1,0 +1,96 @@
+"""The points of two sweeps, matched on the axes that both have."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from .rows import Rows
+from .sweeps import Sweep, concatenate
+from .tables import answer, succeeded
+from .wording import MEANING_COLUMNS
+
+SIDES = ("first", "second")
+
+
+@dataclass(frozen=True)
+class Pairs:
+    both: Rows
+    """The points of both sweeps, with their side in the column `sweep`."""
+    column: str
+    """The result that is compared."""
+    axes: Rows
+    """What tells the pairs apart. This and the fields below have a row per pair."""
+    sides: tuple[Rows, Rows]
+    difference: np.ndarray
+    """The second result less the first."""
+    outcome: np.ndarray
+
+    def data(self) -> pa.Table:
+        columns = {name: self.axes.table[name] for name in self.axes.names}
+        for side, rows in zip(SIDES, self.sides, strict=True):
+            names = ("point", self.column, "win_chance", "low", "high", *MEANING_COLUMNS)
+            columns |= {f"{side}_{name}": rows.table[name] for name in names}
+        difference = pa.array(self.difference, from_pandas=True)
+        return pa.table(columns | {"difference": difference, "outcome": self.outcome})
+
+
+def pair(first: Sweep, second: Sweep) -> Pairs:
+    """A parameter that is fixed in each sweep may differ: it is what the two compare."""
+    ours, theirs = (succeeded(Rows(sweep.table)) for sweep in (first, second))
+    both = Rows(concatenate([_marked(ours, SIDES[0]), _marked(theirs, SIDES[1])]))
+    shared = [name for name in ours.names if ours.has(name) and theirs.has(name)]
+    parameters = [*first.parameters, *second.parameters]
+    column = answer(Rows(both.table.select(shared)), parameters) or "win_chance"
+
+    share_labels = set(ours.distinct("label")[1]) & set(theirs.distinct("label")[1])
+    candidates = ["label", *parameters] if share_labels else parameters
+    axes = list(dict.fromkeys([*ours.axes(candidates), *theirs.axes(candidates)]))
+    contrasts = {axis for axis in axes if axis not in shared or _contrasts(ours, theirs, axis)}
+    groups = both.group_numbers([axis for axis in axes if axis not in contrasts])
+    left, right = (both[positions] for positions in _matches(groups, len(ours)))
+    values = {axis: (left if ours.varies(axis) else right).table[axis] for axis in axes}
+    return Pairs(both, column, Rows(pa.table(values)), (left, right), *_gaps(left, right, column))
+
+
+def _contrasts(ours: Rows, theirs: Rows, axis: str) -> bool:
+    """Whether one sweep fixes this axis of the other at a value that the other never takes."""
+    fixed, varied = (theirs, ours) if ours.varies(axis) else (ours, theirs)
+    return not fixed.varies(axis) and not varied.matching(axis, [fixed.first(axis)]).any()
+
+
+def _marked(rows: Rows, side: str) -> pa.Table:
+    return rows.table.append_column("sweep", pa.repeat(side, len(rows)))
+
+
+def _matches(groups: np.ndarray, size: int) -> np.ndarray:
+    """Each of the first `size` rows with the first later one of its group, and the other way round.
+
+    So an axis that only one sweep has repeats the other's point, and the pairs never multiply.
+    """
+    ours, theirs = np.split(np.arange(len(groups)), [size])
+
+    def partners(rows: np.ndarray, among: np.ndarray) -> np.ndarray:
+        found, firsts = np.unique(groups[among], return_index=True)
+        by_group = np.full(len(groups), -1)
+        by_group[found] = among[firsts]
+        return by_group[groups[rows]]
+
+    pairs = np.hstack([[ours, partners(ours, theirs)], [partners(theirs, ours), theirs]])
+    return np.unique(pairs[:, (pairs >= 0).all(axis=0)], axis=1)
+
+
+def _gaps(left: Rows, right: Rows, column: str) -> tuple[np.ndarray, np.ndarray]:
+    """Each difference, and whether the ranges of the two results tell them apart."""
+    names = (column, "low", "high") if column == "win_chance" else (column,) * 3
+    ours, theirs = (np.array([rows.numbers(name) for name in names]) for rows in (left, right))
+    (first, first_low, first_high), (second, second_low, second_high) = ours, theirs
+    is_equal = np.isclose(ours, theirs, rtol=1e-11, atol=0).all(axis=0)
+    outcomes = {
+        "not comparable": np.isnan(first) | np.isnan(second),
+        "equal": is_equal,
+        "first higher": first_low > second_high,
+        "second higher": second_low > first_high,
+    }
+    outcome = np.select(list(outcomes.values()), list(outcomes), "ranges overlap")
+    return np.where(is_equal, 0, second - first), outcome
