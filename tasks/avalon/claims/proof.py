@@ -131,7 +131,7 @@ def survey_boards(table: Table, task: Prove, largest: int | None = None) -> Roun
     level = [Boards(table.players, table.evil, 1, f"{2**table.good - 1:0{DIGITS_PER_CLAIM}x}")]
     while level:
         lists_all = survey.count() + sum(boards.count() for boards in level) <= task.most_rows
-        solved = yield Round([Win(boards, sizes, lists_all) for boards in level], survey.counts())
+        solved = yield Round([Win(boards, sizes, lists_all) for boards in level])
         survey.levels.append(sum((Counter(part["verdicts"]) for part in solved), Counter()))
         survey.rows += (row for part in solved for row in part["rows"])
         claims = len(survey.levels)
@@ -139,7 +139,7 @@ def survey_boards(table: Table, task: Prove, largest: int | None = None) -> Roun
             break
         if claims == task.most_claims or (task.stop_at_open and survey.count("open")):
             # Evil can always bring about one claim for each of its players, beside Merlin's.
-            if claims <= table.evil or (yield from _can_grow(level, survey)):
+            if claims <= table.evil or (yield from _can_grow(level)):
                 return survey
             break
         grown = yield Round([Grow(boards) for boards in level], survey.counts())
@@ -149,9 +149,9 @@ def survey_boards(table: Table, task: Prove, largest: int | None = None) -> Roun
     return survey
 
 
-def _can_grow(level: Iterable[Boards], survey: Survey) -> Rounds[bool]:
+def _can_grow(level: Iterable[Boards]) -> Rounds[bool]:
     for boards in level:
-        [grown] = yield Round([Grow(boards)], survey.counts())
+        [grown] = yield Round([Grow(boards)])
         if grown:
             return True
     return False
@@ -167,9 +167,11 @@ def conclude(table: Table, survey: Survey, protocol: dict[str, Json], columns: d
     boards = {name: [row[place] for row in survey.rows] for place, name in enumerate(names)}
     certified = survey.proves and len(survey.rows) == survey.count()
     value = Chance.exact(1 - Fraction(1, table.good), value_of="game", against="any")
+    sizes = " ".join(map(str, guess_sizes_in_turn(table)))
+    outcome = {"proof": status, "all_boards": survey.complete, "guess_sizes": sizes}
     return Result(
         value if survey.proves else None,
-        {"proof": status, "all_boards": survey.complete, **survey.counts(), **columns},
+        outcome | survey.counts() | columns,
         tables={"levels": levels, "boards": boards},
         files={"certificate": _certificate(table, survey, protocol)} if certified else {},
         details="\n".join(_remarks(survey)) or None,

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...jit import kernel
 from ..guesses import GUESSES
-from .worlds import FIELD, Integers, field_of, first, size, true_claim, worlds_of
+from .worlds import FIELD, NO_LIMIT, Integers, field_of, first, size, true_claim, worlds_of
 
 GUESS, ASK, VIEW, ANSWER, END = range(5)
 """A strategy is written as (tag, value) pairs:
@@ -120,8 +120,8 @@ def _win(game: Game, worlds: list[int], made: int, thorough: bool, tokens: Token
         return True
 
     start = len(tokens)
-    player, answers, doubt = _best_question(game, worlds, made)
-    if player != NONE and (thorough or doubt == 0):
+    player, answers = _best_question(game, worlds, made, NO_LIMIT if thorough else 0)
+    if player != NONE:
         tokens.append((ASK, player))
         for answer in range(answers.max() + 1):
             if answer < answers.max():
@@ -150,70 +150,92 @@ def _win(game: Game, worlds: list[int], made: int, thorough: bool, tokens: Token
 
 
 @kernel
-def _best_question(game: Game, worlds: list[int], made: int) -> tuple[int, Integers, int]:
-    """The player whose answer leaves the least doubt, his answer in each world, and that doubt."""
-    best = (NONE, np.empty(0, np.int64), 0)
+def _best_question(
+    game: Game, worlds: list[int], made: int, most_doubt: int
+) -> tuple[int, Integers]:
+    """The player whose answer leaves the least doubt, and his answer in each world.
+
+    The player is `NONE` if nobody has two answers that leave at most `most_doubt`.
+    """
+    best, answers, best_answers = (
+        NONE,
+        np.empty(len(worlds), np.int64),
+        np.empty(len(worlds), np.int64),
+    )
     for player in range(game.players):
-        answers, count, doubt = _safe_answers(game, worlds, made, player)
-        if count > 1 and (best[0] == NONE or doubt < best[2]):
-            best = (player, answers, doubt)
-            if doubt == 0:
-                break
-    return best
+        doubt = _safe_answers(game, worlds, made, player, most_doubt, answers)
+        if doubt <= most_doubt:
+            best, most_doubt = player, doubt - 1
+            answers, best_answers = best_answers, answers
+        if most_doubt < 0:
+            break
+    return best, best_answers
 
 
 @kernel
 def _safe_answers(
-    game: Game, worlds: list[int], made: int, player: int
-) -> tuple[Integers, int, int]:
-    """A player's answer in each world (`NONE` if he is evil), how many he has, and their doubt.
+    game: Game, worlds: list[int], made: int, player: int, most_doubt: int, answers: Integers
+) -> int:
+    """Write a player's answer in each world (`NONE` if he is evil), and return their doubt.
 
-    Worlds in which he can have the same view need the same answer, whoever Merlin is. Two worlds
-    allow that if they agree on all his claims but the two true ones. Answers are also pooled
-    while guesses alone still win after them. The doubt counts the worlds after the other answers.
+    Worlds in which he can have the same view need the same answer, whoever Merlin is. Beyond that,
+    answers are pooled while guesses alone win after them. The doubt sums, over the other answers,
+    the square of the worlds left. Past `most_doubt`, or with only one answer, it is `NO_LIMIT + 1`.
     """
-    answers = np.empty(len(worlds), np.int64)
-    queue, pools = np.empty_like(answers), np.empty_like(answers)
     his_fields = 0
     for claim in range(len(game.board)):
         his_fields |= (game.board[claim] >> player & 1) * FIELD << field_of(claim)
-    unanswered = len(worlds)
-    lying = lies = 0  # The claims that are live whatever he says, and how many worlds they have.
+    honest = np.empty_like(answers)  # The numbers of the worlds in which he is good.
+    total = lying = 0
     for number, world in enumerate(worlds):
-        answers[number] = unanswered
-        if not game.board[true_claim(world)] >> player & 1:
-            answers[number] = NONE
+        answers[number] = NONE
+        if game.board[true_claim(world)] >> player & 1:
+            honest[total] = number
+            total += 1
+        else:
             lying |= 1 << true_claim(world)
-            lies += 1
+    if most_doubt == 0 and game.cover[made, lying] == NONE:
+        return NO_LIMIT + 1
 
-    count = doubt = 0
-    for root in range(len(worlds)):
-        if answers[root] != unanswered:
-            continue
-        answers[root], queue[0], linked, done, live = count, root, 1, 0, lying
-        while done < linked:
-            world = worlds[queue[done]]
-            done += 1
-            live |= 1 << true_claim(world)
-            fixed = his_fields & ~(FIELD << field_of(true_claim(world)))
-            for number in range(root + 1, len(worlds)):
-                other = worlds[number]
-                differences = (world ^ other) & fixed & ~(FIELD << field_of(true_claim(other)))
-                if not differences and answers[number] == unanswered:
-                    answers[number], queue[linked] = count, number
-                    linked += 1
+    pools = np.empty_like(answers)  # By answer: the claims that are live after it.
+    count = doubt = start = 0
+    while start < total and doubt <= most_doubt:
+        end, live = _gather_class(worlds, his_fields, honest, start, total)
+        live |= lying
         pool = 0
         while pool < count and game.cover[made, pools[pool] | live] == NONE:
             pool += 1
-        if pool == count:
-            pools[pool] = 0
-            count += 1
-        pools[pool] |= live
-        for place in range(linked):
-            answers[queue[place]] = pool
+        pools[pool] = live if pool == count else live | pools[pool]
+        count = max(count, pool + 1)
+        for place in range(start, end):
+            answers[honest[place]] = pool
         if game.cover[made, live] == NONE:
-            doubt += (linked + lies) ** 2
-    return answers, count, doubt
+            doubt += (end - start + len(worlds) - total) ** 2
+        start = end
+    return doubt if count > 1 and doubt <= most_doubt else NO_LIMIT + 1
+
+
+@kernel
+def _gather_class(
+    worlds: list[int], his_fields: int, numbers: Integers, start: int, total: int
+) -> tuple[int, int]:
+    """Move the worlds linked to `numbers[start]` up behind it. Return their end and true claims.
+
+    A player can have the same view in two worlds if they agree on all his claims but the two true
+    ones, since each world's Merlin may be whoever makes that claim in the other.
+    """
+    end, live = start + 1, 0
+    while start < end:
+        world = worlds[numbers[start]]
+        start += 1
+        live |= 1 << true_claim(world)
+        fixed = his_fields & ~(FIELD << field_of(true_claim(world)))
+        for place in range(end, total):
+            other = worlds[numbers[place]]
+            if not (world ^ other) & fixed & ~(FIELD << field_of(true_claim(other))):
+                numbers[place], numbers[end] = numbers[end], numbers[place]
+                end += 1
+    return end, live
 
 
 @kernel
