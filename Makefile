@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+SEAWEEDFS := .venv/seaweedfs
 
 .PHONY: install demo test test-slow lint bench pins
 
@@ -9,7 +10,14 @@ install: $(INSTALLED)
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m compileall -q analysis pipeline tasks
 	touch $@
+
+# A real S3 server for the tests. Without micromamba they are skipped, except in CI.
+$(SEAWEEDFS): | $(INSTALLED)
+	if command -v micromamba >/dev/null; then \
+		micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge seaweedfs=4.18; \
+	fi
 
 demo: install
 	$(BIN)/perfectplay run experiment=fair_mafia
@@ -19,8 +27,8 @@ lint: install
 	$(BIN)/ruff format --check
 	$(BIN)/pyright
 
-test: lint
-	$(BIN)/pytest --numprocesses 2
+test: lint $(SEAWEEDFS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-slow: install
 	$(BIN)/pytest -m slow

@@ -71,7 +71,7 @@ class Results:
             name for names in sorted(self._order, key=self._order.__getitem__) for name in names
         )
         table = {"point": rows["point"]} | dict(
-            zip(plan.points.column_names, plan.points.columns, strict=True)
+            zip(plan.table.column_names, plan.table.columns, strict=True)
         )
         for name in dict.fromkeys([*CHANCE_COLUMNS, *further, "details", "error"]):
             table[name] = _filled(table[name], rows[name]) if name in table else rows[name]

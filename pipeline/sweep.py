@@ -72,7 +72,7 @@ def publish(sweep: Sweep, settings: Settings) -> None:
     if settings.output:
         from ..analysis.export import export
 
-        write(Location.parse(settings.output), export(sweep, Path(settings.output).suffix.lower()))
+        write(Location.parse(settings.output), export(sweep, _suffix(settings.output)))
     for name, contents in figure_files(sweep).items():
         write_if_changed(sweep.folder / name, contents)
         if name.endswith(".png"):
@@ -82,26 +82,35 @@ def publish(sweep: Sweep, settings: Settings) -> None:
 
 def describe_points(plan: Plan) -> str:
     """Such as `9 points (2 impossible, skipped: ...)`."""
+    examples = {
+        why: f" and skipped, such as {first}" for why, first in plan.skipped.reasons.items()
+    }
     skipped = [
-        f"{count:,} {why}"
-        + (f" and skipped, such as {plan.reasons[why]}" if why in plan.reasons else "")
-        for why, count in plan.skipped.items()
+        f"{count:,} {why}{examples.get(why, '')}" for why, count in plan.skipped.counts.items()
     ]
-    return counted(len(plan.tasks), "point") + (f" ({'; '.join(skipped)})" if skipped else "")
+    return counted(plan.size, "point") + (f" ({'; '.join(skipped)})" if skipped else "")
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def _check_output(output: str | None) -> None:
+def check_output_format(output: str | None) -> None:
     if output is None:
         return
     from ..analysis.export import SUFFIXES
 
-    if Path(output).suffix.lower() not in SUFFIXES:
+    if _suffix(output) not in SUFFIXES:
         raise Refused(f"output={output}: give a file name that ends in {', '.join(SUFFIXES)}")
-    if (file := Location.parse(output)).is_local:
+
+
+def _suffix(output: str) -> str:
+    return Path(Location.parse(output).name).suffix.lower()
+
+
+def _check_output(output: str | None) -> None:
+    check_output_format(output)
+    if output is not None and (file := Location.parse(output)).is_local:
         path = Path(file.path)
         folder = next(each for each in path.parents if each.exists())
         if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):

@@ -54,11 +54,15 @@ def main(arguments: Namespace) -> int:
     if arguments.cfg:
         print(_configs(request), end="")
         return 0
+    return carry_out(request, arguments.typed)
+
+
+def carry_out(request: Request, typed: list[str]) -> int:
     plan = make_plan(request.spec)
     if request.settings.dry_run:
         print(_preview(plan, request.settings))
         return 0
-    sweep = compute_sweep(plan, request.settings, arguments.typed)
+    sweep = compute_sweep(plan, request.settings, typed)
     del plan
     try:
         print(summary(sweep), flush=True)
@@ -96,7 +100,7 @@ def _preview(plan: Plan, settings: Settings) -> str:
         work = f"{counted(tally.computed_shards, 'shard')} and {duration(tally.seconds_waiting)}"
         to_do += f"  (at least {work} on one core)"
     lines = {"points": f"{tally.points:,}", "stored": f"{stored:,}", "to do": to_do}
-    for why in dict.fromkeys(["impossible", *plan.skipped]):
-        example = f"  (such as {plan.reasons[why]})" if why in plan.reasons else ""
-        lines[why] = f"{plan.skipped[why]:,}{example}"
+    for why in dict.fromkeys(["impossible", *plan.skipped.counts]):
+        example = f"  (such as {plan.skipped.reasons[why]})" if why in plan.skipped.reasons else ""
+        lines[why] = f"{plan.skipped.counts[why]:,}{example}"
     return "\n".join(f"{name:<13}{value}" for name, value in lines.items())

@@ -13,6 +13,7 @@ from . import own_code
 from .folders import Folders
 from .spec import GROUPS
 
+TAKEN_COLUMNS = (*GROUPS, "point", "label", "details", "error", "sweep")
 _TABLE = "strategy._tasks_."
 
 
@@ -99,7 +100,7 @@ def load(path: str) -> Constructor:
     }
     if "seed" in keywords:
         parameters["seed"] = Parameter(int, "seed", required=True)
-    columns = [*GROUPS, "point", "label", "details", "error", "sweep"]
+    columns: list[str] = [*TAKEN_COLUMNS]
     for key, parameter in parameters.items():
         if parameter.column in columns:
             raise Refused(

@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 
-from ...tasks.contract import Json, Result, Rounds, digest
+from ...tasks.contract import Json, Result, Rounds, Task, digest
 from .. import interrupts
 from ..plan import Plan
 from ..results import Results, StoreFailure
@@ -61,7 +62,8 @@ class Engine:
     tally: Tally = field(init=False)
 
     def __post_init__(self) -> None:
-        self.tally = Tally(len(self.plan.tasks))
+        self.tally = Tally(self.plan.size)
+        self._tasks = self.plan.tasks()
         self._backlog = Backlog()
         self._ready: list[_Point] = []
         self._waiting: dict[bytes, list[tuple[_Point, int]]] = {}
@@ -88,10 +90,9 @@ class Engine:
         while self.tally.started < self.tally.points:
             self._start_points(anyway=True)
             self._advance()
-            self._backlog = Backlog()
             counted.update(self._waiting)
-            for waiters in self._waiting.values():
-                waiters.clear()
+            self._backlog = Backlog()  # Nothing runs, so the blocked points are let go.
+            self._waiting.clear()
         self.tally.computed_shards = len(counted)
         return self.tally
 
@@ -105,15 +106,10 @@ class Engine:
 
     def _start_points(self, *, anyway: bool = False) -> None:
         if anyway or self._has_room():
-            first = self.tally.started
             # Start few at first: each may turn out to hold a great many shards.
-            self.tally.started = min(self.tally.points, first + min(POINTS_PER_STEP, first + 1))
-            for number in range(first, self.tally.started):
-                self._ready.append(_Point(number, self._rounds(number), self.plan.salts[number]))
-
-    def _rounds(self, number: int) -> Rounds[Result]:
-        """Whatever goes wrong in a task, it goes wrong inside this generator."""
-        return (yield from self.plan.tasks[number].rounds())
+            for task, salt in islice(self._tasks, min(POINTS_PER_STEP, self.tally.started + 1)):
+                self._ready.append(_Point(self.tally.started, _rounds(task), salt))
+                self.tally.started += 1
 
     def _advance(self) -> None:
         """Move every ready point on until it ends or needs a shard that is not stored."""
@@ -205,6 +201,11 @@ class Engine:
         self.results.add_failure(point.number, error)
         self.tally.done += 1
         self.tally.failed += 1
+
+
+def _rounds(task: Task) -> Rounds[Result]:
+    """Whatever goes wrong in a task, it goes wrong inside this generator."""
+    return (yield from task.rounds())
 
 
 @cache

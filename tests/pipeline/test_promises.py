@@ -58,7 +58,7 @@ def test_any_order_of_shards_gives_the_results_of_plain_python(user, monkeypatch
     results = Results(str)
     for _ in engine.Engine(plan, MemoryCache(), results).run(Shuffling(seed)):
         pass
-    expected = [compute(task).columns["total"] for task in plan.tasks]
+    expected = [compute(task).columns["total"] for task, _ in plan.tasks()]
     assert results.table(plan)["total"].to_pylist() == expected
 
 

@@ -1,0 +1,106 @@
+"""Walking the points of one grid, as typed arguments for its constructor."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain, product
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ..analysis.sweeps import CHANCE_COLUMNS
+from ..tasks.contract import InputFile, Refused
+from .config import constructors
+from .config.convert import convert, options
+from .config.expressions import formula, is_interpolated, resolve
+from .config.folders import read_text
+from .config.spec import GROUPS, Grid
+
+Values: TypeAlias = dict[str, dict[str, Any]]
+"""A point's values by group: game, strategy, task, columns, and "" for the seed."""
+
+
+class Points:
+    """A value is converted once, however many points hold it, unless it is interpolated."""
+
+    def __init__(self, grid: Grid, inputs: dict[str, str]) -> None:
+        """Input files that `inputs` does not hold yet are read into it."""
+        self.grid, self._inputs = grid, inputs
+        self.constructor = constructors.load(grid.constructor)
+        self._fixed = dict(grid.config)
+        self.choices = {group: self._fixed.pop(f"{group}.name", None) for group in GROUPS}
+        self._swept = [key for axis in grid.axes for key in axis]
+        keys = [*self._fixed, *self._swept]
+        self.free_columns = [key.partition(".")[2] for key in keys if key.startswith("columns.")]
+        for key, parameter in self.constructor.parameters.items():
+            if parameter.required and key not in keys:
+                raise Refused(f"{key} has no default: give it a value")
+        for name in self.free_columns:
+            if name in (*constructors.TAKEN_COLUMNS, *CHANCE_COLUMNS):
+                raise Refused(f"columns.{name}: a result column has that name; choose another")
+
+    def __iter__(self) -> Iterator[Values]:
+        """Each combination of the axes, before the filter. The same dicts are filled anew."""
+        values: Values = {group: {} for group in (*GROUPS, "columns", "")}
+        given = chain(
+            self._fixed.values(), *(each for axis in self.grid.axes for each in axis.values())
+        )
+        if any(map(is_interpolated, given)):
+            for row in self._rows(lambda key, value: value):
+                point = resolve(self.grid.config | dict(zip(self._swept, row, strict=True)))
+                self._fill(values, {key: point[key] for key in (*self._fixed, *self._swept)})
+                yield values
+            return
+        self._fill(values, self._fixed)
+        places = [_place(values, key) for key in self._swept]
+        for row in self._rows(self._convert):
+            for (section, name), value in zip(places, row, strict=True):
+                section[name] = value
+            yield values
+
+    def filter(self) -> Callable[[Values], bool]:
+        if not self.grid.where:
+            return lambda values: True
+        holds = formula("where", self.grid.where)
+        return lambda values: holds(
+            {
+                name: value
+                for each in (*values.values(), self.choices)
+                for name, value in each.items()
+            }
+        )
+
+    def arguments(self, values: Values) -> dict[str, Any]:
+        """The constructor's keywords. Their dataclasses may refuse the values."""
+        groups = self.constructor.groups
+        return {group: section(**values[group]) for group, section in groups.items()} | values[""]
+
+    def _rows(self, prepare: Callable[[str, Any], Any]) -> Iterator[Iterator[Any]]:
+        axes = [
+            zip(*([prepare(key, value) for value in axis[key]] for key in axis), strict=False)
+            for axis in self.grid.axes
+        ]
+        return map(chain.from_iterable, product(*axes))
+
+    def _fill(self, values: Values, config: dict[str, Any]) -> None:
+        for key, value in config.items():
+            converted = self._convert(key, value)
+            section, name = _place(values, key)
+            section[name] = converted
+
+    def _convert(self, key: str, value: Any) -> Any:
+        if key.startswith("columns."):
+            return value
+        if key not in self.constructor.parameters:
+            raise Refused(f"{key} is not a key of {self.grid.constructor}")
+        annotation = self.constructor.parameters[key].annotation
+        if InputFile not in options(annotation) or not isinstance(value, str):
+            return convert(key, value, annotation)
+        if value not in self._inputs:
+            try:
+                self._inputs[value] = read_text(Path(value).expanduser())
+            except Refused as refusal:
+                raise Refused(f"{key}: {refusal}") from refusal
+        return InputFile(value, self._inputs[value])
+
+
+def _place(values: Values, key: str) -> tuple[dict[str, Any], str]:
+    group, _, name = key.partition(".")
+    return (values[group], name) if name and group in values else (values[""], key)
