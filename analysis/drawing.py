@@ -62,29 +62,26 @@ def draw(plot: Plot) -> dict[str, bytes]:
 
 
 def _figure(plot: Plot) -> Figure:
-    figure, legend = Figure(layout="constrained"), Legend()
-    width, height = _panels(figure, plot, legend)
-    if handles := legend.handles():
-        labels = [_folded(label, 90) for label in handles]
-        most_across = max(1, int(12 * width) // (max(map(len, labels)) + 7))
-        down = math.ceil(len(labels) / most_across)
-        across = math.ceil(len(labels) / down)
-        figure.legend(handles.values(), labels, loc="outside upper left", ncols=across)
-        height += LINE * (down + 0.5)
+    """From the top: title, legend, panels and footnote, each with the inches that it needs."""
+    figure, legend = Figure(), Legend()
+    width, panels_height = _panels(figure, plot, legend)
     title = _folded(plot.view.title, int(10 * width))
     footnote = _folded(_footnote(plot), int(16.5 * width))
-    above, below = (
-        LINE * (len(text.splitlines()) + 0.5) * bool(text) for text in (title, footnote)
-    )
-    height += above + below
+    handles = legend.handles()
+    labels = [_folded(label, 90, lines=1) for label in handles]
+    down = math.ceil(len(labels) / max(1, int(13 * width) // (max(map(len, ["", *labels])) + 7)))
+    lines = len(title.splitlines()), down, len(footnote.splitlines())
+    title_height, legend_height, footnote_height = (LINE * n + 0.1 * bool(n) for n in lines)
+    height = title_height + legend_height + panels_height + footnote_height
+
     figure.set_size_inches(width, height)
     figure.text(0.015, 1 - 0.1 / height, title, size=11.5, weight="bold", va="top")
+    if handles:
+        place = {"loc": "upper left", "bbox_to_anchor": (0, 1 - title_height / height)}
+        figure.legend(handles.values(), labels, ncols=math.ceil(len(labels) / down), **place)
     figure.text(0.015, 0.08 / height, footnote, size=8, color=GREY, va="bottom")
-    figure.set_layout_engine(
-        "constrained", rect=(0, below / height, 1, 1 - (above + below) / height)
-    )
-    for each in figure.legends:
-        each.set_bbox_to_anchor((0, 0, 1, 1 - above / height))
+    panels = (0, footnote_height / height, 1, panels_height / height)
+    figure.set_layout_engine("constrained", rect=panels)
     return figure
 
 
@@ -136,5 +133,5 @@ def _footnote(plot: Plot) -> str:
     return " ".join([meaning, *plot.notes])
 
 
-def _folded(text: str, width: int) -> str:
-    return textwrap.fill(show(text), width, max_lines=4)
+def _folded(text: str, width: int, lines: int = 4) -> str:
+    return textwrap.fill(show(text), width, max_lines=lines)

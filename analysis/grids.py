@@ -4,7 +4,7 @@ from . import wording
 from .rows import Record, Rows
 from .series import categories
 from .sweeps import Sweep
-from .tables import Table, choose, succeeded
+from .tables import Table, choose
 from .views import table_view
 from .wording import settings, show
 
@@ -15,7 +15,7 @@ def fraction_grids(sweep: Sweep) -> list[Table]:
     rows, _ = choose(Rows(sweep.table), table_view(sweep.config))
     shared = rows.constants(sweep.parameters)
     parameters = [name for name in sweep.parameters if name not in shared]
-    parts = succeeded(rows).groups(["label"])
+    parts = rows[rows.present("win_chance")].groups(["label"])
     grids = (_grid(show(key["label"]), part, parameters) for key, part in parts)
     return [grid for grid in grids if grid]
 

@@ -162,6 +162,7 @@ def heat(axes: Axes, view: FigureView, rows: Rows, whole: Rows, inches: float) -
     if wide <= inches / 0.5 and high <= FEW_POINTS:
         for x, y, value, text in zip(across, up, series.y, series.captions(), strict=True):
             is_dark = np.dot(colours(scale(value))[:3], [0.3, 0.59, 0.11]) < 0.5
+            text = text.replace(" to ", " to\n")
             axes.text(x, y, text, ha="center", va="center", size=8, color="w" if is_dark else INK)
     axes.grid(False)
     axes.spines[:].set_visible(False)

@@ -42,7 +42,8 @@ def read_figure(text: str) -> Published:
         raise ValueError(f"{text!r} is no number, range or inequality")
     relation, number, first, last = found.groups()
     if number is None:
-        return Published(*sorted([_value(first), _value(last)]))
+        low, high = sorted([_value(first), _value(last)])
+        return Published(low, high)
     value = _value(number)
     if relation.startswith(">"):
         return Published(value, math.inf, strict=relation == ">")

@@ -1,6 +1,5 @@
 """The numbers of a planned figure: each series with its name, intervals and published values."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ import numpy as np
 from .published import is_figure, read_figure
 from .rows import Record, Rows
 from .views import FigureView
-from .wording import fraction, settings, show
+from .wording import fraction, settings, show, span
 
 SELF_EXPLAINING = ("label", "game", "strategy", "task", "roles", "sweep")
 
@@ -65,14 +64,14 @@ def categories(rows: Rows, columns: Sequence[str]) -> list[str]:
     """The name of each row's category."""
     records = Rows(rows.table.select(columns)).records()
     if len(columns) == 1:
-        return [_bare(record[columns[0]]) for record in records]
+        return [_bare(columns[0], record[columns[0]]) for record in records]
     return [name_of(record) for record in records]
 
 
 def name_of(key: Record) -> str:
     """Values that explain themselves stand alone, and others with their column's name."""
     names = (
-        _bare(value) if column in SELF_EXPLAINING else settings({column: value})
+        _bare(column, value) if column in SELF_EXPLAINING else settings({column: value})
         for column, value in key.items()
         if value is not None
     )
@@ -85,15 +84,15 @@ def words(column: str) -> str:
 
 def _caption(row: Record, plain: str) -> str:
     if row["basis"] == "bounded":
-        return f"≥{math.floor(row['low'] * 1000) / 1000:g}"
+        return span(row["low"], row["high"], places=3)
     if row["basis"] == "estimated":
         return f"≈{plain}"
     return (row.get("fraction") and fraction(row, longest=7)) or plain
 
 
-def _bare(value: object) -> str:
+def _bare(column: str, value: object) -> str:
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return " + ".join(map(show, value)) or "none"
+        return " + ".join(map(show, value)) or f"no {words(column)}"
     return show(value)
 
 

@@ -79,7 +79,7 @@ def _attachments(sweep: Sweep, layout: Layout, view: TableView) -> Iterator[str]
         count = sum(map(len, having))
         most = MOST_DETAILS if name == "details" else MOST_FILES
         if count > most and name not in view.columns:
-            yield f"{counted(count, 'row')} fill the column `{show(name)}`: see `perfectplay report`."
+            yield f"`perfectplay report` shows the {show(name)} of {counted(count, 'row')}."
             continue
         texts = [
             (point, printable(row[name]).rstrip())

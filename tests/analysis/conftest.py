@@ -51,6 +51,7 @@ def write_sweep(folder, rows, name="trial", side=None, **views):
     provenance = {
         "name": name,
         "started": "2027-01-02T03:04:05+00:00",
+        "last_run": "2027-01-02T03:04:05+00:00",
         "command": f"perfectplay run name={name}",
         "points": len(rows),
         "impossible": 0,

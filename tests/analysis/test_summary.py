@@ -1,0 +1,127 @@
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from perfectplay.analysis import wording
+from perfectplay.analysis.summary import summary
+
+CERTIFICATE = "/store/files/" + "0" * 64
+
+
+def words(sweep):
+    return " ".join(summary(sweep).split())
+
+
+def test_one_point_is_a_card_with_its_rules_details_and_certificate(sweep_of):
+    row = {"players": 5, "exact": "7/15", "certificate": CERTIFICATE, "details": "Day 1\n  A dies"}
+    assert summary(sweep_of([row])).splitlines() == [
+        "game=mafia strategy=optimal task=solve players=5",
+        "",
+        "  win_chance   0.466667 = 7/15",
+        "  basis        exact",
+        "  meaning      the game's value against any opponent",
+        f"  certificate  {CERTIFICATE}",
+        "",
+        "Day 1",
+        "  A dies",
+    ]
+
+
+def test_a_bound_or_one_strategy_never_passes_for_the_games_value(sweep_of):
+    bound = words(sweep_of([{"bounded": ("17/60", "2/3")}]))
+    assert "0.283333 to 0.666667 (>= 17/60) basis bounded" in bound
+    one = words(sweep_of([{"exact": "1/5", "value_of": "strategy", "against": "random"}]))
+    assert "one strategy's value against a random opponent" in one
+    assert "game's value" not in one
+
+
+def test_rows_of_different_kinds_each_say_their_own(sweep_of):
+    rows = [
+        {"players": 5, "exact": "1/2"},
+        {"players": 6, "estimated": (0.25, 0.2401, 0.2599), "value_of": "strategy"},
+    ]
+    text = words(sweep_of(rows, table={"columns": ["win_chance"]}))
+    assert "5 0.500000 1/2 exact game 6 0.250 (0.240 to 0.260) estimated strategy" in text
+
+
+def test_each_part_is_a_table_under_the_parameters_that_it_fixes(sweep_of):
+    rows = [
+        {"label": label, "start": "day", "mafia": mafia, "players": players, "exact": "1/2"}
+        for label, mafia in [("few", 1), ("many", 3), ("hidden", 2)]
+        for players in (9, 7)
+    ]
+    sweep = sweep_of(rows, table={"labels": ["many", "few"], "sort": "players"})
+    heading, many, few = summary(sweep).split("\n\n")
+    assert heading == "game=mafia strategy=optimal task=solve start=day"
+    assert (many.splitlines()[0], few.splitlines()[0]) == ("many: mafia=3", "few: mafia=1")
+    assert [line.split()[0] for line in few.splitlines()[-2:]] == ["7", "9"]
+
+
+def test_nearest_comes_first_and_mere_bounds_are_apart(sweep_of):
+    rows = [{"exact": "9/10"}, {"bounded": ("1/2", "1")}, {"exact": "2/5"}, {"exact": "11/20"}]
+    rows = [row | {"players": players} for players, row in enumerate(rows)]
+    _, exact, bounded = summary(sweep_of(rows, table={"nearest": 0.5})).split("\n\n")
+    assert [line.split()[-1] for line in exact.splitlines()[-3:]] == ["11/20", "2/5", "9/10"]
+    assert bounded.startswith("only bounded: players=1")
+
+
+def test_a_long_table_is_cut_and_says_so(sweep_of):
+    rows = [{"players": players, "exact": 0.5} for players in range(2000)]
+    rows += [{"players": -players, "error": "ValueError: no"} for players in range(1, 31)]
+    text = summary(sweep_of(rows))
+    assert len(text.splitlines()) < 65
+    assert "The first 40 of 2,000 rows" in text
+    assert "30 points failed" in text
+    assert "players=-1 ValueError: no" in " ".join(text.split())
+
+
+def test_a_view_that_the_sweep_cannot_meet_still_shows_the_results(sweep_of):
+    rows = [{"players": players, "exact": Fraction(1, players)} for players in (5, 7)]
+    view = {"columns": ["eta"], "labels": ["gone"], "sort": ["zeta"], "where": {"players": 9}}
+    text = words(sweep_of(rows, table=view))
+    assert "5 0.200000 1/5 7 0.142857 1/7" in text
+    for note in ("no column eta, zeta", "no part labelled gone", "No point has players=9"):
+        assert note in text
+
+
+def test_a_sweep_with_claims_prints_its_ledger(sweep_of):
+    claims = [{"claim": "Half", "source": "A post", "published": "50%", "note": "a bug"}]
+    text = words(sweep_of([{"exact": "1/3"}], claims=claims))
+    assert "source: A post Half 50% 1/3 = 0.333333 differs (exact, game, any) reason:" in text
+    assert text.endswith("a bug 1 claim: holds 0, improved 0, differs 1, not checked 0")
+
+
+def test_text_cannot_steer_the_terminal(sweep_of):
+    row = {"start": "\x1b[2J", "exact": 0.5, "details": "\x1b]0;title\x07"}
+    assert all(line.isprintable() for line in summary(sweep_of([row])).split("\n"))
+
+
+def test_printing_loads_neither_pandas_nor_matplotlib(sweep_of):
+    rows = [{"roles": ["merlin"] * n, "players": n, "exact": "1/2"} for n in (1, 2)]
+    claims = [{"claim": "", "source": "", "published": "1", "where": {"players": [1, 2]}}]
+    sweeps = [sweep_of(rows[:1]), sweep_of(rows, table={"nearest": 0.5, "sort": "roles"})]
+    sweeps.append(sweep_of(rows, claims=claims))
+    program = """
+import sys
+from perfectplay.analysis import Sweep, figures, location, summary
+sweeps = [Sweep(location.Location.parse(folder)) for folder in sys.argv[1:]]
+assert all(map(summary.summary, sweeps)) and not figures.figure_files(sweeps[0])
+assert not {"pandas", "matplotlib"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", program, *(str(s.folder) for s in sweeps)], check=True)
+
+
+@given(st.floats(0, 1), st.floats(0, 1), st.sampled_from(["bounded", "estimated"]))
+def test_a_printed_range_holds_the_stored_one(one, other, basis):
+    low, high = sorted([one, other])
+    shown = wording.number(low, low, high, basis).rpartition("(")[2].rstrip(")").split(" to ")
+    assert float(shown[0]) <= low <= high <= float(shown[1])
+
+
+@pytest.mark.parametrize("chance", [5e-324, 1e-9, 0.99999951, 1 - 2**-53])
+def test_an_uncertain_game_never_prints_as_certain(chance):
+    assert 0 < Fraction(wording.decimal(chance)) < 1
