@@ -36,10 +36,12 @@ def configure(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     _, settings = settings_from(arguments)
     sweeps, place = list_sweeps(settings.store), target(settings)
+    if not sweeps:
+        raise Refused(f"store={settings.store} holds no sweep yet; `perfectplay run` makes one")
     port = None if place.uri.startswith("http") else _free_port(arguments.port)
     for line in sync_all(sweeps, settings):
-        log.info("%s", line)
-    page = runs_page(sweeps[-1] if sweeps else None, settings)
+        log.info("%s", line.partition(";")[0])
+    page = runs_page(sweeps[-1], settings)
     if port is None:
         _open(quiet.redact(place.uri).replace("***@", "").rstrip("/") + page)
         return 0
@@ -51,10 +53,12 @@ def _serve(place: Target, port: int, page: str) -> int:
     command += [
         f"--port={port}",
         "--no-serve-artifacts",
+        "--uvicorn-opts=--log-level=warning",
         f"--default-artifact-root={place.artifacts}",
     ]
     # The address may hold a password, which a command line would show to every user.
     environment = os.environ | quiet.MLFLOW | {"MLFLOW_BACKEND_STORE_URI": place.uri}
+    environment |= {"MLFLOW_ENABLE_AI_GATEWAY": "false", "PYTHONWARNINGS": "ignore"}
     server = psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL)
     try:
         while server.poll() is None and not _answers(port):

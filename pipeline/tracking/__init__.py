@@ -67,15 +67,14 @@ def sync_all(sweeps: Sequence[Sweep], settings: Settings) -> Iterator[str]:
         raise ConnectionError(f"MLflow could not be updated ({_reason(error)})") from error
 
 
-def runs_page(sweep: Sweep | None, settings: Settings) -> str:
-    """The path of a sweep's table of runs in the UI. An experiment's own page shows none."""
+def runs_page(sweep: Sweep, settings: Settings) -> str:
+    """The path of a sweep's table of runs in the UI."""
     from . import sweep_run
     from .client import Tracker
 
-    tracker = Tracker(target(settings))
-    if sweep is None:
-        return f"/#/experiments/{tracker.experiment(None)}/runs"
-    return sweep_run.page(sweep_run.experiment_for(tracker, sweep, settings.tracking), sweep)
+    return sweep_run.page(
+        sweep_run.experiment_for(Tracker(target(settings)), sweep, settings.tracking)
+    )
 
 
 @contextmanager

@@ -24,11 +24,13 @@ os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
 os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "ERROR")
 
 from mlflow import MlflowClient, MlflowException  # noqa: E402
-from mlflow.entities import Metric, Param, Run, RunTag  # noqa: E402
+from mlflow.entities import Metric, Param, Run  # noqa: E402
 
-__all__ = ["Metric", "MlflowException", "Param", "Run", "RunTag", "Tracker"]
+__all__ = ["Metric", "MlflowException", "Param", "Run", "Tracker"]
 
 DEFAULT_EXPERIMENT = "perfectplay"
+_EXPERIMENT_TAGS = {"mlflow.experimentKind": "custom_model_development"}
+"""Without it, the UI opens on the traces of language models."""
 _NETWORK_DISKS = ("nfs", "cifs", "smb", "fuse", "lustre", "gpfs", "ceph", "beegfs", "9p", "afs")
 
 
@@ -55,7 +57,7 @@ class Tracker:
         name = name or DEFAULT_EXPERIMENT
         if (found := self.client.get_experiment_by_name(name)) is None:
             try:
-                return self.client.create_experiment(name, self.target.artifacts)
+                return self.client.create_experiment(name, self.target.artifacts, _EXPERIMENT_TAGS)
             except MlflowException:  # Another driver may have been quicker.
                 if (found := self.client.get_experiment_by_name(name)) is None:
                     raise

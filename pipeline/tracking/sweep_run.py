@@ -1,10 +1,11 @@
 """The one MLflow run that stands for a whole sweep, and stays open while its driver lives."""
 
+import json
 import platform
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from urllib.parse import quote, urlencode
+from datetime import datetime
 
 import psutil
 
@@ -14,6 +15,8 @@ from ..config.settings import Tracking
 from .client import MlflowException, Run, Tracker
 from .views import shown_columns
 
+_VIEW = "perfectplay"
+MOST_COLUMNS = 40
 SILENCE_SECONDS = 600
 """A driver on another machine counts as dead once its run has been silent for this long."""
 
@@ -22,11 +25,25 @@ def experiment_for(tracker: Tracker, sweep: Sweep, tracking: Tracking) -> str:
     return tracker.experiment(tracking.experiment or sweep.provenance["experiment"])
 
 
-def page(experiment: str, sweep: Sweep) -> str:
-    """The path of the UI's table of runs, with the columns that matter for this sweep."""
-    columns = shown_columns(sweep) if sweep.finished else []
-    query = urlencode({"selectedColumns": ",".join(columns)}, quote_via=quote)
-    return f"/#/experiments/{experiment}/runs?{query}"
+def page(experiment: str) -> str:
+    """The path of the UI's table of runs. An experiment's own page shows none."""
+    return (
+        f"/#/experiments/{experiment}/runs?viewStateShareKey={_VIEW}&workflowType=machine_learning"
+    )
+
+
+def save_view(tracker: Tracker, experiment: str, sweep: Sweep) -> None:
+    """Have that table show this sweep's columns."""
+    state = json.dumps({"selectedColumns": shown_columns(sweep)[:MOST_COLUMNS]})
+    view = {"name": "Results", "createdAt": int(1000 * time.time()), "state": state}
+    tracker.client.set_experiment_tag(
+        experiment, f"mlflow.sharedViewState.{_VIEW}", json.dumps(view)
+    )
+
+
+def started(sweep: Sweep) -> int:
+    """In milliseconds. A sweep's runs are dated from this, so that they stay together."""
+    return int(1000 * datetime.fromisoformat(sweep.provenance["started"]).timestamp())
 
 
 def tags(sweep: Sweep, kind: str) -> dict[str, str]:
@@ -46,7 +63,7 @@ def opened(tracker: Tracker, experiment: str, sweep: Sweep) -> Iterator[Run]:
         with interrupts.deferred(), tracker.alone():
             run, *doubles = list(tracker.runs(experiment, sweep=sweep.id, kind="sweep")) or [
                 client.create_run(
-                    experiment, tags=_own_tags(sweep), run_name=f"sweep {sweep.name}"[:200]
+                    experiment, started(sweep) + 1, _own_tags(sweep), f"sweep {sweep.name}"[:200]
                 )
             ]
         for double in doubles:

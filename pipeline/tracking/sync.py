@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterable
-from datetime import datetime
 from pathlib import Path
 
 from ...analysis.sweeps import Sweep
@@ -12,7 +11,7 @@ from ..config.settings import Tracking
 from ..quiet import redact
 from . import sweep_run
 from .address import Target
-from .client import Metric, Param, Run, RunTag, Tracker
+from .client import Metric, Param, Run, Tracker
 from .views import RunView, choose_mode, run_views, sweep_view
 
 
@@ -26,45 +25,46 @@ def sync(sweep: Sweep, target: Target, tracking: Tracking) -> str:
     with tracker.alone():
         experiment = sweep_run.experiment_for(tracker, sweep, tracking)
         sweep_run.close_orphans(tracker, experiment)
+        sweep_run.save_view(tracker, experiment, sweep)
         with sweep_run.opened(tracker, experiment, sweep) as run:
             if run.data.tags.get("fingerprint") != fingerprint:
                 added = _log_runs(tracker, experiment, sweep, run_views(sweep, mode))
                 _log_files(tracker, run, sweep)
-                summary = sweep_view(sweep)
-                summary.tags["fingerprint"] = fingerprint
-                _fill(tracker, run, summary, _milliseconds(sweep))
+                _fill(tracker, run, sweep_view(sweep), sweep_run.started(sweep))
+                tracker.client.set_tag(run.info.run_id, "fingerprint", fingerprint)
             status = "FAILED" if sweep.table["error"].null_count < len(sweep.table) else "FINISHED"
             tracker.client.set_terminated(run.info.run_id, status, run.info.end_time)
     where = "`perfectplay ui` shows them"
     if target.uri.startswith("http"):
-        where = f"{redact(target.uri).rstrip('/')}/#/experiments/{experiment}/runs"
+        where = f"{redact(target.uri).rstrip('/')}{sweep_run.page(experiment)}"
     return f"{added:,} new run{'s' * (added != 1)}; {where}"
 
 
 def _log_runs(tracker: Tracker, experiment: str, sweep: Sweep, views: Iterable[RunView]) -> int:
-    client, started = tracker.client, _milliseconds(sweep)
+    client, started = tracker.client, sweep_run.started(sweep)
     whole: dict[str, str] = {}
     for run in list(tracker.runs(experiment, sweep=sweep.id)):
         tags = run.data.tags
-        if tags["kind"] == "sweep":
+        if tags.get("kind") not in ("point", "series"):
             continue
         if run.info.status in ("FINISHED", "FAILED") and tags["fingerprint"] not in whole:
             whole[tags["fingerprint"]] = run.info.run_id
         else:
             _discard(tracker, run.info.run_id)
     added = 0
-    for view in views:
-        fingerprint = digest(view.kind, view.points, view.tags).hex()
+    for number, view in enumerate(views):
+        fingerprint = digest(view.kind, view.points, view.tags.get("error")).hex()
         if whole.pop(fingerprint, None):
             continue
-        tags = sweep_run.tags(sweep, view.kind) | view.tags
+        tags = sweep_run.tags(sweep, view.kind)
         tags |= {"fingerprint": fingerprint, "point": str(view.points[0])}
+        moment = started - number  # The UI lists the newest run first.
         with interrupts.deferred():  # Ctrl-C leaves no run marked as running.
-            run = client.create_run(experiment, started, tags, view.name)
-            _fill(
-                tracker, run, RunView(view.kind, view.name, [], view.params, view.metrics), started
+            run = client.create_run(experiment, moment, view.tags | tags, view.name)
+            _fill(tracker, run, view, started)
+            client.set_terminated(
+                run.info.run_id, "FAILED" if "error" in view.tags else "FINISHED", moment
             )
-            client.set_terminated(run.info.run_id, "FAILED" if view.failed else "FINISHED", started)
         added += 1
     for stale in whole.values():
         tracker.client.delete_run(stale)
@@ -77,7 +77,6 @@ def _fill(tracker: Tracker, run: Run, view: RunView, timestamp: int) -> None:
         run.info.run_id,
         [Metric(name, value, timestamp, step) for name, value, step in view.metrics],
         [Param(name, value) for name, value in view.params.items() if name not in run.data.params],
-        [RunTag(name, value) for name, value in view.tags.items()],
     )
 
 
@@ -95,7 +94,3 @@ def _log_files(tracker: Tracker, run: Run, sweep: Sweep) -> None:
 def _discard(tracker: Tracker, run_id: str) -> None:
     tracker.client.set_terminated(run_id, "KILLED")
     tracker.client.delete_run(run_id)
-
-
-def _milliseconds(sweep: Sweep) -> int:
-    return int(1000 * datetime.fromisoformat(sweep.provenance["started"]).timestamp())

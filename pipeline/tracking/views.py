@@ -18,6 +18,8 @@ LONGEST_VALUE = 6_000
 
 Mode: TypeAlias = Literal["point", "series"]
 Row: TypeAlias = Mapping[str, Any]
+Metric: TypeAlias = tuple[str, float, int]
+"""Name, value and step."""
 
 
 @dataclass
@@ -28,10 +30,8 @@ class RunView:
     name: str
     points: list[int] = field(default_factory=list)
     params: dict[str, str] = field(default_factory=dict)
-    metrics: list[tuple[str, float, int]] = field(default_factory=list)
-    """Name, value and step."""
+    metrics: list[Metric] = field(default_factory=list)
     tags: dict[str, str] = field(default_factory=dict)
-    failed: bool = False
 
 
 def choose_mode(sweep: Sweep, asked: Literal["auto", "point", "series"]) -> Mode:
@@ -63,14 +63,19 @@ def sweep_view(sweep: Sweep) -> RunView:
 
 def shown_columns(sweep: Sweep) -> list[str]:
     """For the UI's table, which by itself shows no parameter and no metric."""
-    table = sweep.table
-    hidden = {*sweep.parameters, "point", "label", "details", "error"}
+    table, parameters = sweep.table, sweep.parameters
+    hidden = {*parameters, "point", "label", "details"}
+    if table["low"].equals(table["high"]):
+        hidden |= {"low", "high"}
     results = [name for name in table.column_names if name not in hidden]
-    return [
-        f"{'metrics' if _is_numeric(table[name].type) else 'params'}.`{key(name)}`"
-        for name in [*_axes(sweep), *results]
-        if table[name].null_count < len(table)
-    ]
+    columns = []
+    for name in [*_axes(sweep), *results]:
+        text_kind = "params" if name in parameters else "tags"
+        if table[name].null_count < len(table):
+            columns.append(
+                f"{'metrics' if _is_numeric(table[name].type) else text_kind}.`{key(name)}`"
+            )
+    return columns
 
 
 def key(name: str) -> str:
@@ -93,9 +98,9 @@ def _point_views(sweep: Sweep) -> Iterator[RunView]:
             progress[point] += [(key(name), value, step) for name, value in row.items()]
     for row in _rows(sweep.table):
         view = _view("point", [row], row, axes, parameters)
-        view.metrics = progress[row["point"]]
-        last = max((step + 1 for _, _, step in view.metrics), default=0)
-        view.metrics += _metrics(row, last, parameters, axes)
+        earlier = progress[row["point"]]
+        last = max((step + 1 for _, _, step in earlier), default=0)
+        view.metrics = _metrics(row, last, parameters, axes) + earlier
         yield view
 
 
@@ -136,56 +141,48 @@ def _series_views(sweep: Sweep) -> Iterator[RunView]:
 def _view(
     kind: Mode, rows: Sequence[Row], shared: Row, axes: list[str], parameters: list[str]
 ) -> RunView:
+    """Results that are text become tags, so that the UI compares runs by true parameters."""
     words = [
-        show(shared[name])
-        for name in ("label", *GROUPS)
-        if name in shared and name in ("label", *axes)
+        show(shared[name]) if name in ("label", *GROUPS) else f"{name}={show(shared[name])}"
+        for name in ("label", *axes)
+        if name in shared
     ]
-    words += [
-        f"{name}={show(shared[name])}" for name in axes if name in shared and name not in GROUPS
-    ]
-    errors = [row["error"] for row in rows if "error" in row]
-    return RunView(
-        kind,
-        name=" ".join(words or [shared[group] for group in GROUPS])[:200],
-        points=[row["point"] for row in rows],
-        params={
-            key(name): text(value)
-            for name, value in shared.items()
-            if name in parameters or not (_is_number(value) or name in ("details", "error"))
-        },
-        tags={"error": errors[0][:LONGEST_VALUE]} if errors else {},
-        failed=bool(errors),
-    )
+    view = RunView(kind, " ".join(words)[:200] or shared["game"], [row["point"] for row in rows])
+    for name, value in shared.items():
+        if name in parameters:
+            view.params[key(name)] = text(value)
+        elif not _is_number(value) and name != "details":
+            view.tags[key(name)] = text(value)
+    if error := next((row["error"] for row in rows if "error" in row), None):
+        view.tags["error"] = error[:LONGEST_VALUE]
+    return view
 
 
-def _metrics(
-    row: Row, step: int, parameters: list[str], axes: list[str]
-) -> list[tuple[str, float, int]]:
+def _metrics(row: Row, step: int, parameters: list[str], axes: list[str]) -> list[Metric]:
     """Numeric axes are metrics too, since MLflow sorts parameters as text."""
-    return [
-        (key(name), value, step)
-        for name, value in row.items()
-        if _is_number(value) and name != "point" and (name not in parameters or name in axes)
-    ]
+    results = [name for name in row if name not in parameters and name != "point"]
+    return [(key(name), row[name], step) for name in [*results, *axes] if _is_number(row.get(name))]
 
 
 def _axes(sweep: Sweep) -> list[str]:
-    """The parameters that were set to several values, without those that only follow from them."""
+    """The parameters that were set to several values, without those that only follow from them.
+
+    A lone point has none, and is known by its game, strategy, task and counts.
+    """
     table = sweep.table
-    varying = [name for name in sweep.parameters if _distinct(table[name]) > 1]
-    given: defaultdict[str, set[str]] = defaultdict(set)
+    if len(table) == 1:
+        (row,) = _rows(table.select(sweep.parameters))
+        return [
+            name for name, value in row.items() if name in GROUPS or (_is_number(value) and value)
+        ]
+    fixed: defaultdict[str, set[str]] = defaultdict(set)
+    swept = set()
     for grid in sweep.config["grids"]:
-        for settings in (grid["config"], *grid.get("axes", [])):
-            for name, value in settings.items():
-                given[name.rpartition(".")[2]].add(
-                    repr(value) if settings is grid["config"] else "axis"
-                )
-    return [
-        name
-        for name in varying
-        if name not in given or len(given[name]) > 1 or "axis" in given[name]
-    ]
+        swept.update(name.rpartition(".")[2] for axis in grid.get("axes", []) for name in axis)
+        for name, value in grid["config"].items():
+            fixed[name.rpartition(".")[2]].add(repr(value))
+    derived = {name for name, values in fixed.items() if len(values) == 1} - swept
+    return [name for name in sweep.parameters if name not in derived and _distinct(table[name]) > 1]
 
 
 def _split(table: pa.Table, names: list[str]) -> Iterator[pa.Table]:

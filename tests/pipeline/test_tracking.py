@@ -44,7 +44,7 @@ def test_each_point_is_a_run_and_a_rerun_logs_nothing_twice(user, monkeypatch):
     by_name = {run.info.run_name: run for run in runs(client, "point")}
     for row in open_sweep(store).table.to_pylist():
         run = by_name[f"sides={row['sides']} trouble={row['trouble']}"]
-        assert run.data.params.items() >= {"dice": "2", "fraction": row["fraction"]}.items()
+        assert (run.data.params["dice"], run.data.tags["fraction"]) == ("2", row["fraction"])
         assert (
             run.data.metrics.items()
             >= {name: row[name] for name in ("sides", "win_chance", "total")}.items()
