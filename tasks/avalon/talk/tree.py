@@ -1,0 +1,73 @@
+"""A strategy for good that needs no whispering: public questions, and then three guesses."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from math import comb
+from typing import TypeAlias
+
+from ...contract import Refused
+from ..guesses import flaw_in_reduction, guess_sizes
+from ..rules import Seats, Table, listed, teams
+from ..three_guesses import best_guesses
+
+MOST_GOOD_SETS = 1_000
+MOST_ANSWERS = 64
+"""The longest talk."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """One player says yes or no. With no speaker, a public coin does."""
+
+    speaker: int | None
+    servant: Fraction
+    """The chance of yes from a servant, or from the coin."""
+    merlin: Mapping[Seats, Fraction]
+    """Merlin's chance of yes, for each good set that holds the speaker."""
+
+
+Guesses: TypeAlias = tuple[Seats, ...]
+"""Three teams, smallest first."""
+Lottery: TypeAlias = Mapping[Guesses, Fraction]
+Tree: TypeAlias = Mapping[str, Question | Lottery]
+"""What happens after each string of answers, such as "" or "yny". Lotteries are the leaves."""
+
+
+def good_sets(table: Table) -> list[Seats]:
+    return teams(table.everyone, table.good)
+
+
+def in_order(guesses: Guesses) -> Guesses:
+    return tuple(sorted(guesses, key=lambda team: (team.bit_count(), team)))
+
+
+def count_leaves(tree: Tree) -> int:
+    return (len(tree) + 1) // 2
+
+
+def silent(table: Table) -> Tree:
+    """Merlin ignores what he knows."""
+    return {"": {in_order(best_guesses(table)): Fraction(1)}}
+
+
+def check_table(table: Table) -> None:
+    """Refuse a table on which a tree's value is not the one that the checker computes."""
+    if table.roles != ("merlin",):
+        raise Refused(
+            f"game.roles={listed(table.roles)}: public talk is worked out for "
+            "'game.roles=[merlin]' only; strategy=three_guesses plays any roles without a word"
+        )
+    if flaw := flaw_in_reduction(table):
+        raise Refused(flaw)
+    if 0 in guess_sizes(table):
+        raise Refused(
+            f"game.fails={listed(table.fails)}: three quests cannot fail, so there is nothing to "
+            "talk about; use strategy=three_guesses"
+        )
+    largest = max(comb(table.players, size) for size in (table.good, *guess_sizes(table)))
+    if largest > MOST_GOOD_SETS:
+        raise Refused(
+            f"game.players={table.players}: there are {largest:,} good sets or teams, and public "
+            f"talk handles {MOST_GOOD_SETS:,}; use strategy=three_guesses"
+        )
