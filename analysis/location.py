@@ -1,9 +1,10 @@
 """Where a store is, on a disk or on S3, and where things are inside it."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import urlsplit
+from urllib.parse import quote
 
 import pyarrow as pa
 from pyarrow import fs
@@ -29,19 +30,25 @@ class Location:
     def parse(cls, address: str | Path) -> Self:
         if "://" not in str(address):
             return cls(fs.LocalFileSystem(), Path(address).expanduser().resolve().as_posix())
-        parts = urlsplit(str(address))
-        if parts.scheme != "s3":
-            raise StoreError(f"store: {parts.scheme}:// is not supported; give a folder or s3://")
-        if "@" in str(address):
+        # As in AWS's own tools, the path is taken as it is written.
+        scheme, _, rest = str(address).partition("://")
+        path, _, query = rest.partition("?")
+        if scheme != "s3":
+            raise StoreError(f"store: {scheme}:// is not supported; give a folder or s3://")
+        if re.search(r"@|(?:^|[?&])\w*(?:key|token|secret)\w*=", rest):
             raise StoreError(
                 "store: the address holds credentials, which would be saved with the results; "
                 "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY instead"
             )
+        if not re.fullmatch(r"[\w.-]+(/[^/]+)*/*", path):
+            raise StoreError(f"store={address}: write s3://BUCKET/FOLDER")
+        # Opened late, a small file takes one request, and a kill leaves no half-done upload.
+        options = "&".join(filter(None, ["allow_delayed_open=true", query]))
         try:
-            filesystem, path = fs.FileSystem.from_uri(str(address))
+            filesystem, _ = fs.FileSystem.from_uri(f"s3://{quote(path)}?{options}")
         except (OSError, pa.ArrowInvalid) as error:
             raise StoreError(f"store={address}: {error}") from error
-        return cls(filesystem, path.rstrip("/"), "s3://", parts.query and f"?{parts.query}")
+        return cls(filesystem, path.rstrip("/"), "s3://", query and f"?{query}")
 
     def __truediv__(self, name: str) -> Self:
         return type(self)(self.filesystem, f"{self.path}/{name}", self.scheme, self.query)

@@ -22,6 +22,11 @@ COMMANDS = {
     "verify": "check a certificate",
     "ui": "open the MLflow UI on a store",
     "sync": "bring MLflow up to date with a store",
+    "submit": "send a sweep to a Ray cluster as a job, and disconnect",
+    "status": "say how submitted sweeps are doing",
+    "logs": "print or follow what a submitted sweep says",
+    "stop": "stop a submitted sweep, and keep what it has finished",
+    "job": "what a cluster runs for `submit`",
 }
 
 log = logging.getLogger("perfectplay")

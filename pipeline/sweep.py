@@ -28,6 +28,10 @@ def compute_sweep(plan: Plan, settings: Settings, words: Sequence[str]) -> Sweep
     """Compute what the store lacks, and write the sweep's tables. `words` are its command."""
     _check_output(settings.output)
     tracking.check(settings)
+    if settings.cluster.name == "remote":
+        from .execution.remote import check_remote
+
+        check_remote(settings.cluster)
     store = records.create_store(settings.store)
     sweep = records.begin_sweep(store, plan, words, settings.tracking.experiment)
     results = Results(partial(records.keep_file, store))

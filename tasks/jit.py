@@ -16,6 +16,7 @@ from typing import Any, Literal, TypeVar, cast
 from llvmlite import binding as llvm
 from numba import njit
 from numba.core import config
+from numba.core.caching import UserProvidedCacheLocator
 from numba.extending import register_jitable
 
 from .contract import digest
@@ -35,18 +36,27 @@ def inlined(function: Function) -> Function:
 
 def shared(function: Function) -> Function:
     """Plain Python that kernels may call too, so that a rule is written once."""
-    return cast(Function, register_jitable(inline="always")(function))
+    return cast(Function, register_jitable(forceinline=True)(function))
 
 
 def _compiled(function: Function, inline: Literal["always", "never"]) -> Function:
     settings: Any = config
-    users_folder = settings.CACHE_DIR
+    users = settings.CACHE_DIR, settings.CACHE_LOCATOR_CLASSES
+    settings.CACHE_LOCATOR_CLASSES = f"{__name__}.{_ByContents.__name__}"
     settings.CACHE_DIR = str(_cache_folder(Path(inspect.getfile(function)).parent))
     try:
         compile_ = njit(cache=True, nogil=True, error_model="numpy", inline=inline)
         return cast(Function, compile_(function))
     finally:
-        settings.CACHE_DIR = users_folder
+        settings.CACHE_DIR, settings.CACHE_LOCATOR_CLASSES = users
+
+
+class _ByContents(UserProvidedCacheLocator):
+    """Leaves the source's path out, so that code shipped to a node finds the node's kernels."""
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, py_file: str) -> str:
+        return ""
 
 
 @cache

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from ...tasks.contract import Refused
 from ..config.request import Request, read_request, read_settings
-from ..config.settings import Settings
+from ..config.settings import Cluster, Settings
 
 
 def add_config_dir(parser: ArgumentParser) -> None:
@@ -43,3 +43,21 @@ def settings_from(
         problem = f"{names[most]} is one word too many" if names[most:] else "a word is missing"
         raise Refused(f"{problem}; see `perfectplay {arguments.typed[0]} --help`")
     return names, read_settings(settings, arguments.config_dir)
+
+
+def imply_remote(arguments: Namespace) -> None:
+    """For the commands about jobs, an address needs no `cluster=remote` beside it."""
+    if any(word.lstrip("+").startswith("cluster.address=") for word in arguments.words):
+        arguments.words.insert(0, "cluster=remote")
+
+
+def add_job(parser: ArgumentParser) -> None:
+    parser.add_argument("words", nargs="*", metavar="JOB cluster.address=URL")
+    add_config_dir(parser)
+
+
+def job_from(arguments: Namespace, *, least: int) -> tuple[list[str], Cluster]:
+    """The job's id, if one is given, and its cluster."""
+    imply_remote(arguments)
+    ids, settings = settings_from(arguments, least=least, most=1)
+    return ids, settings.cluster

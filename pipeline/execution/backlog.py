@@ -38,13 +38,11 @@ class Backlog:
         self.seconds += job.seconds
 
     def pack(self, seconds: float) -> list[Job]:
-        """The next job, with as many more as fit in that time."""
+        """The next job, and more until they fill that time."""
         jobs = [heapq.heappop(self._heap)[2]]
         total = jobs[0].seconds
-        while (
-            self._heap and len(jobs) < MOST_PER_PACK and not (jobs[0].crashes or self.next.crashes)
-        ):
-            if total + self.next.seconds > seconds:
+        while self._heap and total < seconds and len(jobs) < MOST_PER_PACK:
+            if jobs[0].crashes or self.next.crashes:
                 break
             jobs.append(heapq.heappop(self._heap)[2])
             total += jobs[-1].seconds

@@ -4,8 +4,10 @@ import atexit
 import logging
 import os
 import secrets
+import shlex
 import shutil
 import site
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -15,8 +17,12 @@ from unittest.mock import patch
 
 from .. import interrupts
 from ..config.settings import Cluster
-from ..quiet import silence_ray
+from ..quiet import redact
 from .executors import usable_cores
+from .remote import has_own_ray, head_address, import_ray, refusals
+from .shipping import copy_package, write_files
+
+_COMMAND_LINE = "ray._private.utils.get_entrypoint_name"
 
 log = logging.getLogger(__name__)
 
@@ -24,29 +30,38 @@ log = logging.getLogger(__name__)
 @contextmanager
 def connect(cluster: Cluster, own_sources: Mapping[str, bytes]) -> Iterator[None]:
     """Ray is connected inside the block. A local one leaves no process behind."""
-    silence_ray()
-    if cluster.name != "remote":
-        # Or Ray looks up a route to a public address, and listens on that interface.
-        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
-    import ray
-
-    if ray.is_initialized():  # The calling program has its own, and keeps it.
+    if has_own_ray():
         yield
         return
-    with tempfile.TemporaryDirectory(prefix="perfectplay-") as own_code:
-        for name, source in own_sources.items():
-            Path(own_code, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(own_code, name).write_bytes(source)
+    address = head_address(cluster) if cluster.name == "remote" else None
+    ray = import_ray()
+    with tempfile.TemporaryDirectory(prefix="perfectplay-") as code:
+        write_files(Path(code), own_sources)
         try:
-            with interrupts.deferred():
-                if cluster.name == "remote":
-                    ray.init(cluster.address or "auto", log_to_driver=False)
+            # Ray keeps the driver's command line in its logs and shows it in its dashboard.
+            with interrupts.deferred(), patch(_COMMAND_LINE, lambda: redact(shlex.join(sys.argv))):
+                if address:
+                    _attach(address, Path(code))
                 else:
-                    _start_local(cluster.cpus or usable_cores(), own_code)
+                    _start_local(cluster.cpus or usable_cores(), code)
             yield
         finally:
             with interrupts.deferred():
                 ray.shutdown()
+
+
+def _attach(address: str, code: Path) -> None:
+    import ray
+
+    copy_package(code)
+    # Inside a Ray job, this code takes the place of the job's working directory.
+    with refusals(address), patch.dict(os.environ, RAY_OVERRIDE_JOB_RUNTIME_ENV="1"):
+        ray.init(
+            address,
+            runtime_env={"working_dir": str(code)},
+            log_to_driver=False,
+            logging_level=logging.ERROR,
+        )
 
 
 def _start_local(cpus: int, own_code: str) -> None:

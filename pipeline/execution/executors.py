@@ -54,7 +54,7 @@ class LazyRay:
             self._stack.enter_context(connect(self._cluster, self._own_sources))
             from .on_ray import OnRay  # Ray reads its switches when it is imported.
 
-            self.started = OnRay(can_grow=self._cluster.name == "remote")
+            self.started = OnRay(is_remote=self._cluster.name == "remote")
         return self.started
 
 

@@ -1,82 +1,160 @@
-"""Handing shards to Ray in packs of a few seconds, and retrying those whose worker died."""
+"""Handing shards to Ray in packs of a few seconds, and finding out which of them kill a worker.
 
+A worker can die of its shard, of a neighbour that takes all memory, or with its node, and Ray
+cannot always tell which. So a crash only makes a shard a suspect. After a few, it gets a trial: a
+node to itself. It fails only if its worker dies there too, and the node lives on.
+"""
+
+import logging
 import time
-from functools import cache
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import partial
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import ray
 from ray import exceptions
 
+from . import packages
 from .backlog import Backlog, Job
+from .nodes import Node, Nodes
 from .worker import Outcome, describe, run_shards
 
 PACK_SECONDS = 5.0
+PATIENCE_SECONDS = 7.0
+"""A pack that takes longer than its shards said comes back unfinished, so a kill loses little."""
 SPARE_PACKS = 32
-"""Packs that wait beyond what the cores can take, for an autoscaler to see."""
+"""Packs that wait beyond two for each core, so that an autoscaler sees demand at any size."""
 SMALL_MEMORY = 256 * 2**20
-MOST_CRASHES = 4
+CRASHES_BEFORE_TRIAL = 3
+SURVEY_SECONDS = 2.0
+
+_BLAMELESS = (
+    exceptions.NodeDiedError,
+    exceptions.ObjectLostError,
+    exceptions.TaskCancelledError,
+    exceptions.TaskUnschedulableError,
+)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class _Pack:
+    call: Any
+    jobs: list[Job]
+    memory: int
+    trial: Node | None
 
 
 class OnRay:
-    def __init__(self, *, can_grow: bool) -> None:
-        self._spare = SPARE_PACKS if can_grow else 0
-        self._running: dict[Any, list[Job]] = {}
-        self._surveyed = -float("inf")
-        self._cores = self._largest_memory = 0
+    def __init__(self, *, is_remote: bool) -> None:
+        self._spare = SPARE_PACKS if is_remote else 0
+        self._running: dict[Future[Any], _Pack] = {}
+        self._returned: SimpleQueue[Future[Any]] = SimpleQueue()
+        self._suspects: list[Job] = []
+        self._trials = 0
+        self._nodes = Nodes(packages.installed() if is_remote else {})
+        self._surveyed = time.monotonic()
+        if is_remote:
+            self._nodes.check()
+            log.info("Cluster: %d nodes, %d cores", len(self._nodes.usable), self._nodes.cores)
 
     def step(self, backlog: Backlog, unseen: float) -> list[tuple[Job, Outcome]]:
-        self._survey()
-        # Packs shrink with the backlog, so that the cores finish together.
-        while backlog and len(self._running) < 2 * self._cores + self._spare:
-            self._submit(backlog.pack(min(PACK_SECONDS, backlog.seconds / (4 * self._cores))))
-        running = list(self._running)
-        ray.wait(running, timeout=0.25)
-        done, _ = ray.wait(running, num_returns=len(running), timeout=0)
-        return [finished for call in done for finished in self._collect(call, backlog)]
+        if time.monotonic() - self._surveyed > SURVEY_SECONDS:
+            self._survey()
+        if not self._trials:
+            self._hand_out(backlog)
+        if not self._running:
+            self._start_trials()
+        try:
+            returned = [self._returned.get(timeout=0.25)]
+        except Empty:
+            return []
+        returned += [self._returned.get() for _ in range(self._returned.qsize())]
+        return [finished for future in returned for finished in self._collect(future, backlog)]
 
     def _survey(self) -> None:
-        """Nodes come and go."""
-        if time.monotonic() - self._surveyed > 2:
-            nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-            workers = [node for node in nodes if node.get("CPU")]
-            self._cores = max(1, int(sum(node["CPU"] for node in workers)))
-            self._largest_memory = int(max((node.get("memory", 0) for node in workers), default=0))
-            self._surveyed = time.monotonic()
+        self._nodes.survey()
+        largest = self._nodes.largest_memory
+        for pack in self._running.values():
+            if pack.memory > largest > 0:  # It would wait for ever. It is sent again with less.
+                ray.cancel(pack.call)
+        self._surveyed = time.monotonic()
 
-    def _submit(self, jobs: list[Job]) -> None:
-        need = max(job.memory for job in jobs)
-        # Powers of two keep Ray's scheduling classes few. More than any node has would never start.
-        memory = 0 if need < SMALL_MEMORY else 1 << (need - 1).bit_length()
-        call = _remote(min(memory, self._largest_memory or memory))
-        self._running[call.remote([job.shard for job in jobs], PACK_SECONDS)] = jobs
+    def _hand_out(self, backlog: Backlog) -> None:
+        cores = max(1, self._nodes.cores)
+        while backlog and len(self._running) < 2 * cores + self._spare:
+            # Packs shrink with the backlog, so that the cores finish together.
+            self._submit(backlog.pack(min(PACK_SECONDS, backlog.seconds / (4 * cores))))
 
-    def _collect(self, call: Any, backlog: Backlog) -> list[tuple[Job, Outcome]]:
-        jobs = self._running.pop(call)
+    def _start_trials(self) -> None:
+        largest = self._nodes.largest_memory
+        for node in self._nodes.usable.values():
+            if self._suspects and node.memory > 0.9 * largest:
+                self._submit([self._suspects.pop()], trial=node)
+                self._trials += 1
+
+    def _submit(self, jobs: list[Job], trial: Node | None = None) -> None:
+        memory = 0 if trial else memory_request(max(job.memory for job in jobs))
+        if memory:
+            memory = min(memory, self._nodes.largest_memory or memory)
+        work = partial(run_shards, [job.shard for job in jobs], PATIENCE_SECONDS)
+        call = self._nodes.call(work, memory, trial)
+        future = call.future()  # Unlike `ray.wait`, it costs the same however many calls are out.
+        self._running[future] = _Pack(call, jobs, memory, trial)
+        future.add_done_callback(self._returned.put)
+
+    def _collect(self, future: Future[Any], backlog: Backlog) -> list[tuple[Job, Outcome]]:
+        pack, outcomes = self._running.pop(future), []
+        self._trials -= pack.trial is not None
         try:
-            outcomes = ray.get(call)
+            outcomes = future.result()
+        except packages.Mismatch as mismatch:
+            self._nodes.shun(mismatch.node, f"has {mismatch.differences}")
+        except _BLAMELESS:
+            pass
         except exceptions.RayError as crash:
-            for job in jobs:
+            if pack.trial and self._is_sound(pack.trial):
+                return [(pack.jobs[0], Outcome(None, _explain(crash), 0))]
+            for job in pack.jobs:
                 job.crashes += 1
-            if jobs[0].crashes >= MOST_CRASHES:
-                return [(jobs[0], Outcome(None, _explain(crash), 0))]
-            outcomes = []
-        for job in jobs[len(outcomes) :]:
-            backlog.push(job)
-        return list(zip(jobs, outcomes, strict=False))
+        for job in pack.jobs[len(outcomes) :]:
+            if job.crashes < CRASHES_BEFORE_TRIAL:
+                backlog.push(job)
+            else:
+                self._suspects.append(job)
+        return list(zip(pack.jobs, outcomes, strict=False))
+
+    def _is_sound(self, node: Node) -> bool:
+        flaws = self._nodes.flaws([node])
+        for id_, flaw in flaws.items():
+            self._nodes.shun(id_, flaw)
+        return not flaws
 
 
-@cache
-def _remote(memory: int) -> Any:
-    # Ray would retry a whole pack, and so fail innocent shards with the guilty one.
-    return ray.remote(num_cpus=1, memory=memory or None, max_retries=0)(run_shards)  # pyright: ignore
+def memory_request(need: int) -> int:
+    """Rounded up to three binary digits, since Ray keeps a queue for each size.
+
+    >>> [memory_request(megabytes << 20) >> 20 for megabytes in (100, 1024, 1100, 5000)]
+    [0, 1024, 1280, 5120]
+    """
+    if need < SMALL_MEMORY:
+        return 0
+    unit = 1 << (need.bit_length() - 3)
+    return -(-need // unit) * unit
 
 
 def _explain(crash: exceptions.RayError) -> str:
     if isinstance(crash, exceptions.RayTaskError):
         return describe(crash.cause)
     if isinstance(crash, exceptions.OutOfMemoryError):
-        return f"OutOfMemoryError: the shard ran out of memory in each of {MOST_CRASHES} tries"
+        return (
+            "OutOfMemoryError: the shard ran out of memory in every try, even with a node to "
+            "itself; it needs a node with more memory"
+        )
     return (
-        f"{type(crash).__name__}: the shard's worker died in each of {MOST_CRASHES} tries, "
-        "most likely because it ran out of memory"
+        f"{type(crash).__name__}: the shard's worker died in every try, even with a node to "
+        "itself, most likely because it ran out of memory"
     )

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Protocol, Self
 
@@ -15,6 +14,8 @@ from .shelf import SCHEMA, Shelf
 SAVE_SECONDS = 2.0
 REFRESH_SECONDS = 10.0
 MOST_UNSAVED_BYTES = 128 * 2**20
+ENTRY_BYTES = 200
+"""About what Python needs for an unsaved output, beyond its text."""
 
 
 class Cache(Protocol):
@@ -37,18 +38,21 @@ class MemoryCache:
 
 
 class StoredCache:
-    """Inside a `with` block, a thread saves new outputs, however long the next shard takes."""
+    """Inside a `with` block, a thread saves new outputs, however long the next shard takes.
+
+    The sweep waits for a slow or absent store only once `MOST_UNSAVED_BYTES` have piled up.
+    """
 
     def __init__(self, store: Location, sweep: str | None) -> None:
         """Without a sweep to credit, the cache is only read."""
         self._store, self._sweep = store, sweep
         self._shelves: dict[str, Shelf] = {}
-        self._unsaved: defaultdict[str, dict[bytes, tuple[str, float]]] = defaultdict(dict)
-        self._unsaved_bytes = 0
-        self._lock = threading.RLock()
+        self._unsaved: dict[str, dict[bytes, tuple[str, float]]] = {}
+        self._added_bytes = self._saved_bytes = 0
+        self._saving = threading.Lock()
         self._closing = threading.Event()
         self._saver = threading.Thread(target=self._keep_saving, name="saver", daemon=True)
-        self._failure: Exception | None = None
+        self._has_failed = False
 
     def __enter__(self) -> Self:
         self._saver.start()
@@ -63,34 +67,37 @@ class StoredCache:
             self._save()
 
     def find(self, shelf: str, keys: Sequence[bytes]) -> dict[bytes, str]:
-        with self._lock:
-            unsaved = self._unsaved[shelf]
-            found = self._shelf(shelf).find(keys)
-            return found | {key: unsaved[key][0] for key in keys if key in unsaved}
+        # An output reaches the shelf before it leaves the unsaved, so in this order none is missed.
+        unsaved = self._unsaved.get(shelf, {})
+        found = {key: entry[0] for key in keys if (entry := unsaved.get(key))} if unsaved else {}
+        return self._shelf(shelf).find(keys) | found
 
     def add(self, shelf: str, key: bytes, output: str, seconds: float) -> None:
-        with self._lock:
-            self._unsaved[shelf][key] = output, seconds
-            self._unsaved_bytes += len(output)
-            if self._failure is not None or self._unsaved_bytes > MOST_UNSAVED_BYTES:
-                self._save()  # What stopped the thread is raised here, if it still holds.
+        self._shelf(shelf)
+        self._unsaved[shelf][key] = output, seconds
+        self._added_bytes += len(output) + ENTRY_BYTES
+        if self._has_failed or self._added_bytes - self._saved_bytes > MOST_UNSAVED_BYTES:
+            self._save()  # What stopped the thread is raised here, if it still holds.
 
     def _shelf(self, name: str) -> Shelf:
         if name not in self._shelves:
             damaged = self._store / "damaged" / name if self._sweep else None
+            self._unsaved[name] = {}
             self._shelves[name] = Shelf(self._store / "shards" / name, damaged)
         return self._shelves[name]
 
     def _save(self) -> None:
-        with self._lock:
-            for name, unsaved in self._unsaved.items():
-                if unsaved:
-                    outputs, seconds = zip(*unsaved.values(), strict=True)
-                    columns = [list(unsaved), outputs, seconds, [self._sweep] * len(unsaved)]
-                    self._shelf(name).add(pa.table(columns, schema=SCHEMA))
-                    unsaved.clear()
-                    self._shelf(name).compact()
-            self._unsaved_bytes, self._failure = 0, None
+        with self._saving:
+            added_bytes = self._added_bytes
+            for name, shelf in self._shelves.copy().items():
+                if batch := self._unsaved[name].copy():
+                    outputs, seconds = zip(*batch.values(), strict=True)
+                    columns = [list(batch), outputs, seconds, [self._sweep] * len(batch)]
+                    shelf.add(pa.table(columns, schema=SCHEMA))
+                    for key in batch:
+                        del self._unsaved[name][key]
+                    shelf.compact()
+            self._saved_bytes, self._has_failed = added_bytes, False
 
     def _keep_saving(self) -> None:
         refreshed = time.monotonic()
@@ -98,9 +105,9 @@ class StoredCache:
             try:
                 self._save()
                 if time.monotonic() - refreshed > REFRESH_SECONDS:
-                    with self._lock:  # Overlapping sweeps share their work from here on.
-                        for shelf in self._shelves.values():
+                    with self._saving:  # Overlapping sweeps share their work from here on.
+                        for shelf in self._shelves.copy().values():
                             shelf.refresh()
                     refreshed = time.monotonic()
-            except Exception as error:
-                self._failure = error
+            except Exception:
+                self._has_failed = True

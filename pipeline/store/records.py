@@ -28,11 +28,13 @@ def create_store(address: str) -> Location:
             write(root / "format.json", json.dumps({"version": FORMAT_VERSION}).encode())
         elif root.is_local:
             tempfile.TemporaryFile(dir=root.path, prefix=".").close()
+        else:  # From here on, a write that fails is taken for an outage and waited out.
+            write(root / ".writable", b"")
         return open_store(address)
     except OSError as error:
         raise StoreError(
             f"store={address} cannot be written ({error.strerror or error}): "
-            "give a folder or a bucket that you can write to"
+            "give a folder that you can write to, or a bucket that exists and its AWS credentials"
         ) from error
 
 
@@ -56,9 +58,9 @@ def begin_sweep(store: Location, plan: Plan, words: Sequence[str], experiment: s
         "started": now,
         "command": shlex.join(["perfectplay", *map(redact, words)]),
         "experiment": experiment,
-        "points": len(plan.tasks),
-        "impossible": plan.skipped["impossible"],
-        "refused": plan.skipped["refused"],
+        "points": plan.size,
+        "impossible": plan.skipped.counts["impossible"],
+        "refused": plan.skipped.counts["refused"],
         **provenance.environment(plan.own_sources),
     }
     write_if_changed(folder / "config.yaml", plan.spec.to_yaml().encode())

@@ -50,7 +50,7 @@ class _Index:
 
 
 class Shelf:
-    """Other processes may add, merge and delete files here at any moment."""
+    """Other processes may add, merge and delete files at any moment, and so may another thread."""
 
     def __init__(self, folder: Location, damaged: Location | None) -> None:
         """Damaged files are moved to `damaged`, or only passed over if that is None."""
@@ -63,14 +63,17 @@ class Shelf:
     def refresh(self) -> None:
         """Take in what others have written."""
         while True:
-            names = patiently(self._folder, self._folder.names)
-            names = [n for n in names if n.endswith(".parquet") and n not in self._passed_over]
-            with suppress(FileNotFoundError):  # Merged since the listing, or damaged: list again.
-                for name in names:
-                    if name not in self._indexes:
-                        self._indexes[name] = self._index(name)
-                self._indexes = {name: self._indexes[name] for name in names}
-                return
+            known = set(self._indexes)
+            listed = patiently(self._folder, self._folder.names)
+            names = {name for name in listed if name.endswith(".parquet")} - self._passed_over
+            try:
+                for name in sorted(names - known):
+                    self._indexes[name] = self._index(name)
+            except FileNotFoundError:  # Merged since the listing, or damaged: list again.
+                continue
+            for name in known - names:
+                self._indexes.pop(name, None)
+            return
 
     def find(self, keys: Sequence[bytes]) -> dict[bytes, str]:
         while True:
@@ -90,7 +93,7 @@ class Shelf:
 
     def compact(self) -> None:
         """Write the merged file first, and then delete exactly its inputs."""
-        small = [name for name, index in self._indexes.items() if index.is_small]
+        small = [name for name, index in self._indexes.copy().items() if index.is_small]
         if len(small) <= MOST_SMALL_FILES:
             return
         try:
@@ -104,7 +107,7 @@ class Shelf:
     def _find(self, keys: Sequence[bytes]) -> dict[bytes, str]:
         wanted = np.frombuffer(b"".join(keys), "S16")
         found: dict[bytes, str] = {}
-        for name, index in sorted(self._indexes.items()):
+        for name, index in sorted(self._indexes.copy().items()):
             first = np.searchsorted(index.sorted_keys, wanted, "left")
             end = np.searchsorted(index.sorted_keys, wanted, "right")
             while len(hits := np.flatnonzero(first < end)):
@@ -125,8 +128,6 @@ class Shelf:
         try:
             with file.filesystem.open_input_file(file.path) as stream:
                 return _Index.of(pq.ParquetFile(stream, page_checksum_verification=True))
-        except FileNotFoundError:
-            raise
         except (OSError, pa.ArrowException, KeyError):  # Damage or an outage: the checksum tells.
             return _Index.of(pq.ParquetFile(pa.BufferReader(self._checked_bytes(name))))
 
@@ -136,7 +137,11 @@ class Shelf:
     def _checked_bytes(self, name: str) -> bytes:
         """A damaged file is set aside, and is then as good as missing."""
         file = self._folder / name
-        contents = patiently(file, file.read)
+        try:
+            contents = patiently(file, file.read)
+        except FileNotFoundError:  # No name is used twice, so a stale listing cannot bring it back.
+            self._passed_over.add(name)
+            raise
         if _name(contents) == name:
             return contents
         self._passed_over.add(name)

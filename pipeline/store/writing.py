@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ...analysis.location import Location
+from .. import interrupts
 
 PATIENCE_SECONDS = 600
 
@@ -20,11 +21,18 @@ Value = TypeVar("Value")
 
 
 def write(file: Location, contents: bytes) -> None:
-    if not file.is_local:  # An object appears on S3 only when it is whole.
-        with file.filesystem.open_output_stream(file.path, compression=None) as stream:
-            stream.write(contents)
+    if file.is_local:
+        _write_and_rename(Path(file.path), contents)
         return
-    path = Path(file.path)
+    # An object appears when its stream is closed, which an interrupt would do too early.
+    with (
+        interrupts.deferred(),
+        file.filesystem.open_output_stream(file.path, compression=None) as stream,
+    ):
+        stream.write(contents)
+
+
+def _write_and_rename(path: Path, contents: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     hidden = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
@@ -33,6 +41,9 @@ def write(file: Location, contents: bytes) -> None:
             stream.flush()
             os.fsync(stream.fileno())
         hidden.replace(path)
+    except OSError as error:
+        error.filename = str(path)  # A full disk does not say which it is.
+        raise
     finally:
         hidden.unlink(missing_ok=True)
     # The rename must be on disk before a compaction deletes the files that this one replaces.

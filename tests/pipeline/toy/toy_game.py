@@ -1,13 +1,15 @@
 """A game of several rounds for the pipeline's tests, written as a user would write one.
 
 Each round rolls some dice, which depend on the total so far. Every roll is noted in the file that
-TOY_JOURNAL names, so that a test can see what was computed, and by which process.
+TOY_JOURNAL names, so that a test can see what was computed, and by which process. While the
+folder TOY_GATE exists, rolls after the first round wait at it, and leave their process id there.
 """
 
 import hashlib
 import os
 import signal
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
@@ -33,9 +35,25 @@ class Dice:
 @dataclass(frozen=True, kw_only=True)
 class Habit:
     pause: float = 0.0
-    trouble: Literal["none", "error", "crash", "books", "flaky"] = "none"
+    trouble: Literal["none", "error", "crash", "books", "flaky", "glutton"] = "none"
     charm: InputFile | None = None
     souvenir: bool = field(default=False, metadata={"column": "keeps_souvenir"})
+
+
+def eat_memory():
+    """Until Ray ends it, or else up to 6 GB, which spares the machine."""
+    eaten = []
+    for _ in range(60):
+        eaten.append(b"x" * 10**8)
+        time.sleep(0.02)
+    time.sleep(60)
+
+
+def wait_at(gate):
+    with suppress(FileNotFoundError):
+        (gate / str(os.getpid())).touch()
+    while gate.exists():
+        time.sleep(0.05)
 
 
 @dataclass(frozen=True)
@@ -57,6 +75,10 @@ class Roll:
             raise RuntimeError("the die rolled off the table")
         if self.trouble == "crash":
             os.kill(os.getpid(), signal.SIGKILL)
+        if self.trouble == "glutton":
+            eat_memory()
+        if "TOY_GATE" in os.environ and self.name.split("/")[1] != "0":
+            wait_at(Path(os.environ["TOY_GATE"]))
         if journal := os.environ.get("TOY_JOURNAL"):
             with Path(journal).open("a") as file:
                 file.write(f"{os.getpid()} {self.sides} {self.name}\n")

@@ -1,0 +1,103 @@
+"""Reaching a running cluster, or saying at once why that cannot be done."""
+
+import os
+import re
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import ModuleType
+from unittest.mock import patch
+from urllib.parse import urlsplit
+
+import psutil
+
+from ...tasks.contract import Refused
+from ..config.settings import Cluster
+from ..quiet import silence_ray
+
+ANSWER_SECONDS = 10
+
+
+def import_ray() -> ModuleType:
+    silence_ray()
+    # Or Ray looks up a route to a public address. A driver takes its node's address anyway.
+    os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    import ray
+
+    return ray
+
+
+def has_own_ray() -> bool:
+    """Whether the calling program has connected to a Ray, which sweeps then use as it is."""
+    return "ray" in sys.modules and sys.modules["ray"].is_initialized()
+
+
+def check_remote(cluster: Cluster) -> None:
+    if not has_own_ray():
+        head_address(cluster)
+
+
+def head_address(cluster: Cluster) -> str:
+    """Where a driver attaches: `auto`, or the host and port of a head that answers."""
+    address = cluster.address or os.environ.get("RAY_ADDRESS")
+    if not address:
+        raise Refused(
+            "cluster=remote needs cluster.address or RAY_ADDRESS: give the head's HOST:6379, or "
+            "auto for the cluster that this machine is a node of"
+        )
+    advice = "from elsewhere use `perfectplay submit cluster.address=http://HOST:8265`"
+    if "://" in address:
+        raise Refused(f"cluster.address={address}: on a node give the head's HOST:6379; {advice}")
+    if address != "auto":
+        check_head(address)
+    if not any(process.info["name"] == "raylet" for process in psutil.process_iter(["name"])):
+        raise Refused(f"cluster=remote runs on a node of the cluster, and this is none; {advice}")
+    return address
+
+
+def check_head(address: str) -> None:
+    """Ray itself tries a dead address for minutes."""
+    try:
+        parts = urlsplit(f"//{address}")
+        if not (parts.hostname and parts.port) or parts.netloc != address or "@" in address:
+            raise ValueError(address)
+        socket.create_connection((parts.hostname, parts.port), ANSWER_SECONDS).close()
+    except ValueError as error:
+        raise Refused(
+            f"cluster.address={address}: give a host and a port, as in head:6379"
+        ) from error
+    except OSError as error:
+        raise Refused(
+            f"cluster.address={address} does not answer ({error.strerror or error}): "
+            "give the address that `ray start --head` printed"
+        ) from error
+
+
+@contextmanager
+def refusals(address: str) -> Iterator[None]:
+    """Make one try at connecting in the block, and put Ray's errors in a user's terms."""
+    from ray.exceptions import AuthenticationError
+
+    try:
+        with patch.dict(os.environ, RAY_gcs_server_port_wait_time_s="1"):
+            yield
+    except AuthenticationError as error:
+        raise Refused(
+            f"cluster.address={address} needs the cluster's own token, and this one is missing or "
+            "wrong: put it in RAY_AUTH_TOKEN or ~/.ray/auth_token, or set RAY_AUTH_MODE=disabled "
+            "if the cluster has none"
+        ) from error
+    except ConnectionError as error:
+        raise Refused(
+            f"cluster.address={address} leads to no Ray that this machine can use: a head "
+            "listens on HOST:6379 for its own nodes, and on http://HOST:8265 for jobs"
+        ) from error
+    except RuntimeError as error:
+        if not (found := re.findall(r"Ray: (\S+)\s+Python: (\S+)", str(error))):
+            raise
+        theirs, ours = (f"Ray {ray} on Python {python}" for ray, python in found)
+        raise Refused(
+            f"cluster.address={address} runs {theirs}, and this is {ours}: install the same, or "
+            "use `perfectplay submit`, which runs on the cluster's own"
+        ) from error

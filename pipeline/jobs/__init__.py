@@ -1,0 +1,1 @@
+"""Sweeps as Ray jobs, which go on after their user has disconnected."""
