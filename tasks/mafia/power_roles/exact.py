@@ -17,8 +17,9 @@ from itertools import product
 from math import comb, lcm, prod
 from typing import NamedTuple, TypeAlias
 
+from ...contract import Refused
 from . import model
-from .match import Match
+from .match import MOST_POSITIONS, Match
 from .model import ACTION, CABAL, CHECK, CLAIMED, HIDDEN, LOST, MAFIA, OPEN, RESTING, WON
 
 READY = 1 << 8
@@ -72,6 +73,8 @@ class Solver:
             if choices is not None:
                 known[position] = min(_average(lottery, known) for lottery in choices)
             elif position not in known:
+                if len(known) > 10 * MOST_POSITIONS:  # The estimate that let it in was far off.
+                    raise Refused("this game has too many positions to solve; use task=simulate")
                 choices = position.step(position)
                 pending.append((position, choices))
                 following = (after for lottery in choices for after, _ in lottery)

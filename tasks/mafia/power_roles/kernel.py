@@ -7,17 +7,24 @@ living until it hits its pool, so a round takes a time that does not grow with t
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from ...jit import kernel, shared
+from ...jit import kernel
 from ..splitmix import splitmix
 from . import model
 from .match import Match
 from .model import ACTION, CHECK, CLAIMED, HIDDEN, RESTING, WON, Census, Rules
 
 Array: TypeAlias = NDArray[Any]
+Pair: TypeAlias = tuple[int, int]
 NOBODY = -1
+NEITHER = NOBODY, NOBODY
 FOREVER = 2**31 - 1
+
+# Numba's runtime would count references to every array of the table at each call, which takes
+# twenty times as long as the game. These functions allocate nothing, so they can do without it.
+pasted: Any = register_jitable(forceinline=True, _nrt=False)
 
 
 class Table(NamedTuple):
@@ -52,7 +59,7 @@ def count_wins(match: Match, reveal: int, stream: int, first: int, count: int) -
         lists=np.empty((census.cops, seats), np.bool_),
         first_cop=int(np.argmax(dealt & ACTION == CHECK)),
         idle_through=np.empty(actors, np.int32),
-        last_target=np.empty(actors, np.int32),
+        last_target=np.empty(actors, np.int64),
         shielded_on=np.empty(seats, np.int32),
         attacked=np.empty(actors + 1, np.uint32),
         dice=np.empty(2, np.uint64),
@@ -87,15 +94,14 @@ def _count_wins(
                 census = _reveal(table, census)
             stage, day, is_night = today, day + 1, True
             if stage < RESTING:
-                prefer, avoid = model.lynch_pool(rules, stage, census)
-                lynched = _draw(table, census.alive, prefer, avoid, NOBODY, NOBODY, NOBODY)
-                census = _bury(table, census, lynched)
+                pool = model.lynch_pool(rules, stage, census)
+                census = _bury(table, census, _draw(table, census.alive, pool, NEITHER, NOBODY))
                 stage = model.after_deaths(rules, stage, census)
         wins += stage == WON
     return wins
 
 
-@shared
+@pasted
 def _seat(table: Table, dealt: Array, stream: np.uint64) -> None:
     for seat in range(len(dealt)):
         table.players[seat] = dealt[seat]
@@ -107,22 +113,22 @@ def _seat(table: Table, dealt: Array, stream: np.uint64) -> None:
     table.dice[0], table.dice[1] = stream, 0
 
 
-@shared
+@pasted
 def _night(rules: Rules, table: Table, stage: int, census: Census, night: int) -> Census:
     alive, attacks = census.alive, 0
     if census.mafia and not rules.nightless:
-        table.attacked[0] = _draw(table, alive, 0, model.MAFIA, NOBODY, NOBODY, NOBODY)
+        table.attacked[0] = _draw(table, alive, (0, model.MAFIA), NEITHER, NOBODY)
         attacks = 1
     for seat in range(len(table.idle_through)):
-        actor, barred = table.players[seat], table.last_target[seat]
+        actor, last_target = table.players[seat], table.last_target[seat]
         table.last_target[seat] = NOBODY
         if table.idle_through[seat] >= night or not model.acts(rules, stage, actor):
             continue
         action = actor & ACTION
-        prefer, avoid = model.target_pool(rules, stage, census, actor)
+        pool = model.target_pool(rules, stage, census, actor)
         himself = NOBODY if model.may_target_himself(rules, actor) else seat
         cop = seat - table.first_cop if action == CHECK else NOBODY
-        target = _draw(table, alive, prefer, avoid, himself, barred, cop)
+        target = _draw(table, alive, pool, (himself, last_target), cop)
         if target == NOBODY:
             if action == CHECK:  # He has checked everyone, and need not search again.
                 table.idle_through[seat] = FOREVER
@@ -144,7 +150,7 @@ def _night(rules: Rules, table: Table, stage: int, census: Census, night: int) -
     return census
 
 
-@shared
+@pasted
 def _reveal(table: Table, census: Census) -> Census:
     cop = table.first_cop
     while table.place[cop] >= census.alive:
@@ -159,7 +165,7 @@ def _reveal(table: Table, census: Census) -> Census:
     return recount
 
 
-@shared
+@pasted
 def _bury(table: Table, census: Census, seat: int) -> Census:
     last = np.uint64(census.alive - 1)
     mover, place = table.living[last], table.place[seat]
@@ -169,47 +175,42 @@ def _bury(table: Table, census: Census, seat: int) -> Census:
     return model.counted(census, table.players[seat], -1)
 
 
-@shared
-def _draw(
-    table: Table, alive: int, prefer: int, avoid: int, himself: int, barred: int, cop: int
-) -> int:
-    """A uniform seat of the pool, other than the two given ones and those on the cop's list."""
+@pasted
+def _draw(table: Table, alive: int, pool: Pair, barred: Pair, cop: int) -> int:
+    """A uniform seat of the pool, other than the barred ones and those on the cop's list."""
     for _ in range(alive):
         seat = table.living[_below(table.dice, alive)]
-        if _fits(table, seat, prefer, avoid, himself, barred, cop):
+        if _fits(table, seat, pool, barred, cop):
             return seat
-    return _search(table, alive, prefer, avoid, himself, barred, cop)
+    return _search(table, alive, pool, barred, cop)
 
 
 @kernel
-def _search(
-    table: Table, alive: int, prefer: int, avoid: int, himself: int, barred: int, cop: int
-) -> int:
+def _search(table: Table, alive: int, pool: Pair, barred: Pair, cop: int) -> int:
     """`_draw` for a pool that is tiny or empty, by reservoir sampling."""
-    for wanted in (prefer, 0):
-        drawn, seen = NOBODY, 0
+    drawn, seen = NOBODY, 0
+    for prefer in (pool[0], 0):
         for place in range(alive):
-            seat = table.living[place]
-            if _fits(table, seat, wanted, avoid, himself, barred, cop):
+            seat = int(table.living[place])
+            if _fits(table, seat, (prefer, pool[1]), barred, cop):
                 seen += 1
                 if _below(table.dice, seen) == 0:
                     drawn = seat
         if seen:
-            return drawn
-    return NOBODY
+            break
+    return drawn
 
 
-@shared
-def _fits(
-    table: Table, seat: int, prefer: int, avoid: int, himself: int, barred: int, cop: int
-) -> bool:
-    if table.players[seat] & (prefer | avoid) != prefer or seat in (int(himself), int(barred)):
+@pasted
+def _fits(table: Table, seat: int, pool: Pair, barred: Pair, cop: int) -> bool:
+    prefer, avoid = pool
+    if table.players[seat] & (prefer | avoid) != prefer or seat in barred:
         return False
     return cop == NOBODY or not table.lists[cop, seat]
 
 
-@shared
+@pasted
 def _below(dice: Array, bound: int) -> np.uint64:
-    """From 53 random bits, so each chance is off by less than 2e-16."""
+    """For bounds up to 2**20, from 44 random bits: each chance is off by less than 6e-14."""
     dice[1] += np.uint64(1)
-    return np.uint64(np.int64(splitmix(dice[0], dice[1]) >> np.uint64(11)) * 2.0**-53 * bound)
+    return (splitmix(dice[0], dice[1]) >> np.uint64(20)) * np.uint64(bound) >> np.uint64(44)

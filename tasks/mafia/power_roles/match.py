@@ -1,9 +1,13 @@
-"""A village and the town's strategy for it, as the fields of a shard."""
+"""A village and the town's strategy for it, and how much work they make."""
 
 from dataclasses import dataclass
+from math import prod
 
-from ..roles import ROLES
+from ..roles import Action, cast
 from ..rules import Village
+
+MOST_POSITIONS = 500_000
+"""What `Match.positions` may be in a game that is solved."""
 
 
 @dataclass(frozen=True)
@@ -18,12 +22,32 @@ class Match:
     @property
     def actors(self) -> int:
         """The players who have a night action."""
-        return sum(getattr(self.game, role.key) for role in ROLES if role.key)
+        return self.game.players - self._with(Action.SLEEP)
 
     @property
     def most_days(self) -> int:
         """No game lasts longer. A doctor may stop every night's kill."""
-        return self.game.players // (1 if self.game.doctors else self.game.deaths_per_round)
+        return self.game.players // (1 if self._with(Action.SHIELD) else self.game.deaths_per_round)
 
     def positions(self, reveal: int | None, against_any: bool) -> float:
-        return self.game.players**2
+        """About how many the solver meets, for one reveal day or for all of them.
+
+        The exponents are fitted to counts in some 200 random villages, where the estimate is seldom
+        off by a factor of more than three.
+        """
+        game = self.game
+        cops = self._with(Action.CHECK) * self.has_cabal
+        guns, doctors = (
+            0 if game.nightless else self._with(action) for action in (Action.ATTACK, Action.SHIELD)
+        )
+        blockers = self._with(Action.BLOCK)
+        tables = prod(count + 1 for count in cast(game).values()) * (doctors + 1)
+        hidden_rounds = game.players // 2 if reveal is None else min(reveal, game.players // 2)
+        lists = (1 + hidden_rounds / 2) ** (0.6 * cops + 0.7 * (guns + doctors > 0))
+        nights = 1.6**guns * 1.3**blockers * (1 if game.repeat_shield else 2**doctors)
+        exposures = game.players ** (0.4 * (blockers + (doctors > 0))) if against_any else 1
+        days = game.players**0.5 if reveal is None else 1
+        return 0.5 * (1 + game.nightless) * tables**1.3 * lists * nights * exposures * days
+
+    def _with(self, action: Action) -> int:
+        return sum(count for role, count in cast(self.game).items() if role.action == action)

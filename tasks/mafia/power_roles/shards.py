@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from ...contract import Cost, Json
 from .match import Match
 
-SECONDS_PER_POSITION = 2e-5
-BYTES_PER_POSITION = 1200
+SECONDS_PER_POSITION = 3e-5
+BYTES_PER_POSITION = 600
 
 
 @dataclass(frozen=True)
@@ -19,9 +19,13 @@ class ExactChance:
     reveal: int | None
     against_any: bool
 
+    @property
+    def positions(self) -> float:
+        return self.match.positions(self.reveal, self.against_any)
+
     def cost(self) -> Cost:
-        positions = self.match.positions(self.reveal, self.against_any)
-        return Cost(0.3 + SECONDS_PER_POSITION * positions, int(BYTES_PER_POSITION * positions))
+        positions = self.positions
+        return Cost(SECONDS_PER_POSITION * positions, int(BYTES_PER_POSITION * positions))
 
     def run(self) -> Json:
         from .exact import Solver

@@ -11,14 +11,16 @@ from ..cabal_plan import Cabal, Simulate, Solve, sqrt_rounds
 from ..referee.lineup import Lineup
 from ..roles import check_serial_killers
 from ..rules import Village
-from .match import Match
+from .match import MOST_POSITIONS, Match
 from .shards import ExactChance, RoleGames
 
 AT_RANDOM = (None, "random", "honest")
-MOST_POSITIONS = 1_000_000
+MOST_PLAYERS_TO_SOLVE = 200
 MOST_PLAYERS = 1_000_000
 MOST_ACTIONS = 10**8
 """Players times those who act at night, which bounds a game's time and memory."""
+POSITIONS_WORTH_SOLVING = 100_000
+"""In a larger game, a simulation finds its best day sooner by trials."""
 TRIAL_DAYS = 32
 TRIAL_SECONDS = 0.02
 """For each day in the first round of trials."""
@@ -78,13 +80,14 @@ class _Solution:
     shard: ExactChance
 
     def __post_init__(self) -> None:
-        match, reveal, against_any = self.shard.match, self.shard.reveal, self.shard.against_any
-        if match.positions(reveal, against_any) > MOST_POSITIONS:
-            instead = " with task.opponent=random" * against_any
+        if not _fits(self.shard, MOST_POSITIONS):
+            what = "a guarantee" if self.shard.against_any else "a game with further roles"
             raise Refused(
-                f"game.players={match.game.players}: with these roles the game has more than the "
-                f"{MOST_POSITIONS:,} positions or so that can be solved; use task=simulate, or "
-                f"task=balance with task.games{instead}"
+                f"game.players={self.shard.match.game.players}: {what} is solved for at most "
+                f"{MOST_PLAYERS_TO_SOLVE} players and about {MOST_POSITIONS:,} positions, and this "
+                "game is larger; use task=simulate, or task=balance with task.games"
+                + ", against task.opponent=random"
+                * self.shard.against_any
             )
 
     def rounds(self) -> Rounds[Result]:
@@ -125,8 +128,8 @@ def _day_of(solution: Task) -> Rounds[int | None]:
 def _reveal_day(match: Match, strategy: Cabal) -> Rounds[int | None]:
     if (day := _fixed_day(match.game, strategy)) is not None:
         return day
-    if match.positions(None, against_any=False) <= MOST_POSITIONS:
-        return (yield from _day_of(_Solution(ExactChance(match, None, against_any=False))))
+    if _fits(shard := ExactChance(match, None, against_any=False), POSITIONS_WORTH_SOLVING):
+        return (yield from _day_of(_Solution(shard)))
     return (yield from _best_in_trials(match))
 
 
@@ -143,6 +146,10 @@ def _best_in_trials(match: Match) -> Rounds[int]:
         days = sorted(days, key=lambda day: (-wins[day], day))[: (len(days) + 1) // 2]
         first, games = first + games, 2 * games
     return days[0]
+
+
+def _fits(shard: ExactChance, positions: int) -> bool:
+    return shard.match.game.players <= MOST_PLAYERS_TO_SOLVE and shard.positions <= positions
 
 
 def _fixed_day(game: Village, strategy: Cabal | None) -> int | None:
@@ -162,8 +169,9 @@ def _match(game: Village, strategy: Cabal | None) -> Match:
         _check_cabal(match, strategy)
     if game.players > MOST_PLAYERS or game.players * match.actors > MOST_ACTIONS:
         raise Refused(
-            f"game.players={game.players} with {match.actors} power roles: task=simulate takes at "
-            f"most {MOST_PLAYERS:,} players, and at most {MOST_ACTIONS:,} for players times roles"
+            f"game.players={game.players} with {match.actors} in power roles: task=simulate takes "
+            f"at most {MOST_PLAYERS:,} players and {MOST_ACTIONS:,} for players times roles, and "
+            "other tasks fewer"
         )
     return match
 

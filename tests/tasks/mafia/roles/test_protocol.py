@@ -20,7 +20,7 @@ BOTH = {"lynch_found": True, "play_on": True}
 
 def solved(village, strategy):
     if isinstance(strategy, PublicCabal):
-        return compute(cabal.solve_public(village, strategy)).chance
+        return compute(cabal.solve_public(village, strategy, Solve())).chance
     return compute(cabal.solve(village, strategy, Solve())).chance
 
 
