@@ -92,13 +92,13 @@ def _points(pairs: Pairs, most_rows: int) -> Table:
         mixed = filter(rows.varies, wording.MEANING_COLUMNS)
         columns |= {f"{side} {name}": texts(rows, name) for name in mixed}
     tally = ", ".join(f"{name} {n:,}" for name, n in Counter(pairs.outcome.tolist()).most_common())
-    meanings = {side: wording.meaning(rows, f"The {side} chance") for side, rows in sides.items()}
+    kinds = {side: wording.kind(rows) for side, rows in sides.items() if rows.has("win_chance")}
     return Table(
         f"{show(pairs.column)} at {counted(len(pairs.outcome), 'pair')} of points: {tally}",
         list(columns),
         [list(line) for line in zip(*columns.values(), strict=True)],
         numeric={"difference", *filter(pairs.axes.is_numeric, pairs.axes.names)},
-        meaning=" ".join(meanings.values()).strip(),
+        meaning=" ".join(f"The {side} chance is {kind}." for side, kind in kinds.items()),
         cut=cut,
     )
 

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from . import marks, wording
 from .figures import Plot
+from .heat import MOST_NAMED_LINES, heat
 from .marks import GREY, INK, Legend
 from .rows import Rows
 from .series import name_of, words
@@ -45,6 +46,7 @@ METADATA: dict[str, dict[str, Any]] = {
 }
 LINE = 0.2
 """The inches that a line of a title, legend or footnote takes."""
+LONGEST_KINDS = 300
 
 
 def draw(plot: Plot) -> dict[str, bytes]:
@@ -91,25 +93,27 @@ def _panels(figure: Figure, plot: Plot, legend: Legend) -> tuple[float, float]:
     is_listing = view.kind in ("dots", "bars")
     across = 1 if is_listing else min(len(panels), 2 if len(panels) == 4 else 3)
     width = 6.0 + 1.2 * across
-    heights = [_height(view, rows, across) for _, rows in panels[::across]]
+    heights = [
+        _height(view, rows if is_listing else plot.rows, across) for _, rows in panels[::across]
+    ]
     grid = figure.add_gridspec(len(heights), across, height_ratios=heights)
     names = _axis_names(view)
     x_name, y_name = reversed(names) if is_listing else names
+    upright_name = words(view.series[0]) if view.kind == "heat" else y_name
     drawn: list[Axes] = []
     for index, (key, rows) in enumerate(panels):
         first = drawn[0] if drawn and view.kind != "heat" else None
         axes = figure.add_subplot(grid[index], sharex=first, sharey=None if is_listing else first)
         if view.kind == "heat":
-            marks.heat(axes, view, rows, plot.rows, inches=(width - 1.2) / across)
+            panel = plot.rows.group_numbers(view.panels) == index
+            heat(axes, view, plot.rows, panel, (width - 1.2) / across, legend)
         else:
             (marks.listing if is_listing else marks.curves)(axes, view, rows, legend)
         axes.set_title(_folded(name_of(key), 90 // across))
         axes.set_xlabel(x_name if index + across >= len(panels) else "")
-        axes.set_ylabel(y_name if index % across == 0 else "")
+        axes.set_ylabel(upright_name if index % across == 0 else "")
         drawn.append(axes)
-    if view.kind == "heat":
-        for axes in drawn[::across]:
-            axes.set_ylabel(words(view.series[0]))
+    if view.kind == "heat" and plot.rows.is_numeric(view.y[0]):
         figure.colorbar(drawn[0].images[0], ax=drawn, label=y_name, aspect=30, pad=0.02)
     return width, sum(heights) + 0.5
 
@@ -118,7 +122,7 @@ def _height(view: FigureView, rows: Rows, across: int) -> float:
     if view.kind in ("dots", "bars"):
         return 0.55 + rows.count(view.x) * (0.1 + 0.14 * rows.count(view.series) * len(view.y))
     lines = rows.count(view.series) if view.kind == "heat" else 0
-    return max(3.7 / across**0.5, 0.22 * lines if lines <= marks.FEW_POINTS else 0)
+    return max(3.7 / across**0.5, 0.22 * lines if lines <= MOST_NAMED_LINES else 0)
 
 
 def _axis_names(view: FigureView) -> tuple[str, str]:
@@ -129,8 +133,18 @@ def _axis_names(view: FigureView) -> tuple[str, str]:
 
 
 def _footnote(plot: Plot) -> str:
-    meaning = wording.meaning(plot.rows, "Each chance") if plot.view.table is None else ""
-    return " ".join([meaning, *plot.notes])
+    """What kinds of number are drawn, series by series if they differ, and what is left out."""
+    view, rows = plot.view, plot.rows
+    if view.table is not None:
+        return " ".join(plot.notes)
+    names: dict[str, list[str]] = {}
+    for key, series in rows.groups(() if view.kind == "heat" else view.series):
+        names.setdefault(wording.kind(series), []).append(name_of(key))
+    if "win_chance" in view.y and len(names) > 1:
+        sentences = [f"{'; '.join(names[kind])}: {kind}." for kind in names if kind]
+        if len(" ".join(sentences)) < LONGEST_KINDS:
+            return " ".join(sentences + plot.notes)
+    return " ".join([wording.meaning(rows, view.y), *plot.notes])
 
 
 def _folded(text: str, width: int, lines: int = 4) -> str:

@@ -116,6 +116,8 @@ def plan(name: str, view: FigureView, rows: Rows, axes: Sequence[str]) -> Plot |
     series = tuple(column for column in (*view.series, *free) if column not in x)
     chose_x, view = not view.x, replace(view, x=x, y=y, series=series)
     view = _arranged(replace(view, kind=_kind(view, rows, notes)), rows)
+    if view.kind != "heat" and not rows.is_numeric(y[0]):
+        return None
     if chose_x and view.kind == "curves" and _spans_decades(rows.numbers(x[0])):
         view = replace(view, log=(*view.log, "x"))
     rows = _within_limits(view, rows, notes)
@@ -132,7 +134,7 @@ def _without_missing(view: FigureView, rows: Rows, notes: list[str]) -> FigureVi
     found = replace(
         view,
         **kept,
-        y=tuple(filter(has_numbers, view.y)),
+        y=tuple(filter(rows.has if view.kind == "heat" else has_numbers, view.y)),
         per=view.per if view.per and has_numbers(view.per) else None,
         published=view.published if view.published and rows.has(view.published) else None,
     )
@@ -207,6 +209,8 @@ def _within_limits(view: FigureView, rows: Rows, notes: list[str]) -> Rows:
     limits = [(view.panels, MOST_PANELS, "panels")]
     if view.kind != "heat":
         limits.append((view.series, MOST_SERIES, "series"))
+    elif not rows.is_numeric(view.y[0]):
+        limits.append((view.y, MOST_SERIES, "values"))
     if view.kind in ("dots", "bars"):
         limits.append((view.x, MOST_CATEGORIES, "categories"))
     for columns, most, things in limits:

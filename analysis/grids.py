@@ -36,7 +36,7 @@ def _grid(label: str, rows: Rows, parameters: list[str]) -> Table | None:
     return Table(
         title=label,
         assumes=settings(rows.constants(parameters)),
-        meaning=wording.meaning(rows, "Each chance"),
+        meaning=wording.meaning(rows),
         header=header,
         cells=[[line, *(cells.get((line, column), "") for column in columns)] for line in lines],
         numeric=header if rows.is_numeric(down) else header[1:],

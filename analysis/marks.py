@@ -1,19 +1,16 @@
-"""What goes inside one panel of a figure: curves, dots or bars, or a heat map."""
+"""What goes inside one panel of a figure: curves, dots or bars."""
 
-import math
 import textwrap
 from dataclasses import dataclass, field
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import XAxis, YAxis
-from matplotlib.colors import Normalize
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from .rows import Rows
-from .series import Series, all_series, categories, series_of, words
+from .series import Series, all_series, categories, words
 from .views import FigureView, Reference
 from .wording import show
 
@@ -27,7 +24,6 @@ FEW_POINTS = 40
 """Up to this many points of a series get marks and whiskers."""
 MANY_POINTS = 3000
 """A panel with more is stored as pixels inside the SVG, which keeps the file small."""
-MOST_CELLS_A_SIDE = 1000
 
 
 @dataclass
@@ -129,8 +125,9 @@ def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
         axes.hlines(at, series.low, series.high, color=INK if view.kind == "bars" else colour)
         _published(axes, at, series, legend, upright=False)
         if len(rows) * len(view.y) <= 2 * FEW_POINTS:
-            for text, end, height in zip(series.captions(), series.high, at, strict=True):
-                beside = {"xytext": (7, 0), "textcoords": "offset points", "va": "center"}
+            ends = np.fmax(series.high, series.published[1])
+            for text, end, height in zip(series.captions(), ends, at, strict=True):
+                beside = {"xytext": (8, 0), "textcoords": "offset points", "va": "center"}
                 axes.annotate(text, (end, height), size=8, color=GREY, **beside)
     for index, reference in enumerate(view.references):
         level = _scale(reference, np.ones(len(drawn[0].y)), drawn[0].y)
@@ -141,51 +138,10 @@ def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
     if "y" in view.log:
         axes.set_xscale("log")
     axes.set_yticks(range(len(order)), [textwrap.fill(name, 60, max_lines=1) for name in order])
-    axes.set(ylim=(len(order) - 0.5, -0.5), xmargin=0.1)
+    axes.set(ylim=(len(order) - 0.5, -0.5), xmargin=0.13)
     axes.tick_params(axis="y", length=0)
     axes.grid(False, axis="y")
     _ticks(axes.xaxis, np.concatenate([series.y for series in drawn]))
-
-
-def heat(axes: Axes, view: FigureView, rows: Rows, whole: Rows, inches: float) -> None:
-    """A cell for each pair of values, evenly spaced whatever the gaps between the values."""
-    series = series_of(view, rows, view.y[0])
-    across, wide = _cells(axes.xaxis, rows, view.x)
-    up, high = _cells(axes.yaxis, rows, view.series)
-    image = np.full((high, wide), np.nan)
-    image[up, across] = series.y
-    everything = [0, 1] if series.is_chance else series_of(view, whole, view.y[0]).y
-    scale = Normalize(np.nanmin(everything), np.nanmax(everything))
-    colours = matplotlib.colormaps["RdBu" if series.is_chance else "viridis"]
-    colours = colours.with_extremes(bad="#c9cdd3")
-    axes.imshow(image, colours, scale, aspect="auto", origin="lower", interpolation="nearest")
-    if wide <= inches / 0.5 and high <= FEW_POINTS:
-        for x, y, value, text in zip(across, up, series.y, series.captions(), strict=True):
-            is_dark = np.dot(colours(scale(value))[:3], [0.3, 0.59, 0.11]) < 0.5
-            text = text.replace(" to ", " to\n")
-            axes.text(x, y, text, ha="center", va="center", size=8, color="w" if is_dark else INK)
-    axes.grid(False)
-    axes.spines[:].set_visible(False)
-
-
-def _cells(axis: XAxis | YAxis, rows: Rows, columns: tuple[str, ...]) -> tuple[np.ndarray, int]:
-    """Tick an axis of a heat map. Gives each row's cell along it, and the number of cells."""
-    is_scale = len(columns) == 1 and rows.is_numeric(columns[0])
-    keys = rows.numbers(columns[0]) if is_scale else rows.group_numbers(columns)
-    values, firsts, ranks = np.unique(keys, return_index=True, return_inverse=True)
-    stride = math.ceil(len(values) / MOST_CELLS_A_SIDE)
-    ticked = np.arange(0, len(values), math.ceil(len(values) / (12 if is_scale else FEW_POINTS)))
-    if is_scale and len(values) > 12:
-        ends = np.nanmin(values), np.nanmax(values)
-        is_round = np.isin(values, MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*ends))
-        ticked = np.flatnonzero(is_round) if is_round.sum() > 2 else ticked
-    axis.set_ticks(
-        ticked // stride, [name[:40] for name in categories(rows[firsts[ticked]], columns)]
-    )
-    if not is_scale and isinstance(axis, XAxis):
-        for label in axis.get_ticklabels():
-            label.set(rotation=30, horizontalalignment="right", rotation_mode="anchor")
-    return ranks // stride, math.ceil(len(values) / stride)
 
 
 def _ticks(axis: XAxis | YAxis, values: np.ndarray) -> None:

@@ -180,7 +180,7 @@ def _table(title: str, assumes: str, rows: Rows, shown: Rows, columns: list[str]
     return Table(
         title=title,
         assumes=assumes,
-        meaning=wording.meaning(rows, "win_chance"),
+        meaning=wording.meaning(rows, columns),
         header=[show(name) for name in writers],
         cells=[[write(record) for write in writers.values()] for record in records],
         numeric={show(name) for name in writers if rows.is_numeric(name)} - {"win_chance"},

@@ -1,7 +1,7 @@
 """Values and chances as text for people. No rounding makes a number look surer than it is."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from typing import Any
 
@@ -11,8 +11,8 @@ LONGEST_FRACTION = 17
 MEANING_COLUMNS = ("basis", "value_of", "against")
 BASES = {
     "exact": "exact",
-    "bounded": "bounded, with its proved range",
-    "estimated": "estimated, with its 95% interval",
+    "bounded": "bounded (a proved range)",
+    "estimated": "estimated (95% interval)",
 }
 VALUES = {"game": "the game's value", "strategy": "one strategy's value"}
 
@@ -28,6 +28,8 @@ def show(value: Any) -> str:
             return ""
         case bool():
             return str(value).lower()
+        case float() if 0.999999 < value < 1:
+            return decimal(value)
         case float():
             return f"{value:.0f}" if 1e6 <= abs(value) < 1e15 else f"{value:.6g}"
         case list():
@@ -106,18 +108,24 @@ def fraction(row: Mapping[str, Any], longest: int = LONGEST_FRACTION) -> str:
 def whose(value_of: str | None, against: str | None) -> str:
     """Whose value a chance is, and against whom, as far as either is given."""
     opponents = {None: "", "any": "against any opponent", "random": "against a random opponent"}
-    opponent = opponents.get(against, f"against the opponent {show(against)}")
+    opponent = opponents.get(against, f"against the {show(against)} opponent")
     return f"{VALUES.get(value_of or '', '')} {opponent}".strip()
 
 
-def meaning(rows: Rows, subject: str) -> str:
-    """A sentence on what kinds of number the chances of these rows are."""
+def kind(rows: Rows) -> str:
+    """What kinds of number the chances of these rows are, if they have any."""
     if not rows.has("win_chance"):
         return ""
     kinds = Rows(rows.table.select(MEANING_COLUMNS))[rows.present("win_chance")]
-    bases = ", or ".join(BASES[basis] for basis in kinds.distinct("basis")[1])
-    owners = ", or ".join(whose(**each) for each, _ in kinds.groups(["value_of", "against"]))
-    return f"{subject} is {bases}. It is {owners}."
+    bases = " or ".join(BASES[basis] for basis in kinds.distinct("basis")[1])
+    owners = " or ".join(whose(**each) for each, _ in kinds.groups(["value_of", "against"]))
+    return f"{bases}, and {owners}"
+
+
+def meaning(rows: Rows, shown: Collection[str] = ("win_chance",)) -> str:
+    """The sentence that goes with a table or figure that shows these columns."""
+    subject = "Each chance" if "win_chance" in shown else "The chance behind each result"
+    return f"{subject} is {kind(rows)}." if rows.has("win_chance") else ""
 
 
 def _places(width: float) -> int:

@@ -118,3 +118,19 @@ def test_series_past_the_limit_are_left_out_with_a_note(sweep_of):
     [plot] = plots(sweep_of(grid(players=[5, 6], start=[f"rule {n}" for n in range(30)])))
     assert len(plot.rows) == 24
     assert plot.notes == ["The first 12 of 30 series (start) are drawn."]
+
+
+def test_a_heat_map_of_words_names_its_colours(sweep_of):
+    rows = grid(players=[5, 6], mafia=[1, 2])
+    rows = [row | {"proof": "proved" if row["mafia"] == 1 else "open"} for row in rows]
+    view = {"kind": "heat", "x": "players", "series": "mafia", "y": "proof"}
+    assert {"proved", "open"} <= {
+        *texts(figure_files(sweep_of(rows, figures={"a": view}))["a.svg"])
+    }
+
+
+def test_a_figure_says_which_series_is_only_one_strategys_value(sweep_of):
+    rows = grid(players=[5, 6]) + grid(players=[5, 6], strategy=["ring"], value_of=["strategy"])
+    shown = " ".join(texts(figure_files(sweep_of(rows))["win_chance.svg"]))
+    assert "optimal: exact, and the game's value" in shown
+    assert "ring: exact, and one strategy's value" in shown
