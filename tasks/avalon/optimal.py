@@ -1,50 +1,91 @@
 """`strategy=optimal` for Avalon and The Resistance: the method that gives the game's value."""
 
-from ..contract import Refused, Task
-from . import three_guesses, whispering
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+
+from ..contract import Refused, Result, Rounds, Task
+from ..equilibrium.solve import DEFAULT_BUDGET, Budget
+from . import mediated, three_guesses, whispering
 from .claims.games import match_for
 from .guesses import flaw_in_reduction
 from .options import Play, Prove, Simulate
 from .rules import Table, listed
 
 
-def solve(game: Table) -> Task:
-    if not game.roles:
-        _require_reduction(game)
+def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:
+    if _is_public(game):
+        from .talk import optimal as in_public
+
+        return in_public.solve(game)
+    if not game.roles and not flaw_in_reduction(game):
         return three_guesses.ThreeGuesses(game, value_of="game")
-    _require_whispering(game)
-    return whispering.Value(whispering.theorem(game))
+    if not whispering.applies(game):
+        return mediated.equilibrium(game, task.iterations)
+    by_claims = whispering.Value(whispering.theorem(game))
+    with suppress(Refused):
+        return ClaimsFirst(by_claims, mediated.equilibrium(game, task.iterations))
+    return by_claims
+
+
+@dataclass(frozen=True)
+class ClaimsFirst:
+    """Where a board is open the claim game gives only bounds, and the mediator the value."""
+
+    by_claims: Task
+    by_mediator: Task
+
+    def rounds(self) -> Rounds[Result]:
+        bounds = yield from self.by_claims.rounds()
+        if bounds.chance is not None and bounds.chance.basis == "exact":
+            return bounds
+        result = yield from self.by_mediator.rounds()
+        return replace(result, columns={**bounds.columns, "method": "mediator"})
 
 
 def prove(game: Table, task: Prove) -> Task:
-    _require_whispering(game)
-    return whispering.theorem(game, task)
+    if _is_public(game):
+        raise Refused("game.talk=public: its value is an open problem; task=solve proves bounds")
+    if whispering.applies(game):
+        return whispering.theorem(game, task)
+    for key in fields(Prove):
+        if (value := getattr(task, key.name)) != key.default:
+            raise Refused(
+                f"task.{key.name}={str(value).lower()}: the proof for game.roles="
+                f"{listed(game.roles)} has no boards; leave this key out"
+            )
+    return mediated.equilibrium(game)
 
 
 def simulate(game: Table, task: Simulate, seed: int) -> Task:
-    if not game.roles:
-        _require_reduction(game)
+    if _is_public(game):
+        from .talk import optimal as in_public
+
+        return in_public.simulate(game, task, seed)
+    if not game.roles and not flaw_in_reduction(game):
         return three_guesses.simulate(game, task, seed)
-    _require_whispering(game)
-    return whispering.Games(match_for(game, task, secrets=None), task, seed)
+    return _whispered_games(game, task, seed)
 
 
 def play(game: Table, task: Play, seed: int) -> Task:
-    if not game.roles:
-        _require_reduction(game)
+    if _is_public(game):
+        from .talk import optimal as in_public
+
+        return in_public.play(game, task, seed)
+    if not game.roles and not flaw_in_reduction(game):
         return three_guesses.play(game, task, seed)
-    _require_whispering(game)
-    return whispering.Games(match_for(game, task, secrets=None), task, seed)
+    return _whispered_games(game, task, seed)
 
 
-def _require_reduction(game: Table) -> None:
-    if flaw := flaw_in_reduction(game):
-        raise Refused(f"{flaw}; strategy=three_guesses gives a chance that good is sure of")
+def _is_public(game: Table) -> bool:
+    """Without Merlin nobody has anything to whisper."""
+    return game.talk == "public" and "merlin" in game.roles
 
 
-def _require_whispering(game: Table) -> None:
+def _whispered_games(game: Table, task: Simulate | Play, seed: int) -> Task:
     if not whispering.applies(game):
         raise Refused(
-            f"game.roles={listed(game.roles)} game.talk={game.talk}: this needs a merlin who sees "
-            "every evil player and may whisper; try task=solve strategy=three_guesses"
+            f"game.roles={listed(game.roles)} game.quests={listed(game.quests)}: optimal play here "
+            "takes a mediator, which the referee does not play; use task=solve, or "
+            "strategy=three_guesses"
         )
+    return whispering.Games(match_for(game, task, secrets=None), task, seed)

@@ -1,0 +1,109 @@
+"""Settling one component: dismissing it if it cannot lower the value, and else solving it."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from .beliefs import Beliefs
+from .form import Floats, SequenceForm, Weights
+from .game import Game, Profile
+from .regret import SelfPlay, rounded
+
+FIRST_LOOK = 8
+"""Self-play is looked at after this many iterations, and then after each doubling."""
+CLOSE_ENOUGH, LONG_ENOUGH = 1e-3, 1024
+"""The gap, or else the iterations, at which self-play hands over to the linear programme."""
+PIVOTS_PER_ITERATION = 100
+SEED_TOTAL = 2
+FEW_ACTIONS = 100
+COARSE_TOTALS = (1, 2, 6, 24, 120, 5040)
+FINE_TOTAL = 1 << 20
+ROUNDING_ERROR = 1e-9
+
+
+class Settled(NamedTuple):
+    """Strategies with what they prove. A dismissed component needs none for evil."""
+
+    beliefs: Beliefs
+    form: SequenceForm
+    mediator: Weights
+    low: Fraction
+    evil: Weights | None = None
+    high: Fraction = Fraction(1)
+
+
+def settle(
+    game: Game, profiles: Sequence[Profile], bar: Fraction | None, iterations: int
+) -> Settled:
+    """Prove that a component is worth at least `bar`, or else bound it as tightly as can be.
+
+    A mediator with few moves often clears the bar, in a far smaller game.
+    """
+    widest = game.breadths - 1
+    if bar is not None:
+        for breadth in range(widest):
+            narrow = _solve(Beliefs(game, profiles, breadth), bar, iterations, give_up=True)
+            if narrow.low >= bar:
+                return narrow._replace(evil=None, high=Fraction(1))
+    return _solve(Beliefs(game, profiles, widest), bar, iterations, give_up=False)
+
+
+def _solve(beliefs: Beliefs, bar: Fraction | None, iterations: int, *, give_up: bool) -> Settled:
+    form = beliefs.sequence_form()
+    play, look, may_finish = SelfPlay(form), FIRST_LOOK, True
+    while play.iterations < iterations:
+        play.run_until(min(look, iterations))
+        look *= 2
+        low, high = play.bounds()
+        if bar is not None and give_up and high < bar - ROUNDING_ERROR:
+            return Settled(beliefs, form, [], Fraction(0))
+        clears = bar is not None and low > bar - ROUNDING_ERROR
+        if bar is not None and clears and (plain := _plainest(form, play.mediator.average(), bar)):
+            return Settled(beliefs, form, *plain)
+        if may_finish and (clears or high - low < CLOSE_ENOUGH or play.iterations >= LONG_ENOUGH):
+            may_finish = False
+            pivots = PIVOTS_PER_ITERATION * (iterations - play.iterations)
+            if settled := _finish(beliefs, play, bar, pivots):
+                return settled
+    mediator = rounded(form.mediator, play.mediator.average(), FINE_TOTAL)
+    evil = rounded(form.evil, play.evil.average(), FINE_TOTAL)
+    return _proved(beliefs, form, mediator.tolist(), evil.tolist())
+
+
+def _finish(beliefs: Beliefs, play: SelfPlay, bar: Fraction | None, pivots: int) -> Settled | None:
+    """Settle a component by linear programming, if there are pivots enough."""
+    from .programme import Programme  # SciPy and HiGHS are slow to import.
+
+    form = play.form
+    seeds = rounded(form.mediator, play.mediator.average(), SEED_TOTAL).astype(float)
+    programme = Programme(form, seeds, play.evil.average(), pivots)
+    if bar is not None and programme.improve(float(bar) - ROUNDING_ERROR) is not None:
+        mediator = programme.mediator()
+        if (low := form.exact_floor(mediator)) >= bar:
+            return Settled(beliefs, form, mediator, low)
+    if programme.improve(math.inf) is None:
+        return None
+    return _proved(beliefs, form, programme.mediator(), programme.evil())
+
+
+def _proved(beliefs: Beliefs, form: SequenceForm, mediator: Weights, evil: Weights) -> Settled:
+    low, high = form.exact_floor(mediator), form.exact_ceiling(evil)
+    return Settled(beliefs, form, mediator, low, evil, high)
+
+
+def _plainest(
+    form: SequenceForm, chances: Floats, bar: Fraction
+) -> tuple[Weights, Fraction] | None:
+    """The coarsest rounding that clears the bar, as it is the shortest to write and to check."""
+    for total in COARSE_TOTALS:
+        weights = rounded(form.mediator, chances, total)
+        if np.count_nonzero(form.mediator.flows(weights.astype(float))) > FEW_ACTIONS:
+            break
+        if form.floor(weights.astype(float)) > bar - ROUNDING_ERROR:
+            exact = weights.tolist()
+            if (low := form.exact_floor(exact)) >= bar:
+                return exact, low
+    return None

@@ -1,0 +1,166 @@
+"""Exact equilibria by linear programming, on those of the mediator's actions that matter.
+
+The programme has a column for each action's flow and for the value of each of evil's decisions.
+Its rows conserve the mediator's flow, and hold each decision's value to that of each of evil's
+actions; their duals are evil's strategy. It starts from the actions that self-play likes, and gains
+those of the mediator's best response until there is no better one. Where these actions never lead,
+evil keeps its strategy from self-play.
+"""
+
+from typing import Any
+
+import highspy
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from .form import Decisions, Floats, SequenceForm, Sparse, Weights
+from .rational import solve_exactly
+from .regret import rounded
+
+Status: Any = highspy.HighsBasisStatus
+STATUSES = np.array([Status.kLower, Status.kBasic, Status.kUpper])
+AT_LOWER, BASIC, AT_UPPER = range(3)
+TOLERANCE = 1e-10
+OFF_PATH_TOTAL = 60
+OBJECTIVE = 1000.0
+"""Lifts evil's smallest chances well above the tolerance."""
+
+
+class Programme:
+    def __init__(self, form: SequenceForm, seeds: Floats, evil: Floats, pivots: int) -> None:
+        """`seeds` and `evil` are approximate strategies of the two sides."""
+        self.form, self.pivots = form, pivots
+        self.matrix = _constraints(form)
+        self.off_path = rounded(form.evil, evil, OFF_PATH_TOTAL)
+        self.active = form.mediator.flows(seeds) > 0
+        self.row_status = np.full(self.matrix.shape[0], BASIC)
+        self.column_status = np.full(self.matrix.shape[1], AT_LOWER)
+        self.rows = self.columns = np.zeros(0, int)
+
+    def improve(self, enough: float) -> float | None:
+        """The value once it is optimal or `enough`, unless the pivots run out before."""
+        form = self.form
+        while solved := self._solve_restricted():
+            value, chances = solved
+            if value >= enough:
+                return value
+            gains = form.mediator_gains(form.evil.flows(self._evil(chances)))
+            ceiling = form.mediator.best(gains)
+            better = self._best_actions(gains) & ~self.active
+            if ceiling < value + TOLERANCE or not better.any():
+                return value
+            self.active |= better
+        return None
+
+    def mediator(self) -> Weights:
+        """The last basis's exact solution."""
+        tight, basic = self._basis()
+        flows = np.zeros(len(self.column_status), object)
+        flows[basic] = solve_exactly(self.matrix[:, basic][tight].tocsr(), self._limits()[tight])
+        return np.maximum(flows[: self.form.mediator.actions], 0).tolist()
+
+    def evil(self) -> Weights:
+        """The last basis's exact duals."""
+        tight, basic = self._basis()
+        objective = (basic == len(self.column_status) - 1).astype(np.int64)
+        duals = np.zeros(len(self.row_status), object)
+        duals[tight] = solve_exactly(self.matrix[:, basic][tight].T.tocsr(), objective)
+        return self._evil(np.maximum(duals[self.form.mediator.decisions :], 0)).tolist()
+
+    def _basis(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        tight = self.rows[self.row_status[self.rows] != BASIC]
+        return tight, self.columns[self.column_status[self.columns] == BASIC]
+
+    def _best_actions(self, gains: Floats) -> NDArray[np.bool_]:
+        """The actions of the mediator's best responses that follow active ones or one another."""
+        side = self.form.mediator
+        best = side.spread(np.maximum.reduceat(gains, side.first[:-1]))
+        best_active = side.spread(np.maximum.reduceat(gains * self.active, side.first[:-1]))
+        chosen = (gains == best) & (gains > best_active)
+        return side.flows((chosen | self.active).astype(float)) > 0
+
+    def _solve_restricted(self) -> tuple[float, Floats] | None:
+        """The value with only the active actions, and the chance of one play of each of evil's."""
+        form = self.form
+        won = form.evil_gains(self.active.astype(float)) < 0
+        met = _ancestors(form.evil, won)
+        met[-1] = True
+        self.columns = np.flatnonzero(np.append(self.active, met))
+        restricted = self.matrix[:, self.columns]
+        self.rows = np.unique(restricted.indices)
+        restricted = restricted[self.rows]
+
+        highs = _model(restricted, self._limits()[self.rows])
+        highs.setOptionValue("simplex_iteration_limit", min(self.pivots, highspy.kHighsIInf))
+        if (self.column_status == BASIC).any():
+            basis = highspy.HighsBasis()
+            basis.col_status = STATUSES[self.column_status[self.columns]].tolist()
+            basis.row_status = STATUSES[self.row_status[self.rows]].tolist()
+            highs.setBasis(basis)
+            highs.setOptionValue("simplex_strategy", 4)  # Primal: new columns keep it feasible.
+        highs.run()
+        self.pivots -= min(self.pivots, highs.getInfo().simplex_iteration_count)
+        if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+            return None
+        basis = highs.getBasis()
+        self.column_status[self.columns] = [status.value for status in basis.col_status]
+        self.row_status[self.rows] = [status.value for status in basis.row_status]
+        duals = np.zeros(self.matrix.shape[0])
+        duals[self.rows] = highs.getSolution().row_dual
+        duals[duals < TOLERANCE] = 0
+        value = highs.getObjectiveValue() / OBJECTIVE * float(form.scale)
+        return value, duals[form.mediator.decisions :]
+
+    def _limits(self) -> NDArray[np.int64]:
+        limits = np.zeros(self.matrix.shape[0], np.int64)
+        limits[self.form.mediator.decisions - 1] = 1
+        return limits
+
+    def _evil(self, chances: NDArray) -> NDArray:
+        weights = chances * self.form.sizes.astype(chances.dtype)
+        return np.where(self.form.evil.totals(weights) > 0, weights, self.off_path)
+
+
+def _constraints(form: SequenceForm) -> sparse.csc_array:
+    mediator, evil = form.mediator, form.evil
+    conservation = _balance(mediator, np.ones(mediator.actions, np.int64)).T
+    wins = _matrix(form.wins, evil.actions).T
+    return sparse.block_array([[conservation, None], [-wins, _balance(evil, form.sizes)]]).tocsc()
+
+
+def _balance(side: Decisions, sizes: NDArray[np.int64]) -> sparse.csr_array:
+    """For each action, its size at its own decision less its ways to the decisions after it."""
+    own = Sparse(np.arange(side.actions + 1), side.spread(np.arange(side.decisions)), sizes)
+    return _matrix(own, side.decisions) - _matrix(side.children, side.decisions)
+
+
+def _matrix(rows: Sparse, width: int) -> sparse.csr_array:
+    return sparse.csr_array(rows[::-1], shape=(len(rows.starts) - 1, width))
+
+
+def _ancestors(side: Decisions, actions: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The decisions that have one of these actions, or lead to one."""
+    reached = actions.astype(float)
+    side.best(reached)
+    return np.add.reduceat(reached, side.first[:-1]) > 0
+
+
+def _model(matrix: Any, limits: NDArray[np.int64]) -> highspy.Highs:
+    """Maximise the last of some variables that are not negative, with `matrix @ x <= limits`."""
+    rows, columns = matrix.shape
+    model = highspy.HighsLp()
+    model.num_row_, model.num_col_ = rows, columns
+    model.sense_ = highspy.ObjSense.kMaximize
+    model.col_cost_ = np.append(np.zeros(columns - 1), OBJECTIVE)
+    model.col_lower_, model.col_upper_ = np.zeros(columns), np.full(columns, np.inf)
+    model.row_lower_, model.row_upper_ = np.full(rows, -np.inf), limits
+    model.a_matrix_.start_, model.a_matrix_.index_ = matrix.indptr, matrix.indices
+    model.a_matrix_.value_ = matrix.data
+    highs = highspy.Highs()
+    highs.setOptionValue("output_flag", False)
+    highs.setOptionValue("threads", 1)
+    highs.setOptionValue("primal_feasibility_tolerance", 1e-9)
+    highs.setOptionValue("dual_feasibility_tolerance", 1e-9)
+    highs.passModel(model)
+    return highs
