@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import ceil, inf
 
 from .contract import Chance, Result, Rounds, Task, digest
 from .sampling import Sample
@@ -54,23 +55,31 @@ class Balance:
         return self.simulate(count, seed) if self._simulated else self.solve(count)
 
     def _search(self) -> Rounds[dict[int, Result]]:
-        """Double the count until town is behind, as large counts cost most; then close in."""
+        """Climb from the smallest count, as large ones cost most; then close in on one half."""
         seed = int.from_bytes(digest("balance", self.seed)[:7])
         tried: dict[int, Result] = {}
-        count, last_gap = self.counts[0], self.counts[-1] * 2
+        count, gaps = self.counts[0], [inf, inf]
         while True:
             tried[count] = yield from self._task(count, seed).rounds()
             fewer, more = _straddling(tried)
             if fewer is None or fewer == self.counts[-1] or more == fewer + 1:
                 return tried
             if more is None:
-                count = min(2 * fewer, self.counts[-1])
-                continue
-            high, low = (_chance(tried[count]).win_chance for count in (fewer, more))
-            gap = more - fewer
-            # Interpolation is quick on a smooth curve, and halving bounds its worst case.
-            share = (high - 0.5) / (high - low) if 2 * gap <= last_gap else 0.5
-            count, last_gap = fewer + min(max(round(share * gap), 1), gap - 1), gap
+                # The curve flattens, so aim past the line's crossing to get beyond one half.
+                aim = 1.1 * _crossing(tried, *sorted(tried)[-2:]) if len(tried) > 1 else inf
+                count = min(ceil(min(aim, 4 * fewer)), self.counts[-1])
+            else:
+                # A line is quick on a smooth curve, and halving bounds its worst case.
+                stalls = 2 * (more - fewer) > gaps[-2]
+                aim = (fewer + more) / 2 if stalls else _crossing(tried, fewer, more)
+                count = min(max(round(aim), fewer + 1), more - 1)
+                gaps.append(more - fewer)
+
+
+def _crossing(tried: dict[int, Result], fewer: int, more: int) -> float:
+    """Where the line through two counts' chances falls to one half."""
+    high, low = (_chance(tried[count]).win_chance for count in (fewer, more))
+    return fewer + (more - fewer) * (high - 0.5) / (high - low) if high > low else inf
 
 
 def _straddling(tried: dict[int, Result]) -> tuple[int | None, int | None]:

@@ -1,7 +1,7 @@
 """The sampled twin of `cabal.exact.ExactGame`, in the vector lanes of `lanes`.
 
-A draw picks a place in a row of players: found mafia, unchecked mafia, the cleared, the rest of
-town, and last the cop. Groups that the draw excludes are left out of the row.
+A draw picks a place in a row of players: the cop, found mafia, unchecked mafia, the cleared, and
+the rest of town. Groups that the draw excludes are left out of the row.
 """
 
 from functools import lru_cache
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit import inlined, kernel
+from ..jit import kernel
 from .cabal.plan import Plan, from_csv
 from .lanes import (
     ALIVE,
@@ -39,7 +39,10 @@ from .lanes import (
 )
 from .rules import Village
 
-NEVER = 2**31
+NEVER = 2**62
+NOBODY = 2**31
+COP = 2**32 - 1
+"""The cop's place, one before the other players'."""
 
 
 class Tactics(NamedTuple):
@@ -56,7 +59,7 @@ class Tactics(NamedTuple):
 
 def count_wins(game: Village, plan: Plan, policy: str, stream: int, first: int, count: int) -> int:
     tactics = Tactics(
-        rounds=min(plan.reveal, NEVER) if isinstance(plan.reveal, int) else NEVER,
+        rounds=plan.reveal if isinstance(plan.reveal, int) else NEVER,
         public=plan.reveal == "public",
         ripe=_ripe(game, policy),
         lynch_found=plan.lynch_found,
@@ -69,23 +72,30 @@ def count_wins(game: Village, plan: Plan, policy: str, stream: int, first: int, 
 
 @lru_cache(maxsize=1)
 def _ripe(game: Village, policy: str) -> NDArray[np.uint16]:
+    """The policy's rows, listed under each of their days. Unused places hold empty ranges."""
     if not (rows := from_csv(policy)):
         return np.zeros((0, 0, 0, 0, 2), np.uint16)
-    mafia, found, fewest_alive, most_alive, fewest, most = np.array(rows).T
-    first_day, last_day = (
-        game.at_first_dawn - np.array([most_alive, fewest_alive])
-    ) // game.deaths_per_round
-    days = last_day + 1 - first_day
+    mafia, found, fewest_alive, most_alive, fewest_cleared, most_cleared = np.array(rows).T
+    first_day = (game.at_first_dawn - most_alive) // game.deaths_per_round
+    days = (most_alive - fewest_alive) // game.deaths_per_round + 1
     row = np.repeat(np.arange(len(rows)), days)
-    day = first_day[row] + np.arange(len(row)) - (days.cumsum() - days)[row]
+    day = first_day[row] + _earlier_equals(row)
     shape = day.max() + 1, mafia.max() + 1, found.max() + 1
-    state = np.ravel_multi_index((day, mafia[row], found[row]), shape)
-    order = state.argsort(kind="stable")
-    state, row = state[order], row[order]
-    nth = np.arange(len(state)) - np.searchsorted(state, state)
-    ripe = np.zeros((np.prod(shape), nth.max() + 1, 2), np.uint16)
-    ripe[state, nth] = np.stack([fewest[row], most[row] + 1], axis=1)
-    return ripe.reshape(*shape, -1, 2)
+    place = _earlier_equals(np.ravel_multi_index((day, mafia[row], found[row]), shape))
+    ripe = np.zeros((*shape, place.max() + 1, 2), np.uint16)
+    ripe[day, mafia[row], found[row], place] = np.c_[fewest_cleared, most_cleared + 1][row]
+    return ripe
+
+
+def _earlier_equals(values: Any) -> NDArray[np.int64]:
+    """For each value, how often it has occurred before.
+
+    >>> _earlier_equals(np.array([7, 3, 7, 7, 3])).tolist()
+    [0, 0, 1, 2, 1]
+    """
+    order, earlier = values.argsort(kind="stable"), np.empty(len(values), np.int64)
+    earlier[order] = np.arange(len(values)) - np.searchsorted(values[order], values[order])
+    return earlier
 
 
 @kernel
@@ -116,20 +126,29 @@ def _hide(
     """Play hidden rounds until each game is over, loses its cop, or comes to the reveal's dawn."""
     day = -1 if night_first else 0
     while live:
-        needed = 0 if day == tactics.rounds else alive // 2 + 1 if tactics.public else NEVER
+        if day == tactics.rounds:
+            _reveal_from(lanes, live, 0)
+            return
+        if tactics.public and day >= alive // 2:
+            _reveal_from(lanes, live, alive // 2 + 1)
         if 0 <= day < len(tactics.ripe):
-            _reveal_where_ripe(lanes, live, tactics.ripe[day], alive)
+            _reveal_where_ripe(lanes, live, tactics.ripe[day])
         lynches = int(day >= 0)
-        _hidden_round(
-            lanes, live, rules, u32(alive), u32(lynches), u32(needed), u32(tactics.fallback)
-        )
+        _hidden_round(lanes, live, rules, u32(alive), u32(lynches), u32(tactics.fallback))
         day, alive = day + 1, alive - lynches - rules.kills
-        if day % rules.stretch == 0 or day > tactics.rounds:
+        if day % rules.stretch == 0:
             live = gather(lanes, live, HIDDEN)
 
 
-@inlined
-def _reveal_where_ripe(lanes: Lanes, live: int, ripe: Any, alive: int) -> None:
+@kernel
+def _reveal_from(lanes: Lanes, live: int, fewest_cleared: int) -> None:
+    for lane in range(live):
+        if (lanes[PHASE + lane] == HIDDEN) & (lanes[CLEARED + lane] >= u32(fewest_cleared)):
+            lanes[PHASE + lane] = CABAL
+
+
+@kernel
+def _reveal_where_ripe(lanes: Lanes, live: int, ripe: Any) -> None:
     for lane in range(live):
         mafia, found, cleared = lanes[MAFIA + lane], lanes[FOUND + lane], lanes[CLEARED + lane]
         if lanes[PHASE + lane] == HIDDEN and mafia < ripe.shape[0] and found < ripe.shape[1]:
@@ -140,18 +159,18 @@ def _reveal_where_ripe(lanes: Lanes, live: int, ripe: Any, alive: int) -> None:
 
 @kernel
 def _hidden_round(
-    lanes: Lanes, live: int, rules: Rules, alive: int, lynches: int, needed: int, fallback: int
+    lanes: Lanes, live: int, rules: Rules, alive: int, lynches: int, fallback: int
 ) -> None:
-    """A cop with `needed` cleared players reveals. A first night comes with no lynch."""
+    """A step that the rules leave out, such as the lynch before a first night, hits nobody."""
     at_dusk, kills = u32(alive - lynches), u32(rules.kills)
+    first_lynched, first_killed = u32(COP if lynches else NOBODY), u32(COP if kills else NOBODY)
+    too_many = u32((alive + rules.lead_to_win + 1) // 2)
     for lane in range(whole_vectors(live)):
         phase, mafia = lanes[PHASE + lane], lanes[MAFIA + lane]
         found, cleared = lanes[FOUND + lane], lanes[CLEARED + lane]
-        phase = u32(CABAL) if (phase == u32(HIDDEN)) & (cleared >= needed) else phase
-        hiding = phase == u32(HIDDEN)
-        lost = mafia_have_won(rules, alive, mafia)
+        hiding, lost = phase == u32(HIDDEN), mafia >= too_many
 
-        lynched = u32(draw(lanes, lane, alive) | u32(lynches - 1))
+        lynched = u32(draw(lanes, lane, alive) + first_lynched)
         cleared = u32(cleared - u32(u32(lynched - mafia) < cleared))
         found, mafia = u32(found - u32(lynched < found)), u32(mafia - u32(lynched < mafia))
 
@@ -160,16 +179,13 @@ def _hidden_round(
         found = u32(found + is_mafia)
         cleared = u32(u32(cleared + min(choices, u32(1))) - is_mafia)
 
-        town = u32(at_dusk - mafia)
-        killed = u32(draw(lanes, lane, town) | u32(kills - 1))
+        killed = u32(draw(lanes, lane, u32(at_dusk - mafia)) + first_killed)
         cleared = u32(cleared - u32(killed < cleared))
 
-        cop_dead = (lynched == u32(alive - 1)) | ((killed == u32(town - 1)) & (kills > 0))
-        after = fallback if cop_dead else u32(HIDDEN)
+        after = fallback if max(lynched, killed) == u32(COP) else u32(HIDDEN)
         after = u32(WON) if mafia <= u32(rules.beaten_at) else after
-        after = u32(LOST) if lost else after
-        lanes[PHASE + lane] = after if hiding else phase
         if hiding:
+            lanes[PHASE + lane] = u32(LOST) if lost else after
             lanes[ALIVE + lane], lanes[MAFIA + lane] = u32(at_dusk - kills), mafia
             lanes[FOUND + lane], lanes[CLEARED + lane] = found, cleared
 

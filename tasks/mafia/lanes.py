@@ -22,6 +22,7 @@ FIELDS = 10
 PHASE, NUMBER, ALIVE, MAFIA, FOUND, CLEARED, *_RANDOM = range(0, FIELDS * LANES, LANES)
 RANDOM_0, RANDOM_1, RANDOM_2, RANDOM_3 = _RANDOM
 HIDDEN, CABAL, NO_ROLES, WON, LOST = range(5)
+BELOW_ONE = np.float32(2.0**-31 * (1 - 2.0**-24))
 
 
 class Rules(NamedTuple):
@@ -93,18 +94,20 @@ def mafia_have_won(rules: Rules, alive: int, mafia: int) -> bool:
 
 @inlined
 def draw(lanes: Lanes, lane: int, count: int) -> int:
-    """One of `count` players, by the lane's own xoshiro128++ (Blackman and Vigna, 2021).
+    """One of `count` players, by the lane's own xoshiro128+ (Blackman and Vigna, 2021).
 
-    The chance of landing below any number is rounded to the nearest multiple of 2**-32.
+    Scaling in single precision takes half the instructions of a 64-bit product. It moves the
+    chance of landing below any number by at most 2**-22 of itself plus 2**-32, so a small group
+    belongs at the start of the row.
     """
     first, second = lanes[RANDOM_0 + lane], lanes[RANDOM_1 + lane]
     third, fourth = lanes[RANDOM_2 + lane], lanes[RANDOM_3 + lane]
-    bits = u32(_rotated(u32(first + fourth), 7) + first)
+    bits = u32(first + fourth)
     third, fourth = u32(third ^ first), u32(fourth ^ second)
     lanes[RANDOM_0 + lane], lanes[RANDOM_1 + lane] = first ^ fourth, second ^ third
     lanes[RANDOM_2 + lane], lanes[RANDOM_3 + lane] = third ^ (second << 9), _rotated(fourth, 11)
-    scaled = np.uint64(bits) * np.uint64(count) + np.uint64(count >> 1)
-    return u32(scaled >> np.uint64(32))
+    share = abs(np.float32(np.int32(bits))) * BELOW_ONE
+    return u32(np.int32(share * np.float32(np.int32(count))))
 
 
 @inlined
@@ -114,7 +117,7 @@ def _rotated(bits: int, by: int) -> int:
 
 @inlined
 def whole_vectors(live: int) -> int:
-    return (live + 63) // 64 * 64
+    return (live + 15) // 16 * 16
 
 
 @kernel

@@ -1,8 +1,7 @@
 """What the solvers and the kernel take and give."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import starmap
 from typing import Literal, NamedTuple
 
 
@@ -26,8 +25,10 @@ class Ripe(NamedTuple):
     most_cleared: int
 
 
-def as_csv(policy: Iterable[Sequence[int]]) -> str:
-    return "".join(starmap("{},{},{},{},{},{}\n".format, [Ripe._fields, *policy]))
+def as_csv(cells: Sequence[int]) -> str:
+    """The policy whose rows hold `cells`, one row after another."""
+    line = ",".join(["%d"] * len(Ripe._fields)) + "\n"
+    return ",".join(Ripe._fields) + "\n" + line * (len(cells) // len(Ripe._fields)) % tuple(cells)
 
 
 def from_csv(table: str) -> list[Ripe]:

@@ -31,17 +31,19 @@ class PolicyWriter:
     def add_dawn(self, alive: int, listed: Box, hiding: Any, box: Box, worth: Worth) -> None:
         """`hiding` holds town's chances if the cop hides today; `worth` is for the wider `box`."""
         unchecked, found, cleared = (end - first for first, end in listed[:3])
-        if (most := self._count + unchecked * found * (cleared + 1) // 2) > len(self._rows):
-            self._rows = np.resize(self._rows, (2 * most, len(Ripe._fields)))
+        if (most := self._count + unchecked * found * cleared) > len(self._rows):
+            rows = np.zeros((2 * most, len(Ripe._fields)), np.int32)
+            rows[: self._count] = self._rows[: self._count]
+            self._rows = rows
         game = self._game
         day = alive, game.deaths_per_round, game.players, game.beaten_at
         self._count = _add_dawn(
             self._rows, self._count, self._latest, day, listed, hiding, box, worth
         )
 
-    def rows(self) -> list[list[int]]:
+    def rows(self) -> Integers:
         rows = self._rows[: self._count]
-        return rows[np.lexsort((rows[:, 1], rows[:, 0]))].tolist()
+        return rows[np.lexsort((rows[:, 1], rows[:, 0]))]
 
 
 @kernel
@@ -68,29 +70,26 @@ def _add_dawn(
             hide = values[unchecked - corner[0], found - corner[1], fewest - corner[2] :]
             reveal = worth_row(worth, box, unchecked, found, fewest)
             end = min(listed.cleared[1], alive - mafia) - fewest if mafia > beaten_at else 0
-            at = 0
-            while at < end:
-                while at < end and reveal[at] <= hide[at] + TIE:
-                    at += 1
-                start = fewest + at
-                while at < end and reveal[at] > hide[at] + TIE:
-                    at += 1
-                if start == fewest + at:
-                    break
-                if at < end:
-                    rows[count], count = (
-                        (mafia, found, alive, alive, start, fewest + at - 1),
-                        count + 1,
-                    )
-                    continue
-                row, may_lower = latest[mafia, found, 0], latest[mafia, found, 1]
-                follows = row >= 0 and rows[row, MOST_ALIVE] == alive - step
-                gap = rows[row, FEWEST_CLEARED] - start
-                if follows and (gap == 0 or (gap > 0 and may_lower)):
-                    rows[row, MOST_ALIVE], rows[row, FEWEST_CLEARED] = alive, start
-                    latest[mafia, found, 1] = may_lower and start == fewest
-                else:
-                    rows[count] = mafia, found, alive, alive, start, players
-                    latest[mafia, found, 0], latest[mafia, found, 1] = count, start == fewest
+            first_ripe, last_unripe = end, -1
+            for at in range(end):
+                ripe = reveal[at] > hide[at] + TIE
+                first_ripe = min(first_ripe, at if ripe else end)
+                last_unripe = max(last_unripe, -1 if ripe else at)
+            for at in range(first_ripe, last_unripe):  # Rarely, a longer list is worth a wait.
+                if reveal[at] > hide[at] + TIE:
+                    rows[count] = mafia, found, alive, alive, fewest + at, fewest + at
                     count += 1
+            if last_unripe + 1 >= end:
+                continue
+            start = fewest + last_unripe + 1
+            row, may_lower = latest[mafia, found, 0], latest[mafia, found, 1]
+            follows = row >= 0 and rows[row, MOST_ALIVE] == alive - step
+            gap = rows[row, FEWEST_CLEARED] - start
+            if follows and (gap == 0 or (gap > 0 and may_lower)):
+                rows[row, MOST_ALIVE], rows[row, FEWEST_CLEARED] = alive, start
+                latest[mafia, found, 1] = may_lower and start == fewest
+            else:
+                rows[count] = mafia, found, alive, alive, start, players
+                latest[mafia, found, 0], latest[mafia, found, 1] = count, start == fewest
+                count += 1
     return count

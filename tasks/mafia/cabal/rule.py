@@ -100,7 +100,7 @@ def _step_back(
             lynch = missed + mafia / (tomorrow - cleared) * (caught - missed)
             dawn[mafia, cleared] = lynch if cleared > mafia else outvoted[mafia]
     for mafia in counts:
-        _before_kill(dusk[mafia], dawn[mafia], 0, end, alive - 1 - mafia, kills)
+        _before_kill(dusk[mafia, :end], dawn[mafia], 0, alive - 1 - mafia, kills)
 
 
 @kernel
@@ -123,18 +123,23 @@ def _step_back_found(
             mafia = unchecked + found
             row = dusk[unchecked - fewest_unchecked, (day + found) % dusk.shape[1]]
             if found == 0 or mafia <= beaten_at:
+                solved = none_found[mafia, fewest_cleared:]
                 for index in range(end):
-                    row[index] = none_found[mafia, fewest_cleared + index]
-            else:
-                for index in range(end):
-                    dawn[index] = row[index] if fewest_cleared + index > mafia else outvoted[mafia]
-                _before_kill(row, dawn, fewest_cleared, end, alive - 1 - mafia, kills)
+                    row[index] = solved[index]
+                continue
+            ruling = min(max(0, mafia + 1 - fewest_cleared), end)
+            row[:ruling] = outvoted[mafia]
+            first = max(0, ruling - 1)
+            dusk_row = row[first:end]
+            for index in range(len(dusk_row)):
+                dawn[index] = dusk_row[index]
+            _before_kill(dusk_row, dawn, fewest_cleared + first, alive - 1 - mafia, kills)
 
 
 @inlined
-def _before_kill(dusk: Floats, dawn: Floats, fewest: int, end: int, town: int, kills: int) -> None:
+def _before_kill(dusk: Floats, dawn: Floats, fewest: int, town: int, kills: int) -> None:
     """For rows that start at `fewest` cleared players."""
     each = kills / max(town, 1)
     dusk[0] = dawn[0]
-    for index in range(1, min(end, town + 1 - fewest)):
+    for index in range(1, min(len(dusk), town + 1 - fewest)):
         dusk[index] = dawn[index] + (fewest + index) * each * (dawn[index - 1] - dawn[index])

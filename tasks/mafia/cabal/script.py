@@ -18,7 +18,7 @@ from ...sampling import Sample, Simulation
 from ..balancing import fair_count
 from ..cabal_plan import sqrt_rounds
 from ..rules import OPTIONS, ROLES, Setup, Village
-from .limits import check_size, require_one_cop
+from .refusals import check_size, require_one_cop
 
 MOST_PLAYERS = 2_000
 MOST_PLAYERS_FOR_A_FRACTION = 30

@@ -10,10 +10,9 @@ from .exact import ExactGame
 from .plan import Plan, as_csv
 
 MOST_PLAYERS_FOR_A_FRACTION = 30
+MOST_DAYS_FOR_A_FRACTION = 20
 BAND = 32
 """Mafia counts that share one backward induction."""
-LOADING_SECONDS = 0.02
-"""A share of the time that a process takes to load its kernels."""
 
 
 @dataclass(frozen=True)
@@ -26,20 +25,21 @@ class SmallGame:
     plan: Plan
 
     def cost(self) -> Cost:
-        days = self.game.players / self.game.deaths_per_round
-        return Cost(
-            1e-4 + 2e-6 * days**3 * self.game.mafia * (1 + 2 * (self.plan.reveal == "best"))
-        )
+        days = _days(self.game)
+        solves = days / 2 if self.plan.reveal == "best" else 1
+        return Cost(1e-4 + 3e-6 * days**3 * self.game.mafia * solves)
 
     def run(self) -> Json:
         game, plan = self.game, self.plan
         if plan.reveal == "best":
-            days = range(game.players // game.deaths_per_round + 1)
+            days = range(_days(game) + 1)
             chances = [ExactGame(game, replace(plan, reveal=day)).at_start() for day in days]
             return {"chance": str(max(chances)), "rounds": chances.index(max(chances))}
         exact = ExactGame(game, plan)
         output = {"chance": str(exact.at_start())}
-        return output | {"policy": as_csv(exact.policy())} if plan.reveal == "adaptive" else output
+        if plan.reveal == "adaptive":
+            output["policy"] = as_csv([cell for row in exact.policy() for cell in row])
+        return output
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,12 @@ class FixedReveal:
     plan: Plan
 
     def cost(self) -> Cost:
-        players, mafia = self.game.players, self.game.mafia
-        days, states = players / self.game.deaths_per_round, _states(players, mafia)
-        seconds = days * (1e-4 + 1e-10 * players * mafia)
+        game, found_first = self.game, self.plan.lynch_found
+        states = _states(game.players, game.mafia)
+        per_day = 5e-5 + 3e-11 * game.players * game.mafia + 6e-11 * states * found_first
         if self.plan.reveal == "best":
-            seconds += 5e-10 * days * states * (1 + 2 * self.plan.lynch_found)
-        return Cost(LOADING_SECONDS + seconds, int(2**27 + 160 * states * self.plan.lynch_found))
+            per_day += 2e-10 * states * (1 + 8 * found_first)
+        return Cost(_days(game) * per_day, 2**28 + int(50 * states) * found_first)
 
     def run(self) -> Json:
         from . import fixed
@@ -79,43 +79,35 @@ class Band:
     @classmethod
     def around(cls, game: Village, plan: Plan) -> "Band":
         counts, before = game.mafia_counts(), (game.mafia - 1) // BAND * BAND
-        return cls(
-            replace(game, mafia=max(counts[0], before + 1)), min(counts[-1], before + BAND), plan
-        )
+        fewest, most = max(counts[0], before + 1), min(counts[-1], before + BAND)
+        return cls(replace(game, mafia=fewest), most, plan)
 
     def cost(self) -> Cost:
-        days, states = (
-            self.game.players / self.game.deaths_per_round,
-            _states(self.game.players, self.most_mafia),
-        )
-        seconds = days * (2e-4 + 2e-9 * states * (1 + self.plan.lynch_found))
-        return Cost(
-            LOADING_SECONDS + seconds, int(2**27 + (50 + 300 * self.plan.lynch_found) * states)
-        )
+        states = _states(self.game.players, self.most_mafia) * (1 + self.plan.lynch_found)
+        return Cost(_days(self.game) * (1e-4 + 2e-9 * states), 2**28 + int(80 * states))
 
     def run(self) -> Json:
-        from . import stopping
+        return _solve_band(self)
 
-        counts = range(self.game.mafia, self.most_mafia + 1)
-        chances, policy = stopping.solve(self.game, self.plan, counts)
-        adaptive = self.plan.reveal == "adaptive"
-        return {"chances": chances} | ({"policy": as_csv(policy)} if adaptive else {})
+
+@lru_cache(maxsize=8)
+def _solve_band(band: Band) -> Json:
+    """Cached for callers that have no store, and ask for one count after another."""
+    from . import stopping
+
+    counts = range(band.game.mafia, band.most_mafia + 1)
+    chances, policy = stopping.solve(band.game, band.plan, counts)
+    if band.plan.reveal == "adaptive":
+        return {"chances": chances, "policy": as_csv(policy.ravel().tolist())}
+    return {"chances": chances}
 
 
 def solver(game: Village, plan: Plan) -> SmallGame | FixedReveal | Band:
-    if game.players * (1 + game.nightless / 2) <= MOST_PLAYERS_FOR_A_FRACTION:
+    if game.players <= MOST_PLAYERS_FOR_A_FRACTION and _days(game) <= MOST_DAYS_FOR_A_FRACTION:
         return SmallGame(game, plan)
-    return (
-        Band.around(game, plan)
-        if plan.reveal in ("adaptive", "public")
-        else FixedReveal(game, plan)
-    )
-
-
-@lru_cache(maxsize=1)
-def solved(shard: SmallGame | FixedReveal | Band) -> Json:
-    """For work that plays by a solution and is too small a shard to carry it."""
-    return shard.run()
+    if plan.reveal in ("adaptive", "public"):
+        return Band.around(game, plan)
+    return FixedReveal(game, plan)
 
 
 @dataclass(frozen=True)
@@ -128,15 +120,24 @@ class CabalGames:
     plan: Plan
 
     def seconds_per_game(self) -> float:
-        per_day = 6e-10 if self.plan.reveal == "adaptive" else 3e-10
-        return 2e-8 + per_day * self.game.players / self.game.deaths_per_round
+        return 2e-8 + _days(self.game) * (8e-10 if self.plan.reveal == "adaptive" else 3e-10)
 
     def wins(self, stream: int, first: int, count: int) -> int:
         from .. import cabal_lanes
 
         game, plan = self.game, self.plan
-        policy = solved(solver(game, plan))["policy"] if plan.reveal == "adaptive" else ""
+        policy = _policy(game, plan) if plan.reveal == "adaptive" else ""
         return cabal_lanes.count_wins(game, plan, policy, stream, first, count)
+
+
+@lru_cache(maxsize=1)
+def _policy(game: Village, plan: Plan) -> str:
+    """A worker solves the game again, as the policy is too large for a field of every block."""
+    return solver(game, plan).run()["policy"]
+
+
+def _days(game: Village) -> int:
+    return game.players // game.deaths_per_round
 
 
 def _states(players: int, mafia: int) -> float:

@@ -12,7 +12,7 @@ from ...jit import kernel
 from ..rules import Setup
 from .course import NEGLIGIBLE, Box, Dawn, Floats, dawns, found_range, without_cop
 from .plan import Plan
-from .policy import UNLISTED, PolicyWriter
+from .policy import UNLISTED, Integers, PolicyWriter
 from .rule import Worth, worth_of_reveals, worth_row
 
 
@@ -47,7 +47,7 @@ class Round(NamedTuple):
     """By mafia count, at the next dawn."""
 
 
-def solve(game: Setup, plan: Plan, counts: range) -> tuple[list[float], list[list[int]]]:
+def solve(game: Setup, plan: Plan, counts: range) -> tuple[list[float], Integers]:
     """Town's chance for each starting count of mafia, and the rows of an adaptive cop's policy."""
     course, boxes = _course(game, counts)
     chances, policy = Chances(np.zeros((0, 0, 0)), (0, 0, 0)), PolicyWriter(game, counts[-1])
@@ -61,11 +61,7 @@ def solve(game: Setup, plan: Plan, counts: range) -> tuple[list[float], list[lis
 
     for day, worth in _worth_of_reveals(game, plan, course, boxes):
         dawn, box = course[day], boxes[day]
-        span = box.joined(boxes.get(day + 1, box))
-        span = span._replace(
-            unchecked=(max(0, span.unchecked[0] - 1), span.unchecked[1]),
-            mafia=(max(0, span.mafia[0] - 1), span.mafia[1]),
-        )
+        span = box.joined(boxes.get(day + 1) or _after_lynch(box))
         chances = step_back(span, dawn.alive - 1, lynch=True)
         if plan.reveal == "adaptive":
             policy.add_dawn(dawn.alive, dawn.box(game, counts, UNLISTED), chances, box, worth)
@@ -75,6 +71,10 @@ def solve(game: Setup, plan: Plan, counts: range) -> tuple[list[float], list[lis
         chances = step_back(start, game.players, lynch=False)
     start = chances.on(Box((counts.start, counts.stop), (0, 1), (0, 1), (0, 0)))
     return np.minimum(start.values[1:-1, 1, 1], 1).tolist(), policy.rows()
+
+
+def _after_lynch(box: Box) -> Box:
+    return Box(*((max(0, first - 1), end) for first, end in box))
 
 
 def _course(game: Setup, counts: range) -> tuple[list[Dawn], dict[int, Box]]:

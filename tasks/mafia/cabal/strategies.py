@@ -11,9 +11,9 @@ from ...sampling import Sample, Simulation
 from ..balancing import fair_count
 from ..cabal_plan import Cabal, PublicCabal, Simulate, Solve, sqrt_rounds
 from ..rules import OPTIONS, ROLES, Setup, Village
-from .limits import check_size, require_one_cop
 from .plan import Plan, from_csv
-from .shards import Band, CabalGames, solved, solver
+from .refusals import check_size, require_one_cop
+from .shards import Band, CabalGames, solver
 
 MOST_PLAYERS = 10_000
 MOST_PLAYERS_FOR_EVERY_DAY = 2_000
@@ -46,18 +46,20 @@ def balance(game: Setup, strategy: Cabal, task: Simulate, seed: int) -> Task:
     )
 
 
-def solve_public(game: Village, strategy: PublicCabal) -> Task:
+def solve_public(game: Village, strategy: PublicCabal, task: Solve) -> Task:
+    _require_random_mafia(task.opponent)
     return _Solution(game, _plan(game, strategy))
 
 
-def simulate_public(game: Village, strategy: PublicCabal, task: Sample, seed: int) -> Task:
+def simulate_public(game: Village, strategy: PublicCabal, task: Simulate, seed: int) -> Task:
+    _require_random_mafia(task.opponent)
     return _Simulation(game, _plan(game, strategy), task, seed)
 
 
-def balance_public(game: Setup, strategy: PublicCabal, task: Sample, seed: int) -> Task:
+def balance_public(game: Setup, strategy: PublicCabal, task: Simulate, seed: int) -> Task:
     return fair_count(
         game,
-        lambda village: solve_public(village, strategy),
+        lambda village: solve_public(village, strategy, Solve(opponent=task.opponent)),
         lambda village, seed: simulate_public(village, strategy, task, seed),
         task,
         seed,
@@ -79,7 +81,7 @@ def reveal_rule(
     if isinstance(plan.reveal, int):
         return lambda day, *_: day == plan.reveal
     _check_choice_of_day(game, plan)
-    output = solved(solver(game, plan))
+    output = solver(game, plan).run()
     if plan.reveal == "best":
         return lambda day, *_: day == output["rounds"]
     policy = defaultdict(list)
@@ -156,6 +158,14 @@ def _goes_beyond_one_cop(game: Village, opponent: str | None) -> bool:
     return game.cops > 0 and (roles > 1 or opponent not in (None, "random"))
 
 
+def _require_random_mafia(opponent: str | None) -> None:
+    if opponent not in (None, "random"):
+        raise Refused(
+            f"task.opponent={opponent}: strategy=public_cabal is computed against random mafia "
+            "only; task=play shows it against their schemes"
+        )
+
+
 def _plan(game: Village, strategy: Cabal | PublicCabal) -> Plan:
     name = "cabal" if isinstance(strategy, Cabal) else "public_cabal"
     require_one_cop(game, name)
@@ -170,6 +180,8 @@ def _plan(game: Village, strategy: Cabal | PublicCabal) -> Plan:
     if isinstance(strategy, PublicCabal):
         return Plan(reveal="public", play_on=strategy.play_on)
     reveal = sqrt_rounds(game) if strategy.reveal == "sqrt" else strategy.reveal
+    if isinstance(reveal, int):
+        reveal = min(reveal, game.players)  # No game lasts so long.
     return Plan(reveal=reveal, lynch_found=strategy.lynch_found, play_on=strategy.play_on)
 
 

@@ -1,10 +1,9 @@
 from fractions import Fraction
 from functools import cache
-from itertools import product
 from math import erfc, sqrt
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
@@ -19,18 +18,6 @@ from perfectplay.tasks.mafia.uniform import (
     town_win_chances,
 )
 from perfectplay.tasks.sampling import Sample
-
-CHOICES = {
-    "start": ["day", "night"],
-    "mafia_wins": ["parity", "majority"],
-    "lynch": ["forced", "optional"],
-    "nightless": [False, True],
-    "white_flag": [False, True],
-}
-HOUSE_RULES = [dict(zip(CHOICES, choice, strict=True)) for choice in product(*CHOICES.values())]
-every_house = pytest.mark.parametrize(
-    "rules", HOUSE_RULES, ids=lambda rules: "-".join(map(str, rules.values()))
-)
 
 
 class Recurrence:
@@ -72,28 +59,27 @@ def test_the_chances_are_those_of_the_mafiascum_table(players, mafia, chance):
     assert solved(players=players, mafia=mafia).fraction == Fraction(chance)
 
 
-@every_house
-def test_the_closed_form_solves_the_recurrence(rules):
-    recurrence = Recurrence(**rules)
+def test_the_closed_form_solves_the_recurrence(house_rules):
+    recurrence = Recurrence(**house_rules)
     for players in range(2, 24):
-        for mafia in Setup(players=players, **rules).mafia_counts():
-            chance = solved(players=players, mafia=mafia, **rules)
+        for mafia in Setup(players=players, **house_rules).mafia_counts():
+            chance = solved(players=players, mafia=mafia, **house_rules)
             assert chance.fraction == recurrence.start(players, mafia), (players, mafia)
 
 
-@pytest.mark.parametrize("rules", [rules for rules in HOUSE_RULES if rules["lynch"] == "optional"])
-def test_town_skips_exactly_when_that_is_better(rules):
-    recurrence = Recurrence(**rules)
+def test_town_skips_exactly_when_that_is_better(house_rules):
+    recurrence = Recurrence(**house_rules)
     for alive in range(3, 20):
-        game = Setup(players=alive, **rules)
+        game = Setup(players=alive, **house_rules)
         for mafia in game.mafia_counts():
             better = recurrence.dawn(alive - mafia, mafia) > recurrence.lynch(alive - mafia, mafia)
             assert skips_lynch(game, alive) == better
 
 
-@given(st.sampled_from(HOUSE_RULES), st.integers(1, 3000), st.integers(0, 600))
-def test_floats_keep_twelve_digits_however_small_the_chance(rules, alive, mafia):
-    game = Setup(**rules)
+@settings(max_examples=4)
+@given(alive=st.integers(1, 3000), mafia=st.integers(0, 600))
+def test_floats_keep_twelve_digits_however_small_the_chance(house_rules, alive, mafia):
+    game = Setup(**house_rules)
     exact = float(town_win_chance(game, alive, mafia))
     assert town_win_chances(game, alive, mafia)[-1] == pytest.approx(exact, rel=1e-12, abs=1e-300)
 
@@ -129,12 +115,11 @@ def test_the_fair_count_is_the_nearest_of_all(players, parity, majority):
         assert found == fair == abs(town_win_chances(game, players, 1000) - 0.5).argmin()
 
 
-@every_house
-def test_simulation_agrees_with_the_exact_chance(rules, assert_near):
-    smallest = 2 + 2 * rules["white_flag"] + (rules["mafia_wins"] == "parity")
-    for players, mafia in [(smallest, 1 + rules["white_flag"]), (9, 4), (12, 3), (301, 9)]:
-        game = Village(players=players, mafia=mafia, **rules)
-        exact = solved(players=players, mafia=mafia, **rules).win_chance
+def test_simulation_agrees_with_the_exact_chance(house_rules, assert_near):
+    smallest = 2 + 2 * house_rules["white_flag"] + (house_rules["mafia_wins"] == "parity")
+    for players, mafia in [(smallest, 1 + house_rules["white_flag"]), (9, 4), (12, 3), (301, 9)]:
+        game = Village(players=players, mafia=mafia, **house_rules)
+        exact = solved(players=players, mafia=mafia, **house_rules).win_chance
         assert_near(UniformGames(game).wins(1, 0, 100_000), 100_000, exact)
         assert_near(lanes.count_wins_without_roles(game, 1, 0, 100_000), 100_000, exact)
 

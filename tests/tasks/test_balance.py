@@ -1,0 +1,118 @@
+from dataclasses import dataclass
+from math import exp
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from perfectplay.tasks import compute
+from perfectplay.tasks.balance import Balance
+from perfectplay.tasks.contract import Chance, Refused, Result, Round
+from perfectplay.tasks.sampling import Sample, Simulation
+
+
+@dataclass(frozen=True)
+class Known:
+    chance: float
+
+    def rounds(self):
+        yield Round([])
+        return Result(Chance.exact(self.chance, value_of="game", against="any"))
+
+
+@dataclass(frozen=True)
+class Coin:
+    kind = "test_coin"
+    version = 1
+    chance: float
+
+    def seconds_per_game(self):
+        return 1e-6
+
+    def wins(self, stream, first, count):
+        return (np.random.default_rng(stream).random(first + count)[first:] < self.chance).sum()
+
+
+def simulation(chance, games, seed):
+    sample = Sample(games=games)
+    return Simulation(
+        sampler=Coin(chance), sample=sample, seed=seed, value_of="game", against="any"
+    )
+
+
+def balanced(curve, counts, games=None, seed=0):
+    task = Balance(
+        counts=counts,
+        solve=lambda count: Known(curve(count)),
+        simulate=lambda count, seed: simulation(curve(count), games, seed),
+        sample=Sample(games=games),
+        seed=seed,
+    )
+    return compute(task)
+
+
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=80), st.integers(1, 3))
+def test_it_finds_what_trying_every_count_finds(chances, fewest):
+    curve = dict(enumerate(sorted(chances, reverse=True), fewest))
+    columns = balanced(curve.get, range(fewest, fewest + len(curve))).columns
+    fewer = max((count for count in curve if curve[count] >= 0.5), default=None)
+    more = min((count for count in curve if curve[count] < 0.5), default=None)
+    assert (columns["fewer_mafia"], columns["fewer_chance"]) == (fewer, curve.get(fewer))
+    assert (columns["more_mafia"], columns["more_chance"]) == (more, curve.get(more))
+    if fewer is None:
+        assert columns["fair_mafia"] is None
+    else:
+        nearest = min(abs(chance - 0.5) for chance in chances)
+        assert abs(curve[columns["fair_mafia"]] - 0.5) == nearest
+
+
+def test_the_row_holds_the_chance_of_the_fair_count():
+    result = balanced({1: 0.9, 2: 0.6, 3: 0.45}.get, range(1, 4))
+    assert (result.columns["fair_mafia"], result.chance.win_chance) == (3, 0.45)
+
+
+@pytest.mark.parametrize(
+    ("curve", "most_tries"),
+    [
+        (lambda count: exp(-count / 12_345), 16),
+        (lambda count: 0.5001 if count < 54_321 else 0, 60),
+        (lambda count: 0.5 + 0.5 * exp(-count / 2000) if count < 54_321 else 0.4999, 150),
+    ],
+)
+def test_it_tries_few_counts_and_none_far_too_large(curve, most_tries):
+    tried = []
+    result = balanced(lambda count: tried.append(count) or curve(count), range(1, 10**9))
+    assert len(tried) <= most_tries
+    assert max(tried) <= 4 * result.columns["more_mafia"]
+
+
+def test_a_simulated_balance_reports_the_games_of_a_plain_simulation():
+    result = balanced(lambda count: 1 - count / 10.2, range(1, 10), games=10_000, seed=7)
+    plain = compute(simulation(1 - 5 / 10.2, 10_000, seed=7))
+    assert result.columns["fair_mafia"] == 5
+    assert result.chance == plain.chance
+    assert (result.columns["games"], result.columns["wins"]) == (10_000, plain.columns["wins"])
+    assert result.columns["more_low"] < 1 - 6 / 10.2 < result.columns["more_high"]
+
+
+def test_choosing_a_count_does_not_bias_its_estimate():
+    """The curve is so flat that luck decides; reusing the search's games would show it."""
+
+    def curve(count):
+        return 0.5 + (20 - count) / 2000
+
+    errors = []
+    for seed in range(200):
+        columns = balanced(curve, range(1, 100), games=100, seed=seed).columns
+        if columns["fewer_mafia"]:
+            errors.append(columns["fewer_chance"] - curve(columns["fewer_mafia"]))
+    assert abs(np.mean(errors)) < 4 * 0.05 / len(errors) ** 0.5
+
+
+def test_a_refusal_comes_before_any_work():
+    def refuse(count):
+        raise Refused("too large")
+
+    with pytest.raises(Refused, match="too large"):
+        Balance(counts=range(1, 5), solve=refuse, simulate=None, sample=Sample(), seed=0)
