@@ -100,7 +100,11 @@ def _joined(side: Rows, points: Rows) -> Rows:
 
 def plan(name: str, view: FigureView, rows: Rows, axes: Sequence[str]) -> Plot | None:
     """Settle what a view leaves open, given the columns that may tell its rows apart."""
+    if view.labels and not rows.matching("label", list(view.labels)).any():
+        return None
     rows, notes = choose(rows, view)
+    if len(rows.where(view.where)) < len(rows):
+        view = replace(view, title="")
     view = _without_missing(view, rows, notes)
     y = view.y or tuple(filter(None, [answer(rows, axes)]))
     if not y:

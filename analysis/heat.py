@@ -6,8 +6,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import XAxis, YAxis
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import ListedColormap, Normalize
+from matplotlib.colors import Colormap, ListedColormap, Normalize
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
@@ -31,14 +30,12 @@ def heat(
     """Draw the rows that the mask `panel` picks, on the grid and the colours of all the rows."""
     across, wide = _cells(axes.xaxis, rows, view.x)
     up, high = _cells(axes.yaxis, rows, view.series)
-    values, palette = _colours(view, rows, legend)
+    values, scale, colours = _colours(view, rows, legend)
     across, up, values = across[panel], up[panel], values[panel]
     image = np.full((high, wide), np.nan)
     image[up, across] = values
-    colours = palette.cmap.with_extremes(bad=NO_POINT)
-    axes.imshow(
-        image, colours, palette.norm, aspect="auto", origin="lower", interpolation="nearest"
-    )
+    colours = colours.with_extremes(bad=NO_POINT)
+    axes.imshow(image, colours, scale, aspect="auto", origin="lower", interpolation="nearest")
     axes.grid(False)
     axes.spines[:].set_visible(False)
     if wide > MOST_CAPTIONS_ACROSS or high > MOST_NAMED_LINES:
@@ -50,26 +47,28 @@ def heat(
     captions = series_of(view, rows[panel], view.y[0]).captions()
     captions = [text.replace(" to ", " to\n") for text in captions]
     if max(map(len, "\n".join(captions).split("\n"))) * CHARACTER <= inches / wide:
-        is_dark = palette.to_rgba(values)[:, :3] @ [0.3, 0.59, 0.11] < 0.5
+        is_dark = colours(scale(values))[:, :3] @ [0.3, 0.59, 0.11] < 0.5
         for x, y, text, colour in zip(
             across, up, captions, np.where(is_dark, "w", INK), strict=True
         ):
             axes.text(x, y, text, ha="center", va="center", size=8, color=colour)
 
 
-def _colours(view: FigureView, rows: Rows, legend: Legend) -> tuple[np.ndarray, ScalarMappable]:
+def _colours(
+    view: FigureView, rows: Rows, legend: Legend
+) -> tuple[np.ndarray, Normalize, Colormap]:
     """A number for each row, and its colour. Words get a colour each, which the legend names."""
     if not rows.is_numeric(view.y[0]):
         codes, names = rows.distinct(view.y[0])
         for name, colour in zip(names, COLOURS, strict=False):
             legend.others[show(name)] = Patch(color=colour)
-        return codes, ScalarMappable(Normalize(-0.5, len(COLOURS) - 0.5), ListedColormap(COLOURS))
+        return codes, Normalize(-0.5, len(COLOURS) - 0.5), ListedColormap(COLOURS)
     series = series_of(view, rows, view.y[0])
     if series.is_chance:
-        return series.y, ScalarMappable(Normalize(0, 1), matplotlib.colormaps["RdBu"])
+        return series.y, Normalize(0, 1), matplotlib.colormaps["RdBu"]
     scale = Normalize()
     scale.autoscale(series.y[np.isfinite(series.y)])
-    return series.y, ScalarMappable(scale, matplotlib.colormaps["viridis"])
+    return series.y, scale, matplotlib.colormaps["viridis"]
 
 
 def _cells(axis: XAxis | YAxis, rows: Rows, columns: tuple[str, ...]) -> tuple[np.ndarray, int]:

@@ -8,12 +8,13 @@ from typing import Any, get_args
 import pyarrow as pa
 
 from . import wording
-from .published import is_figure
+from .evidence import Evidence, Unsettled
+from .published import OPEN, is_figure
 from .rows import Record, Rows
-from .sweeps import CHANCE_COLUMNS, Sweep
+from .sweeps import Sweep
 from .tables import Table
 from .verdicts import Quantity, Verdict, judge
-from .views import Claim, Operand, claims
+from .views import Claim, claims
 from .wording import counted, settings, show
 
 WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
@@ -52,14 +53,10 @@ class Entry:
         return "; ".join(filter(None, parts))
 
 
-class Unsettled(Exception):
-    """The sweep lacks what a claim needs. The message is the reason."""
-
-
 def ledger(sweep: Sweep) -> list[Entry]:
     """An entry for each of the sweep's claims, in their order."""
-    rows = Rows(sweep.table)
-    return [_entry(claim, rows, sweep.parameters) for claim in claims(sweep.config)]
+    evidence = Evidence(Rows(sweep.table), ["label", *sweep.parameters])
+    return [_entry(claim, evidence) for claim in claims(sweep.config)]
 
 
 def ledger_data(entries: list[Entry]) -> pa.Table:
@@ -80,10 +77,10 @@ def tally(entries: list[Entry]) -> str:
     return f"{counted(len(entries), 'claim')}: {tallies}"
 
 
-def _entry(claim: Claim, rows: Rows, parameters: list[str]) -> Entry:
+def _entry(claim: Claim, evidence: Evidence) -> Entry:
     blank = Entry(claim=claim.claim, source=claim.source, published=show(claim.published))
     try:
-        entry = _checked(blank, claim, rows, parameters)
+        entry = _checked(blank, claim, evidence)
     except Unsettled as reason:
         entry = replace(blank, reason=str(reason))
     # A note explains a result, so it would mislead beside a point that is missing.
@@ -91,13 +88,16 @@ def _entry(claim: Claim, rows: Rows, parameters: list[str]) -> Entry:
     return replace(entry, reason="; ".join(filter(None, [entry.reason, note])))
 
 
-def _checked(blank: Entry, claim: Claim, rows: Rows, parameters: list[str]) -> Entry:
+def _checked(blank: Entry, claim: Claim, evidence: Evidence) -> Entry:
     if claim.unchecked:
         raise Unsettled(claim.unchecked)
-    points = _points(rows, claim.label, claim.where, claim.column)
-    if is_figure(blank.published) or (blank.published == "open" and _is_number(points, claim)):
-        pairs = zip(points, _quantities(points, claim, rows), strict=True)
+    rows = evidence.rows_for(claim.label, claim.where, claim.column)
+    points = rows.records()
+    if is_figure(blank.published) or (blank.published == OPEN and rows.is_numeric(claim.column)):
+        pairs = zip(points, evidence.quantities(claim, points), strict=True)
         entries = [_judged(_at(blank, point), quantity, claim) for point, quantity in pairs]
+    elif rows.is_numeric(claim.column):
+        raise Unsettled(f"{show(claim.column)} is a number, and the published value is not")
     else:
         entries = [_compared(_at(blank, point), point[claim.column]) for point in points]
     worst = min(entries, key=lambda entry: WORST_FIRST.index(entry.verdict))
@@ -107,60 +107,10 @@ def _checked(blank: Entry, claim: Claim, rows: Rows, parameters: list[str]) -> E
         return replace(worst, computed=_extremes(entries))
     alike = sum(entry.verdict == worst.verdict for entry in entries)
     point = points[entries.index(worst)]
-    axes = rows.where({"point": [each["point"] for each in points]}).axes(["label", *parameters])
-    place = f"at {alike} of {len(entries)} points, first {settings({a: point[a] for a in axes})}"
-    return replace(worst, reason=f"{worst.reason} {place}")
-
-
-def _points(rows: Rows, label: str | None, where: Record, column: str) -> list[Record]:
-    """Every point that is asked for, each with a value in the column."""
-    conditions = where if label is None else {"label": label, **where}
-    if lacking := [name for name in [*where, column] if name not in rows.names]:
-        raise Unsettled(f"the sweep has no column {wording.listed(lacking)}")
-    # A failed point has no chance, so a condition on the chance must not hide it.
-    asked = rows.where({name: conditions[name] for name in conditions.keys() - CHANCE_COLUMNS})
-    if asked.has("error"):
-        raise Unsettled(f"its point failed: {show(asked.first('error'))}")
-    chosen = asked.where(conditions)
-    for combination in rows.combinations(conditions):
-        if not len(chosen.where(combination)):
-            raise Unsettled(f"the sweep has no point with {settings(combination) or 'results'}")
-    if not chosen.present(column).all():
-        raise Unsettled(f"its point has no {show(column)}")
-    return chosen.records()
-
-
-def _is_number(points: list[Record], claim: Claim) -> bool:
-    return isinstance(points[0][claim.column], int | float)
-
-
-def _quantities(points: list[Record], claim: Claim, rows: Rows) -> list[Quantity]:
-    def operands(operand: Operand) -> list[Quantity]:
-        column, where = operand.column or claim.column, claim.where | operand.where
-        others = _points(rows, operand.label or claim.label, where, column)
-        if len(others) not in (1, len(points)):
-            raise Unsettled(f"{counted(len(points), 'point')} cannot be paired with {len(others)}")
-        quantities = [_quantity(other, column) ** operand.power for other in others]
-        return quantities * (len(points) // len(others))
-
-    quantities = [_quantity(point, claim.column) for point in points]
-    try:
-        if claim.minus:
-            quantities = [a - b for a, b in zip(quantities, operands(claim.minus), strict=True)]
-        if claim.over:
-            quantities = [a / b for a, b in zip(quantities, operands(claim.over), strict=True)]
-    except (ArithmeticError, ValueError) as error:
-        raise Unsettled("its ratio or power is undefined at these values") from error
-    return quantities
-
-
-def _quantity(point: Record, column: str) -> Quantity:
-    try:
-        quantity = Quantity.of(point, column)
-        Fraction(quantity.value)
-    except (ArithmeticError, TypeError, ValueError) as error:
-        raise Unsettled(f"{show(column)}={show(point[column])} is no number") from error
-    return quantity
+    first = settings({axis: point[axis] for axis in rows.axes(evidence.parameters)})
+    return replace(
+        worst, reason=f"{worst.reason} at {alike} of {len(entries)} points, first {first}"
+    )
 
 
 def _at(entry: Entry, point: Record) -> Entry:
@@ -168,7 +118,7 @@ def _at(entry: Entry, point: Record) -> Entry:
 
 
 def _judged(entry: Entry, quantity: Quantity, claim: Claim) -> Entry:
-    if entry.published != "open":
+    if entry.published != OPEN:
         verdict, reason = judge(quantity, claim)
     elif quantity.basis in ("exact", None):
         verdict, reason = "improved", "the source leaves it open"
@@ -187,7 +137,9 @@ def _compared(entry: Entry, value: Any) -> Entry:
     """A word, such as `true`, against a column that holds words."""
     if show(value).casefold() == entry.published.casefold():
         return replace(entry, computed=show(value), verdict="holds")
-    return replace(entry, computed=show(value), verdict="differs", reason="the result is another")
+    return replace(
+        entry, computed=show(value), verdict="differs", reason="the computed result is another"
+    )
 
 
 def _extremes(entries: list[Entry]) -> str:

@@ -5,6 +5,9 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
+OPEN = "open"
+"""Stands for a value that the source asks for and does not give."""
+
 _NUMBER = r"-?(?:\d+/0*[1-9]\d*|(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+) ?%?"
 _FIGURE = re.compile(rf"(<=|>=|<|>|) *({_NUMBER})|({_NUMBER}) *\.\. *({_NUMBER})")
 
@@ -20,8 +23,7 @@ class Published:
     def is_inequality(self) -> bool:
         return math.isinf(self.low) or math.isinf(self.high)
 
-    def widened(self, allowance: float) -> "Published":
-        margin = Fraction(str(allowance))
+    def widened(self, margin: Fraction) -> "Published":
         return Published(self.low - margin, self.high + margin, self.strict)
 
 

@@ -81,6 +81,8 @@ def _section(sweep: Sweep, planned: list[Plot], files: Files) -> dict[str, Any]:
     layout = lay_out(sweep, table_view(sweep.config), most_rows)
     for suffix in (".csv", *MARKUP_SUFFIXES):
         files[f"table{suffix}"] = export(sweep, suffix, most_rows)
+    if entries:
+        files["points.csv"] = csv(sweep.table)
     for suffix in MARKUP_SUFFIXES if grids else ():
         files[f"fractions{suffix}"] = markup(suffix, sweep.name, [layout.assumes], grids)
     drawn = {plot.name for plot in planned}

@@ -39,7 +39,7 @@ def summary(sweep: Sweep) -> str:
         layout = lay_out(sweep, view, view.rows)
         blocks = [_wrap(layout.assumes), *map(_table, layout.tables)]
         blocks += [*_attachments(sweep, layout, view), *map(_wrap, layout.notes)]
-    blocks += map(_table, failures(sweep, MOST_FAILURES))
+    blocks += (_table(table, "`perfectplay report`") for table in failures(sweep, MOST_FAILURES))
     return "\n\n".join(filter(None, blocks)) or "The sweep has no points."
 
 
@@ -63,11 +63,11 @@ def _card(rows: Rows, parameters: list[str]) -> Iterator[str]:
     yield printable(row["details"] or "").rstrip()
 
 
-def _table(table: Table) -> str:
+def _table(table: Table, saver: str = "output=FILE.csv") -> str:
     heading = ": ".join(filter(None, [table.title, table.assumes]))
     lines = [_wrap(heading), _wrap(table.meaning), _grid(table)]
     if table.cut:
-        lines.append(f"  {table.cut} output=FILE.csv saves them all.")
+        lines.append(f"  {table.cut} {saver} saves them all.")
     return "\n".join(filter(None, lines))
 
 

@@ -64,13 +64,14 @@ class Quantity:
 
 def judge(computed: Quantity, claim: Claim) -> tuple[Verdict, str]:
     """The verdict on a claim whose `published` is a figure, and the reason unless it holds."""
-    published = read_figure(str(claim.published)).widened(_allowance(computed, claim))
+    stated, allowance = read_figure(str(claim.published)), _allowance(computed, claim)
+    published = stated.widened(allowance)
     low, high = _plausible(computed)
     margin = 1 if published.strict else 0
     is_below = _order(high, published.low) < margin
     is_above = _order(published.high, low) < margin
     is_inside = min(_order(low, published.low), _order(published.high, high)) >= margin
-    if improvement := _improvement(low, high, published, claim.better):
+    if improvement := _improvement(low - allowance, high + allowance, stated, claim.better):
         return "improved", improvement
     if is_below or is_above:
         return "differs", f"the computed result is {'lower' if is_below else 'higher'}"
@@ -84,12 +85,13 @@ def judge(computed: Quantity, claim: Claim) -> tuple[Verdict, str]:
     return "holds", ""
 
 
-def _allowance(computed: Quantity, claim: Claim) -> float:
+def _allowance(computed: Quantity, claim: Claim) -> Fraction:
     """The stated tolerance, and how far the source's sample might stray if we are right."""
+    tolerance = Fraction(str(claim.tolerance))
     if claim.games is None:
-        return claim.tolerance
+        return tolerance
     variance = max(0.0, float(computed.value * (1 - computed.value))) / claim.games
-    return claim.tolerance + DEVIATIONS * math.sqrt(variance) + 0.5 / claim.games
+    return tolerance + Fraction(DEVIATIONS * math.sqrt(variance) + 0.5 / claim.games)
 
 
 def _plausible(computed: Quantity) -> tuple[Real, Real]:

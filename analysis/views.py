@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 import msgspec
 from msgspec import Meta, Struct
 
-from .published import is_figure
+from .published import OPEN, is_figure
 
 
 class ViewError(ValueError):
@@ -29,6 +29,7 @@ Where = Annotated[
     dict[str, Scalar | list[Scalar | list[Scalar]]],
     "columns with their values, such as {players: [5, 6], start: day}",
 ]
+CONTRARY = {("<", "higher"), ("≤", "higher"), (">", "lower"), ("≥", "lower")}
 
 
 class TableView(Struct, frozen=True, kw_only=True):
@@ -140,10 +141,15 @@ def _claim(section: object, key: str) -> Claim:
     if claim.unchecked:
         return claim
     published = str(claim.published)
-    if not (is_figure(published) or re.fullmatch(r"[^\W\d].*", published)):
+    may_be_word = claim.column != "win_chance" and published[:1].isalpha()
+    if not (is_figure(published) or published == OPEN or may_be_word):
         raise ViewError(
             f'{key}.published={published!r}: give a figure such as "26%", "7/15", "21..22", '
             '">= 0.5" or "open", or say under `unchecked` why nothing settles the claim'
+        )
+    if (published.lstrip()[:1], claim.better) in CONTRARY:
+        raise ViewError(
+            f"{key}.better={claim.better}: that would break {published!r}; leave it out"
         )
     if claim.games and (claim.minus or claim.over):
         raise ViewError(f"{key}.games: it applies to a chance; with minus or over, give tolerance")

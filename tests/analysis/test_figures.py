@@ -105,13 +105,17 @@ def test_a_search_draws_its_progress_for_each_point(sweep_of):
 
 
 def test_a_figure_that_the_sweep_cannot_meet_says_what_it_lacks(sweep_of, caplog):
-    views = {"a": {"title": "By eta", "x": "eta", "labels": "gone"}, "b": {"table": "boards"}}
+    views = {
+        "a": {"title": "By eta", "x": "eta"},
+        "b": {"table": "boards"},
+        "c": {"labels": "gone"},
+    }
     files = figure_files(sweep_of(grid(players=[5, 6]), figures=views))
     shown = " ".join(texts(files["a.svg"]))
     assert "nothing to draw as eta" in shown
-    assert "no part labelled gone" in shown
     assert "By eta" not in shown
     assert "The figure b is left out" in caplog.text
+    assert "The figure c is left out" in caplog.text
 
 
 def test_series_past_the_limit_are_left_out_with_a_note(sweep_of):

@@ -64,6 +64,8 @@ def check(sweep_of):
         ({"exact": 0.5, "fair_mafia": 13}, 11, {"column": "fair_mafia"}, "differs"),
         ({"proof": "proved"}, "proved", {"column": "proof"}, "holds"),
         ({"complete": False}, True, {"column": "complete"}, "differs"),
+        ({"boards": 3}, "many", {"column": "boards"}, "not checked"),
+        ({"exact": "0.49"}, ">= 0.5", {"tolerance": 0.02, "better": "higher"}, "holds"),
         ({"proof": "proved"}, "3", {"column": "proof"}, "not checked"),
     ],
 )
@@ -76,6 +78,7 @@ def test_verdicts_allow_for_rounding_sampling_and_bounds(check, row, published, 
     [
         ({"where": {"players": 6}}, "its point failed: MemoryError"),
         ({"where": {"players": [5, 6], "value_of": "game"}}, "its point failed"),
+        ({"where": {"boards_open": 3}, "column": "boards_open"}, "its point failed"),
         ({"where": {"players": 7}}, "its point has no win_chance"),
         ({"where": {"players": [5, 8]}}, "no point with players=8"),
         ({"where": {"players": 5, "value_of": "strategy"}}, "no point with"),

@@ -29,6 +29,8 @@ CLAIM = {"claim": "Town wins half its games", "source": "a post"}
         ({"claims": [{"claim": "Town wins"}]}, "claims[0].source is missing"),
         ({"claims": [CLAIM]}, "claims[0].published='': give a figure"),
         ({"claims": [CLAIM | {"published": 0.5}]}, "published=0.5: give it in quotes"),
+        ({"claims": [CLAIM | {"published": "about half"}]}, "'about half': give a figure"),
+        ({"claims": [CLAIM | {"published": "< 1", "better": "higher"}]}, "would break '< 1'"),
         ({"claims": [CLAIM | {"published": "1/0"}]}, "published='1/0': give a figure"),
         ({"claims": [CLAIM | {"published": "1", "over": {"col": "a"}}]}, "over.col: no such key"),
         ({"claims": [CLAIM | {"published": "1", "over": {}, "games": 9}]}, "give tolerance"),
