@@ -222,7 +222,7 @@ def _ask(board: Board, move: dict[str, Any]) -> Agenda:
         f"is anyone). He says {options}; else {len(answers)}."
     )
     said = yield Say(QUESTION, speaker, Question(board, answers))
-    return move[answers[said - 1] if said in range(1, len(answers)) else OTHERWISE]
+    return move[next((key for number, key in enumerate(answers, 1) if number == said), OTHERWISE)]
 
 
 @lru_cache(maxsize=4096)

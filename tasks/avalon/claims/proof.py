@@ -6,6 +6,7 @@ Evil can then only name a good player at random, which it can always do, so the 
 """
 
 import json
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
@@ -210,8 +211,8 @@ class Proof:
 
     def __post_init__(self) -> None:
         check_table(self.table, "claims")
-        most_claims = self.task.most_claims
-        if self.table.evil > MOST_EVIL and (most_claims or 99) > CLAIMS_PAST_MOST_EVIL:
+        stops_early = (self.task.most_claims or math.inf) <= CLAIMS_PAST_MOST_EVIL
+        if self.table.evil > MOST_EVIL and not stops_early:
             raise Refused(
                 f"game.evil={self.table.evil}: there are too many boards past {MOST_EVIL} evil "
                 f"players; task=prove task.most_claims={CLAIMS_PAST_MOST_EVIL} examines small ones"

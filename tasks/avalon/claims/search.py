@@ -23,6 +23,8 @@ Tokens = list[tuple[int, int]]
 
 COVERED, TALK, OPEN = range(3)
 NONE = -1
+USELESS = NO_LIMIT + 1
+"""The doubt of a question that is not worth asking."""
 
 
 class Game(NamedTuple):
@@ -157,11 +159,8 @@ def _best_question(
 
     The player is `NONE` if nobody has two answers that leave at most `most_doubt`.
     """
-    best, answers, best_answers = (
-        NONE,
-        np.empty(len(worlds), np.int64),
-        np.empty(len(worlds), np.int64),
-    )
+    answers = np.empty(len(worlds), np.int64)
+    best, best_answers = NONE, np.empty_like(answers)
     for player in range(game.players):
         doubt = _safe_answers(game, worlds, made, player, most_doubt, answers)
         if doubt <= most_doubt:
@@ -180,7 +179,7 @@ def _safe_answers(
 
     Worlds in which he can have the same view need the same answer, whoever Merlin is. Beyond that,
     answers are pooled while guesses alone win after them. The doubt sums, over the other answers,
-    the square of the worlds left. Past `most_doubt`, or with only one answer, it is `NO_LIMIT + 1`.
+    the square of the worlds left. Past `most_doubt`, or with only one answer, it is `USELESS`.
     """
     his_fields = 0
     for claim in range(len(game.board)):
@@ -195,7 +194,7 @@ def _safe_answers(
         else:
             lying |= 1 << true_claim(world)
     if most_doubt == 0 and game.cover[made, lying] == NONE:
-        return NO_LIMIT + 1
+        return USELESS
 
     pools = np.empty_like(answers)  # By answer: the claims that are live after it.
     count = doubt = start = 0
@@ -212,7 +211,7 @@ def _safe_answers(
         if game.cover[made, live] == NONE:
             doubt += (end - start + len(worlds) - total) ** 2
         start = end
-    return doubt if count > 1 and doubt <= most_doubt else NO_LIMIT + 1
+    return doubt if count > 1 and doubt <= most_doubt else USELESS
 
 
 @kernel

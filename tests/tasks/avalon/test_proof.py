@@ -61,6 +61,18 @@ def test_a_custom_table_has_either_a_good_certificate_or_an_open_board(sides, sp
         assert str(result.chance.fraction) in verify(result.files["certificate"])
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "table",
+    [
+        Table(players=9, evil=4, quests=(2, 3, 3, 4, 4)),
+        Table(players=11, evil=4, quests=(4, 5, 5, 6, 6)),
+    ],
+)
+def test_the_checker_accepts_proofs_for_larger_custom_tables(table):
+    assert verify(prove(table).files["certificate"]).endswith(f"{table.good - 1}/{table.good}.")
+
+
 def test_an_open_board_is_shown_in_letters_and_gives_no_chance():
     result = prove(Table(players=5))
     assert (result.chance, result.files) == (None, {})
