@@ -52,3 +52,24 @@ class RoleGames:
         from .kernel import count_wins
 
         return count_wins(self.match, self.reveal, stream, first, count)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Games that try out a reveal day.
+
+    Every day is tried on the same games, which run alike until the reveal, so luck mostly cancels.
+    No simulation plays them, so a lucky trial does not flatter the estimate that follows.
+    """
+
+    kind = "mafia_roles_trial"
+    version = 1
+    games: RoleGames
+    first: int
+    count: int
+
+    def cost(self) -> Cost:
+        return Cost(self.count * self.games.seconds_per_game())
+
+    def run(self) -> Json:
+        return self.games.wins(0, self.first, self.count)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ...contract import Chance, Refused, Result, Round, Rounds, Task
-from ...sampling import Block, Simulation
+from ...sampling import Simulation
 from .. import cabal
 from ..cabal_plan import Cabal, Simulate, Solve, sqrt_rounds
 from ..referee.lineup import Lineup
@@ -13,6 +13,7 @@ from ..roles import check_serial_killers
 from ..rules import Village
 from .match import MOST_POSITIONS, Match
 from .shards import ExactChance, RoleGames
+from .trials import best_day
 
 AT_RANDOM = (None, "random", "honest")
 MOST_PLAYERS_TO_SOLVE = 200
@@ -21,11 +22,6 @@ MOST_ACTIONS = 10**8
 """Players times those who act at night, which bounds a game's time and memory."""
 POSITIONS_WORTH_SOLVING = 100_000
 """In a larger game, a simulation finds its best day sooner by trials."""
-TRIAL_DAYS = 32
-TRIAL_SECONDS = 0.02
-"""For each day in the first round of trials."""
-FIRST_TRIAL_GAME = 2**60
-"""No simulation gets this far, so a lucky trial does not flatter the estimate that follows."""
 
 
 def solve(game: Village, strategy: Cabal | None, task: Solve) -> Task:
@@ -130,22 +126,7 @@ def _reveal_day(match: Match, strategy: Cabal) -> Rounds[int | None]:
         return day
     if _fits(shard := ExactChance(match, None, against_any=False), POSITIONS_WORTH_SOLVING):
         return (yield from _day_of(_Solution(shard)))
-    return (yield from _best_in_trials(match))
-
-
-def _best_in_trials(match: Match) -> Rounds[int]:
-    """Successive halving (Karnin, Koren and Somekh, 2013), on days that lie closer early on."""
-    last = match.game.players // match.game.deaths_per_round
-    days = sorted({last * step**2 // (TRIAL_DAYS - 1) ** 2 for step in range(TRIAL_DAYS)})
-    games = max(200, int(TRIAL_SECONDS / RoleGames(match, 0).seconds_per_game()))
-    wins, first = dict.fromkeys(days, 0), FIRST_TRIAL_GAME
-    while len(days) > 1:
-        won = yield Round([Block(RoleGames(match, day), 0, first, games) for day in days])
-        for day, count in zip(days, won, strict=True):
-            wins[day] += count
-        days = sorted(days, key=lambda day: (-wins[day], day))[: (len(days) + 1) // 2]
-        first, games = first + games, 2 * games
-    return days[0]
+    return (yield from best_day(match))
 
 
 def _fits(shard: ExactChance, positions: int) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import assume, given
@@ -11,9 +12,9 @@ from perfectplay.tasks import compute
 from perfectplay.tasks.contract import Impossible, Refused
 from perfectplay.tasks.mafia import cabal, power_roles, random_lynch, roles
 from perfectplay.tasks.mafia.cabal_plan import Cabal, Simulate, Solve
-from perfectplay.tasks.mafia.power_roles import strategies
 from perfectplay.tasks.mafia.power_roles.match import Match
 from perfectplay.tasks.mafia.power_roles.shards import RoleGames
+from perfectplay.tasks.mafia.power_roles.trials import best_day
 from perfectplay.tasks.mafia.referee.lineup import Lineup
 from perfectplay.tasks.mafia.roles import Action, Role, Side
 from perfectplay.tasks.mafia.rules import Village
@@ -184,13 +185,12 @@ def test_best_is_the_best_of_the_fixed_days():
 
 def test_trials_find_a_day_that_is_nearly_the_best():
     village = Village(players=200, mafia=12, cops=1)
-    trials = strategies._best_in_trials(Match(village, True))
-    day = compute(type("Trials", (), {"rounds": lambda self: trials})())
+    day = compute(SimpleNamespace(rounds=lambda: best_day(Match(village, True))))
 
     def chance(reveal):
         return compute(cabal.solve(village, Cabal(reveal=reveal), Solve())).chance.win_chance
 
-    assert chance("sqrt") + 0.01 < chance("best") < chance(day) + 0.004
+    assert chance("sqrt") + 0.01 < chance("best") < chance(day) + 0.002
 
 
 def test_balance_takes_further_roles():

@@ -6,7 +6,7 @@ from perfectplay.tasks.contract import digest
 from perfectplay.tasks.mafia.cabal_plan import Cabal
 from perfectplay.tasks.mafia.play import OneGame
 from perfectplay.tasks.mafia.power_roles.match import Match
-from perfectplay.tasks.mafia.power_roles.shards import ExactChance, RoleGames
+from perfectplay.tasks.mafia.power_roles.shards import ExactChance, RoleGames, Trial
 from perfectplay.tasks.mafia.referee.lineup import Lineup
 from perfectplay.tasks.mafia.rules import Village
 from perfectplay.tasks.sampling import Block
@@ -18,6 +18,12 @@ RICH = Village(
 LINEUP = Lineup(RICH, Cabal(reveal=3, play_on=True, hold_fire=True), "false_claim")
 
 PINS = [
+    (
+        Trial(RoleGames(Match(RICH, True), 2), 0, 10_000),
+        "mafia_roles_trial",
+        1,
+        "905d77273cb20ab7aa7da1913ce14628",
+    ),
     (
         ExactChance(Match(SMALL, True, play_on=True), 1, True),
         "mafia_roles",
