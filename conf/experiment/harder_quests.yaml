@@ -36,9 +36,10 @@ table:
 
 figures:
   proved:
-    title: The value, where the proof holds with players added to a quest
+    title: Whether the proof holds with players added to a quest
     kind: heat
     labels: [whole]
     x: quest
     series: added
+    y: proof
     panels: players
