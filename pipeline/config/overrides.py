@@ -64,7 +64,7 @@ def parse_values(key: str, text: str, choices: Choices) -> tuple[Values, bool]:
     try:
         override = _parser().parse_override(f"key={text}")
     except (HydraException, RecursionError) as error:
-        if not re.search(r"""[()\[\]{},'"]""", text):  # Plain text, such as ~/résultats.txt.
+        if not re.match(r"""\w+\(|[\[{'"]""", text):  # Plain text, such as ~/résultats (2).txt.
             return [text], False
         raise Refused(
             f"{key}={text} is not in Hydra's override grammar; "

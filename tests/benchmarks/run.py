@@ -11,7 +11,7 @@ from pathlib import Path
 
 def chosen(words):
     for file in sorted(Path(__file__).parent.glob("bench_*.py")):
-        for name, function in vars(import_module(file.stem)).items():
+        for name, function in list(vars(import_module(file.stem)).items()):
             matches = not words or any(word in f"{file.stem}.{name}" for word in words)
             if (name.startswith("bench_") and matches) or name in words:
                 yield function

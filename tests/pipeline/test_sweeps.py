@@ -143,7 +143,13 @@ def test_an_experiment_may_be_a_plain_file_without_a_header(user):
 
 
 def test_paths_and_names_are_taken_as_typed(user):
-    user.table("name=007", "output=résultats, (2)/t.csv", store="résultats, (2)")
+    user.write("my é (2)/charm.txt", "luck")
+    user.table(
+        "strategy.charm=my é (2)/charm.txt",
+        "name=007",
+        "output=résultats, (2)/t.csv",
+        store="résultats, (2)",
+    )
     assert open_sweep("résultats, (2)").name == "007"
     assert pd.read_csv("résultats, (2)/t.csv").sides.tolist() == [6]
 
