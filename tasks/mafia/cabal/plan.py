@@ -2,7 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal, NamedTuple
+
+
+def from_output(chance: str | float) -> Fraction | float:
+    """A solver's chance. Float solvers leave out unlikely states, and so the smallest digits."""
+    return Fraction(chance) if isinstance(chance, str) else round(chance, 15)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,6 +18,7 @@ from ...sampling import Sample, Simulation
 from ..balancing import fair_count
 from ..cabal_plan import sqrt_rounds
 from ..rules import OPTIONS, ROLES, Setup, Village
+from .plan import from_output
 from .refusals import check_size, require_one_cop
 
 MOST_PLAYERS = 2_000
@@ -55,8 +56,7 @@ class _Solution:
 
     def rounds(self) -> Rounds[Result]:
         [chance] = yield Round([ScriptChance(self.game)])
-        chance = Fraction(chance) if isinstance(chance, str) else chance
-        return Result(Chance.exact(chance, value_of="strategy", against="random"))
+        return Result(Chance.exact(from_output(chance), value_of="strategy", against="random"))
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import lru_cache
 
 from ...contract import Chance, Refused, Result, Round, Rounds, Task
@@ -11,7 +10,7 @@ from ...sampling import Sample, Simulation
 from ..balancing import fair_count
 from ..cabal_plan import Cabal, PublicCabal, Simulate, Solve, sqrt_rounds
 from ..rules import OPTIONS, ROLES, Setup, Village
-from .plan import Plan, from_csv
+from .plan import Plan, from_csv, from_output
 from .refusals import check_size, require_one_cop
 from .shards import Band, CabalGames, solver
 
@@ -110,9 +109,8 @@ class _Solution:
             chance = output["chances"][self.game.mafia - shard.game.mafia]
         else:
             chance = output["chance"]
-        chance = Fraction(chance) if isinstance(chance, str) else chance
         return Result(
-            Chance.exact(chance, value_of="strategy", against="random"),
+            Chance.exact(from_output(chance), value_of="strategy", against="random"),
             _hidden_rounds(output.get("rounds", self.plan.reveal)),
             files={"policy": output["policy"].encode()} if "policy" in output else {},
         )
