@@ -124,7 +124,7 @@ def plan(name: str, view: FigureView, rows: Rows, axes: Sequence[str]) -> Plot |
         return None
     if chose_x and view.kind == "curves" and _spans_decades(rows.numbers(x[0])):
         view = replace(view, log=(*view.log, "x"))
-    rows = _within_limits(view, rows, notes)
+    rows = _within_limits(view, rows.sorted([*filter(rows.is_numeric, view.panels)]), notes)
     return Plot(name, _with_possible_logs(view, rows, notes), rows, notes)
 
 
@@ -181,7 +181,9 @@ def _kind(view: FigureView, rows: Rows, notes: list[str]) -> str:
 
 
 def _spans_decades(x: np.ndarray) -> bool:
-    return bool(0 < 100 * x.min() <= x.max() and np.median(x) < 0.15 * x.max())
+    """Whether a linear scale would crowd the small values into a corner."""
+    is_lopsided = np.median(x) < 0.15 * x.max()
+    return bool(0 < (100 if is_lopsided else 1000) * x.min() <= x.max())
 
 
 def _with_possible_logs(view: FigureView, rows: Rows, notes: list[str]) -> FigureView:

@@ -30,8 +30,8 @@ LATEX_ESCAPES = str.maketrans(
         "−": "$-$",
     }
 )
-LATEX_WIDEST_CELL = 30
-"""A column with longer cells is set as paragraphs."""
+LATEX_LINE = 72
+"""The characters that fit across a page. A wider table is set small, and its cells wrap."""
 
 
 def markup(suffix: str, name: str, texts: list[str], tables: list[Table]) -> bytes:
@@ -64,29 +64,34 @@ def _latex(name: str, texts: list[str], tables: list[Table]) -> Iterator[str]:
     def escape(text: str) -> str:
         return text.translate(LATEX_ESCAPES)
 
-    yield r"% Needs \usepackage{booktabs,longtable}."
+    yield r"% Needs \usepackage{array,booktabs,longtable}."
     for table in tables:
         title = ", ".join(filter(None, [name, table.title]))
         caption = ". ".join(text.rstrip(".") for text in [title, *texts, *_captions(table)])
         header, *rows = (" & ".join(map(escape, row)) for row in [table.header, *table.cells])
+        size, columns = _latex_shape(table)
         yield "\n".join(
             [
-                rf"\begin{{longtable}}{{{_latex_columns(table)}}}",
+                rf"{{{size}\begin{{longtable}}{{{columns}}}",
                 rf"\caption{{{escape(caption)}.}} \\",
                 *(r"\toprule", rf"{header} \\", r"\midrule", r"\endfirsthead"),
                 *(r"\toprule", rf"{header} \\", r"\midrule", r"\endhead"),
                 *(rf"{row} \\" for row in rows),
                 r"\bottomrule",
-                r"\end{longtable}",
+                r"\end{longtable}}",
             ]
         )
 
 
-def _latex_columns(table: Table) -> str:
-    widths = [max(map(len, column)) for column in zip(table.header, *table.cells, strict=True)]
-    if max(widths, default=0) <= LATEX_WIDEST_CELL:
-        return "".join("r" if is_number else "l" for is_number in table.flush_right)
-    shares = [width**0.5 for width in widths]
-    return "".join(
-        rf"p{{\dimexpr{share / sum(shares):.3f}\linewidth-2\tabcolsep}}" for share in shares
+def _latex_shape(table: Table) -> tuple[str, str]:
+    """The commands that size a table, and its column specification."""
+    columns = list(zip(table.header, *table.cells, strict=True))
+    widths = [max(map(len, column)) for column in columns]
+    if sum(widths) + 2 * len(widths) <= LATEX_LINE:
+        return "", "".join("r" if is_number else "l" for is_number in table.flush_right)
+    words = [max(map(len, " ".join(column).split(" "))) for column in columns]
+    shares = [max(word + 2, 2.4 * width**0.5) for word, width in zip(words, widths, strict=True)]
+    return r"\scriptsize\setlength{\tabcolsep}{2pt}", "".join(
+        rf">{{\raggedright\arraybackslash}}p{{{0.9 * share / sum(shares):.3f}\linewidth}}"
+        for share in shares
     )

@@ -16,7 +16,7 @@ from .markup import MARKUP_SUFFIXES, markup
 from .pairing import SIDES, pair
 from .rows import Rows
 from .sweeps import Sweep
-from .tables import failures, file_columns, lay_out, point_names
+from .tables import choose, failures, file_columns, lay_out, point_names
 from .views import figure_views, table_view
 from .wording import counted, printable, show
 
@@ -78,7 +78,8 @@ def _section(sweep: Sweep, planned: list[Plot], files: Files) -> dict[str, Any]:
     """What the page says about one sweep. Its figures and tables are added to `files`."""
     rows, entries, grids = Rows(sweep.table), ledger(sweep), fraction_grids(sweep)
     most_rows = max(1, MOST_ROWS // max(1, rows.count(["label"])))
-    layout = lay_out(sweep, table_view(sweep.config), most_rows)
+    view = table_view(sweep.config)
+    layout = lay_out(sweep, view, most_rows)
     for suffix in (".csv", *MARKUP_SUFFIXES):
         files[f"table{suffix}"] = export(sweep, suffix, most_rows)
     if entries:
@@ -92,6 +93,7 @@ def _section(sweep: Sweep, planned: list[Plot], files: Files) -> dict[str, Any]:
         "points": len(rows),
         "failed": int(rows.present("error").sum()),
         "layout": layout,
+        "unlisted": len(rows) - len(choose(rows, view)[0]),
         "notes": layout.notes
         + [NOT_DRAWN % n for n in figure_views(sweep.config) if n not in drawn],
         "entries": entries,

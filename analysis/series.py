@@ -83,14 +83,20 @@ def words(column: str) -> str:
 
 
 def _caption(row: Record, plain: str) -> str:
+    if row["win_chance"] is None:
+        return ""
     if row["basis"] == "bounded":
         return span(row["low"], row["high"], places=3)
+    if 0.001 <= row["win_chance"] < 1:
+        plain = f"{row['win_chance']:.3f}" if row["win_chance"] < 0.9995 else ">0.999"
     if row["basis"] == "estimated":
         return f"≈{plain}"
     return (row.get("fraction") and fraction(row, longest=7)) or plain
 
 
 def _bare(column: str, value: object) -> str:
+    if column == "label":
+        return words(show(value))
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return " + ".join(map(show, value)) or f"no {words(column)}"
     return show(value)

@@ -155,7 +155,9 @@ def _columns(rows: Rows, view: TableView, parameters: Sequence[str]) -> list[str
     if asked := [name for name in view.columns if rows.has(name) and name != "details"]:
         if "fraction" in asked and "win_chance" not in asked:
             asked.insert(asked.index("fraction"), "win_chance")
-        given = [name for name in asked if name in parameters]
+        # Parameters and annotations, which say what a row is, stand before the results.
+        inputs = rows.names[: rows.names.index("win_chance")]
+        given = [name for name in asked if name in inputs]
         columns = [*rows.axes(parameters, given), *asked]
         if len(given) < len(asked):
             return columns

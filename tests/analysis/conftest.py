@@ -39,7 +39,8 @@ def write_sweep(folder, rows, name="trial", side=None, **views):
     rows = [{"point": point} | with_chance(row) for point, row in enumerate(rows)]
     names = dict.fromkeys(name for row in rows for name in row)
     parameters = [name for name in PARAMETERS if name in names]
-    names = dict.fromkeys(["point", "label", *parameters, *TYPES, *names])
+    annotations = names.keys() & {"lineup"}
+    names = dict.fromkeys(["point", "label", *parameters, *annotations, *TYPES, *names])
     columns = {name: pa.array([row.get(name) for row in rows], TYPES.get(name)) for name in names}
     folder.mkdir(parents=True)
     table = pa.table(columns, metadata={"parameters": json.dumps(parameters)})

@@ -61,6 +61,17 @@ def test_each_part_is_a_table_under_the_parameters_that_it_fixes(sweep_of):
     assert [line.split()[0] for line in few.splitlines()[-2:]] == ["7", "9"]
 
 
+def test_chosen_columns_are_joined_by_those_that_tell_rows_apart(sweep_of):
+    rows = [
+        {"mafia": mafia, "lineup": f"{mafia} mafia", "start": start, "exact": 0.5}
+        for mafia in (1, 2)
+        for start in ("day", "night")
+    ]
+    assert "opponent. start lineup win_chance --" in words(
+        sweep_of(rows, table={"columns": "lineup"})
+    )
+
+
 def test_nearest_comes_first_and_mere_bounds_are_apart(sweep_of):
     rows = [{"exact": "9/10"}, {"bounded": ("1/2", "1")}, {"exact": "2/5"}, {"exact": "11/20"}]
     rows = [row | {"players": players} for players, row in enumerate(rows)]
