@@ -1,8 +1,8 @@
 # @package _global_
-# What each further role is worth in Mafia, beside a cop who reveals on his best day.
+# What each further role is worth in Mafia, under the strongest town strategy at each size.
 #
 # A role takes the seat of a townsperson, and a roleblocker that of a mafioso. The mafia counts make
-# the game with a lone cop about fair. Small games come in both parities, as a save flips that.
+# the game with a lone cop about fair. 19 and 20 players show both parities, as a save flips that.
 defaults:
   - override /game: mafia
   - override /strategy: cabal
@@ -12,6 +12,17 @@ strategy:
   play_on: true
 
 sweeps:
+  optimal: # A game this small can be solved outright.
+    strategy: optimal
+    game.players: 7
+    game.mafia: 2
+    zip:
+      columns.lineup:
+        [no roles, a cop, two cops, cop and doctor, cop and vigilante, cop and roleblocker]
+      game.cops: [0, 1, 2, 1, 1, 1]
+      game.doctors: [0, 0, 0, 1, 0, 0]
+      game.vigilantes: [0, 0, 0, 0, 1, 0]
+      game.roleblockers: [0, 0, 0, 0, 0, 1]
   no_roles:
     strategy: optimal
     columns.lineup: no roles
@@ -56,8 +67,12 @@ table:
 
 figures:
   role_worth:
-    title: What each role is worth to town, against mafia who act at random
+    title: What each role is worth to town
     kind: dots
-    labels: [no_roles, lone_cop, solved, sampled]
+    labels: [optimal, no_roles, lone_cop, solved, sampled]
+    where: {players: [7, 19, 1001]}
     x: lineup
+    x_label: Roles
+    y_label: Town's chance
+    series: strategy
     panels: [players, mafia]

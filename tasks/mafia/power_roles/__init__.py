@@ -4,7 +4,7 @@
 >>> from perfectplay.tasks.mafia.cabal_plan import Solve
 >>> from perfectplay.tasks.mafia.rules import Village
 >>> compute(solve(Village(players=5, mafia=1, doctors=1), None, Solve())).chance.fraction
-Fraction(37, 80)
+Fraction(83, 180)
 """
 
 from .strategies import simulate, solve, with_reveal_day

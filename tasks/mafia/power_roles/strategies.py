@@ -15,7 +15,6 @@ from .match import MOST_POSITIONS, Match
 from .shards import ExactChance, RoleGames
 from .trials import best_day
 
-AT_RANDOM = (None, "random", "honest")
 MOST_PLAYERS_TO_SOLVE = 200
 MOST_PLAYERS = 1_000_000
 MOST_ACTIONS = 10**8
@@ -26,29 +25,26 @@ POSITIONS_WORTH_SOLVING = 100_000
 
 def solve(game: Village, strategy: Cabal | None, task: Solve) -> Task:
     """A strategy of None is `random`."""
-    if task.opponent not in (*AT_RANDOM, "any"):
+    if task.opponent not in (None, "random", "any"):
         raise Refused(
             f"task.opponent={task.opponent}: task=solve takes random or any; the mafia's named "
             "schemes are for task=play and task=simulate"
         )
-    if strategy and strategy.reveal == "adaptive" and task.opponent == "any":
-        raise Refused(
-            "strategy.reveal=adaptive: its policy is solved against random mafia, and has no "
-            "guarantee for task.opponent=any; set strategy.reveal=best"
-        )
+    _refuse_adaptive(strategy)
     match = _match(game, strategy)
     return _Solution(ExactChance(match, _fixed_day(game, strategy), task.opponent == "any"))
 
 
 def simulate(game: Village, strategy: Cabal | None, task: Simulate, seed: int) -> Task:
     """Random mafia meet the kernel. A named scheme is played through the referee."""
-    if task.opponent == "any":
+    if (against := task.opponent or "random") == "any":
         raise Refused(
             "task.opponent=any: a guarantee is computed, not sampled; use task=solve, or "
             "task=balance without task.games"
         )
+    if against == "random":
+        _refuse_adaptive(strategy)
     match = _match(game, strategy)
-    against = "random" if task.opponent in AT_RANDOM else str(task.opponent)
 
     def simulation(strategy: Cabal | None) -> Task:
         if against == "random":
@@ -65,10 +61,9 @@ def simulate(game: Village, strategy: Cabal | None, task: Simulate, seed: int) -
 def with_reveal_day(game: Village, strategy: Cabal, task: Callable[[Cabal], Task]) -> Task:
     """The task for `strategy`, once `sqrt` or `best` has become a number of rounds."""
     match = _match(game, strategy)
-    if match.actors == 1 and _fixed_day(game, strategy) is None:
-        chooser = cabal.solve(game, strategy, Solve())
-        return _OnChosenDay(strategy, lambda: _day_of(chooser), task)
-    return _OnChosenDay(strategy, lambda: _reveal_day(match, strategy), task)
+    if match.actors > 1:
+        _refuse_adaptive(strategy)
+    return task(strategy) if strategy.reveal == "adaptive" else _OnItsDay(match, strategy, task)
 
 
 @dataclass(frozen=True)
@@ -77,13 +72,13 @@ class _Solution:
 
     def __post_init__(self) -> None:
         if not _fits(self.shard, MOST_POSITIONS):
-            what = "a guarantee" if self.shard.against_any else "a game with further roles"
+            what, remedy = "a game with further roles", "task=simulate"
+            if self.shard.against_any:
+                what, remedy = "a guarantee", "task.opponent=random with task=simulate"
             raise Refused(
                 f"game.players={self.shard.match.game.players}: {what} is solved for at most "
                 f"{MOST_PLAYERS_TO_SOLVE} players and about {MOST_POSITIONS:,} positions, and this "
-                "game is larger; use task=simulate, or task=balance with task.games"
-                + ", against task.opponent=random"
-                * self.shard.against_any
+                f"game is larger; use {remedy}, or task=balance with task.games"
             )
 
     def rounds(self) -> Rounds[Result]:
@@ -100,33 +95,29 @@ class _Solution:
 
 
 @dataclass(frozen=True)
-class _OnChosenDay:
+class _OnItsDay:
+    match: Match
     strategy: Cabal
-    choose: Callable[[], Rounds[int | None]]
-    """None leaves the day to the cop."""
     task: Callable[[Cabal], Task]
 
     def __post_init__(self) -> None:
         self.task(replace(self.strategy, reveal=0))  # What it refuses is refused before any work.
 
     def rounds(self) -> Rounds[Result]:
-        if (day := (yield from self.choose())) is None:
-            return (yield from self.task(self.strategy).rounds())
+        if (day := _fixed_day(self.match.game, self.strategy)) is None:
+            day = yield from self._best_day()
         result = yield from self.task(replace(self.strategy, reveal=day)).rounds()
         return replace(result, columns={**result.columns, "hidden_rounds": day})
 
-
-def _day_of(solution: Task) -> Rounds[int | None]:
-    day = (yield from solution.rounds()).columns.get("hidden_rounds")
-    return None if day is None else int(day)
-
-
-def _reveal_day(match: Match, strategy: Cabal) -> Rounds[int | None]:
-    if (day := _fixed_day(match.game, strategy)) is not None:
-        return day
-    if _fits(shard := ExactChance(match, None, against_any=False), POSITIONS_WORTH_SOLVING):
-        return (yield from _day_of(_Solution(shard)))
-    return (yield from best_day(match))
+    def _best_day(self) -> Rounds[int]:
+        """Against random mafia."""
+        if self.match.actors == 1:
+            solution = yield from cabal.solve(self.match.game, self.strategy, Solve()).rounds()
+            return int(solution.columns["hidden_rounds"] or 0)
+        if _fits(shard := ExactChance(self.match, None, False), POSITIONS_WORTH_SOLVING):
+            [(day, _)] = yield Round([shard])
+            return day
+        return (yield from best_day(self.match))
 
 
 def _fits(shard: ExactChance, positions: int) -> bool:
@@ -147,7 +138,7 @@ def _match(game: Village, strategy: Cabal | None) -> Match:
     match = Match(game)
     if strategy:
         match = Match(game, True, strategy.lynch_found, strategy.play_on, strategy.hold_fire)
-        _check_cabal(match, strategy)
+        _check_cabal(game, strategy)
     if game.players > MOST_PLAYERS or game.players * match.actors > MOST_ACTIONS:
         raise Refused(
             f"game.players={game.players} with {match.actors} in power roles: task=simulate takes "
@@ -157,8 +148,7 @@ def _match(game: Village, strategy: Cabal | None) -> Match:
     return match
 
 
-def _check_cabal(match: Match, strategy: Cabal) -> None:
-    game = match.game
+def _check_cabal(game: Village, strategy: Cabal) -> None:
     if not game.cops:
         raise Refused(
             "game.cops=0: strategy=cabal needs a cop; set game.cops=1, or use strategy=random"
@@ -168,8 +158,11 @@ def _check_cabal(match: Match, strategy: Cabal) -> None:
             "game.lynch=optional: strategy=cabal lynches every day unless strategy.play_on=true "
             "leaves a game without lists; set that, or game.lynch=forced"
         )
-    if strategy.reveal == "adaptive" and match.actors > 1:
+
+
+def _refuse_adaptive(strategy: Cabal | None) -> None:
+    if strategy and strategy.reveal == "adaptive":
         raise Refused(
-            "strategy.reveal=adaptive: its policy is solved for a lone cop with no other roles; "
-            "set strategy.reveal=best"
+            "strategy.reveal=adaptive: its policy is solved for a lone cop against random mafia, "
+            "and holds for no further roles and no guarantee; set strategy.reveal=best"
         )

@@ -74,9 +74,11 @@ class Player:
     def post_order(self) -> Post:
         """The first living player on the list leads, as long as the cabal can win the vote."""
         cabal = self.cabal()
-        if len(cabal) > self.record.hostile and cabal[0] == self.seat:
-            return self.covered(cabal, Order(self.dice.choice(self.suspects())))
-        return self.covered((), None)
+        if len(cabal) <= self.record.hostile or cabal[0] != self.seat:
+            return self.covered((), None)
+        # A suspect who was named and then spared would be known to be outside the cabal.
+        targets = self.record.waiting[:1] or self.suspects()
+        return self.covered(cabal, Order(self.dice.choice(targets)))
 
     def covered(self, readers: Seats, text: Findings | Order | None) -> Post:
         """Everyone else gets a blank note, so the envelopes give nothing away."""

@@ -1,6 +1,7 @@
 """The cabal's protocol, played seat by seat."""
 
 from collections import Counter, defaultdict
+from itertools import pairwise
 from math import comb
 from random import Random
 
@@ -117,6 +118,17 @@ def test_claims_are_lynched_in_order_and_only_a_cops_death_proves_a_list():
                 card = of_kind(events.Dealt, game.view(note.sender))[0].card
                 assert card.role.side == Side.TOWN
     assert orders == {"cop", "mafioso"}
+
+
+def test_the_secret_vote_never_names_a_player_who_then_lives():
+    village, overruled = Village(players=25, mafia=3, cops=1), 0
+    for game in games(village, Cabal(reveal=6), "defect", 100):
+        seen = game.view()
+        for tally, after in pairwise(seen):
+            if isinstance(tally, events.Tally) and tally.votes:
+                overruled += "punished" in str(after)
+                assert of_kind(events.Death, seen[seen.index(tally) :])[0].seat == tally.votes[0][0]
+    assert overruled
 
 
 def test_the_first_living_cop_reveals_and_no_other():
