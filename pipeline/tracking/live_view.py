@@ -61,6 +61,8 @@ class LiveView:
         tracker = Tracker(self._target)
         with tracker.alone():
             experiment = sweep_run.experiment_for(tracker, self._sweep, self._tracking)
+        if self._closing.is_set():
+            return  # The sweep has not waited for all that, and `sync` may be making its run.
         with sweep_run.opened(tracker, experiment, self._sweep) as run:
             tracker.client.update_run(run.info.run_id, "RUNNING")
             reported = 0
