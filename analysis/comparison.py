@@ -91,10 +91,12 @@ def _points(pairs: Pairs, most_rows: int) -> Table:
     for side, rows in sides.items():
         mixed = filter(rows.varies, wording.MEANING_COLUMNS)
         columns |= {f"{side} {name}": texts(rows, name) for name in mixed}
-    tally = ", ".join(f"{name} {n:,}" for name, n in Counter(pairs.outcome.tolist()).most_common())
+    tally = ", ".join(
+        f"{name} at {n:,}" for name, n in Counter(pairs.outcome.tolist()).most_common()
+    )
     kinds = {side: wording.kind(rows) for side, rows in sides.items() if rows.has("win_chance")}
     return Table(
-        f"{show(pairs.column)} at {counted(len(pairs.outcome), 'pair')} of points: {tally}",
+        f"{show(pairs.column)}, {counted(len(pairs.outcome), 'pair')} of points: {tally}",
         list(columns),
         [list(line) for line in zip(*columns.values(), strict=True)],
         numeric={"difference", *filter(pairs.axes.is_numeric, pairs.axes.names)},

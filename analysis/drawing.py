@@ -7,6 +7,7 @@ import warnings
 from typing import Any
 
 import matplotlib.style
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -16,6 +17,7 @@ from .heat import MOST_NAMED_LINES, heat
 from .marks import GREY, INK, Legend
 from .rows import Rows
 from .series import name_of, words
+from .tables import ANSWERS
 from .views import FigureView
 from .wording import show
 
@@ -71,7 +73,7 @@ def _figure(plot: Plot) -> Figure:
     footnote = _folded(_footnote(plot), int(16.5 * width))
     handles = legend.handles()
     labels = [_folded(label, 90, lines=1) for label in handles]
-    down = math.ceil(len(labels) / max(1, int(13 * width) // (max(map(len, ["", *labels])) + 7)))
+    down = _legend_rows(labels, characters=int(14 * width))
     lines = len(title.splitlines()), down, len(footnote.splitlines())
     title_height, legend_height, footnote_height = (LINE * n + 0.1 * bool(n) for n in lines)
     height = title_height + legend_height + panels_height + footnote_height
@@ -85,6 +87,17 @@ def _figure(plot: Plot) -> Figure:
     panels = (0, footnote_height / height, 1, panels_height / height)
     figure.set_layout_engine("constrained", rect=panels)
     return figure
+
+
+def _legend_rows(labels: list[str], characters: int) -> int:
+    """The fewest rows in which the labels, each with its mark, fit side by side."""
+    for rows in range(1, len(labels)):
+        columns = np.array_split(
+            [len(label) + 8 for label in labels], math.ceil(len(labels) / rows)
+        )
+        if sum(column.max() for column in columns) <= characters:
+            return rows
+    return len(labels)
 
 
 def _panels(figure: Figure, plot: Plot, legend: Legend) -> tuple[float, float]:
@@ -137,10 +150,13 @@ def _footnote(plot: Plot) -> str:
     view, rows = plot.view, plot.rows
     if view.table is not None:
         return " ".join(plot.notes)
+    # Name the series by one column, if that alone tells their kinds apart.
+    columns = () if view.kind == "heat" else view.series
+    deciding = [column for column in columns if not rows.axes(wording.MEANING_COLUMNS, [column])]
     names: dict[str, list[str]] = {}
-    for key, series in rows.groups(() if view.kind == "heat" else view.series):
+    for key, series in rows.groups(deciding[:1] or columns):
         names.setdefault(wording.kind(series), []).append(name_of(key))
-    if "win_chance" in view.y and len(names) > 1:
+    if set(ANSWERS) & set(view.y) and len(names) > 1:
         sentences = [f"{'; '.join(names[kind])}: {kind}." for kind in names if kind]
         if len(" ".join(sentences)) < LONGEST_KINDS:
             return " ".join(sentences + plot.notes)

@@ -32,12 +32,17 @@ class Legend:
 
     series: dict[str, Any] = field(default_factory=dict)
     others: dict[str, Any] = field(default_factory=dict)
+    families: dict[str, int] = field(default_factory=dict)
 
-    def looks(self, series: Series) -> tuple[str, str]:
-        """A colour and a marker."""
-        self.series.setdefault(series.name, None)
-        index = list(self.series).index(series.name)
-        return COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)]
+    def looks(self, series: Series) -> dict[str, Any]:
+        """Its colour and marker. The second sweep of a comparison has the first's, hollow."""
+        index = self.families.setdefault(series.family, len(self.families))
+        return {
+            "color": COLOURS[index % len(COLOURS)],
+            "marker": MARKERS[index % len(MARKERS)],
+            "markersize": 6.5 if series.is_second else 4.5,
+            "fillstyle": "none" if series.is_second else "full",
+        }
 
     def handles(self) -> dict[str, Any]:
         if list(self.series) == [""] and not self.others:
@@ -49,20 +54,18 @@ def curves(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
     drawn = list(all_series(view, rows))
     has_exact = not all(series.is_estimated for series in drawn)
     for series in drawn:
-        x, (colour, marker) = series.rows.numbers(view.x[0]), legend.looks(series)
-        style = {"color": colour, "rasterized": len(rows) > MANY_POINTS}
+        x, looks = series.rows.numbers(view.x[0]), legend.looks(series)
+        style = {"color": looks["color"], "rasterized": len(rows) > MANY_POINTS}
         is_few, uncertain = len(x) <= FEW_POINTS, series.high > series.low
         # Beside exact curves, a few estimates read best as marks that lie on them.
         is_line = len(x) > 1 and not (is_few and has_exact and series.is_estimated)
         [legend.series[series.name]] = axes.plot(
             x,
             series.y,
-            linestyle="-" if is_line else "",
+            linestyle=("--" if series.is_second else "-") if is_line else "",
             linewidth=1.6 if len(x) < 300 else 0.9,
-            marker=marker if is_few else "",
-            markersize=4 if is_line else 5,
             zorder=2 if is_line else 3,
-            **style,
+            **(looks | style if is_few else style),
         )
         if is_line and uncertain.sum() > 1:
             axes.fill_between(x, series.low, series.high, uncertain, alpha=0.16, lw=0, **style)
@@ -115,13 +118,15 @@ def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
     drawn = list(all_series(view, rows))
     step = 0.8 / len(drawn)
     for place, series in enumerate(drawn):
-        colour, marker = legend.looks(series)
+        looks = legend.looks(series)
+        colour = looks["color"]
         at = np.array([order.index(name) for name in categories(series.rows, view.x)], float)
         at += (place - (len(drawn) - 1) / 2) * step
         if view.kind == "bars":
-            legend.series[series.name] = axes.barh(at, series.y, 0.9 * step, color=colour)
+            bar = {"color": colour, "alpha": 0.5 if series.is_second else 1}
+            legend.series[series.name] = axes.barh(at, series.y, 0.9 * step, **bar)
         else:
-            [legend.series[series.name]] = axes.plot(series.y, at, marker, color=colour, ms=5.5)
+            [legend.series[series.name]] = axes.plot(series.y, at, linestyle="", **looks)
         axes.hlines(at, series.low, series.high, color=INK if view.kind == "bars" else colour)
         _published(axes, at, series, legend, upright=False)
         if len(rows) * len(view.y) <= 2 * FEW_POINTS:

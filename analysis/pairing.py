@@ -93,4 +93,4 @@ def _gaps(left: Rows, right: Rows, column: str) -> tuple[np.ndarray, np.ndarray]
         "second higher": second_low > first_high,
     }
     outcome = np.select(list(outcomes.values()), list(outcomes), "ranges overlap")
-    return np.where(is_equal, 0, second - first), outcome
+    return np.subtract(second, first, out=np.zeros(len(first)), where=~is_equal), outcome

@@ -1,7 +1,7 @@
 """The numbers of a planned figure: each series with its name, intervals and published values."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +15,6 @@ SELF_EXPLAINING = ("label", "game", "strategy", "task", "roles", "sweep")
 
 @dataclass(frozen=True)
 class Series:
-    name: str
     rows: Rows
     y: np.ndarray
     low: np.ndarray
@@ -23,6 +22,14 @@ class Series:
     published: np.ndarray
     """The two ends of each row's published figure, or NaN."""
     is_chance: bool
+    name: str = ""
+    family: str = ""
+    """What it shares with its counterpart in the other sweep of a comparison."""
+
+    @property
+    def is_second(self) -> bool:
+        """Whether it belongs to the second of two sweeps that are compared."""
+        return self.rows.first("sweep") == "second"
 
     @property
     def is_estimated(self) -> bool:
@@ -41,11 +48,15 @@ class Series:
 def all_series(view: FigureView, rows: Rows) -> Iterator[Series]:
     for key, group in rows.groups(view.series):
         for column in filter(group.has, view.y):
-            names = [name_of(key), words(column) if view.y[1:] else ""]
-            yield series_of(view, group, column, ", ".join(filter(None, names)))
+            result = [words(column)] if view.y[1:] else []
+            name, family = (
+                ", ".join(filter(None, [name_of(each), *result]))
+                for each in (key, key | {"sweep": None})
+            )
+            yield replace(series_of(view, group, column), name=name, family=family or name)
 
 
-def series_of(view: FigureView, rows: Rows, column: str, name: str = "") -> Series:
+def series_of(view: FigureView, rows: Rows, column: str) -> Series:
     if view.kind == "curves":
         rows = rows[rows.present(column)].sorted(view.x)
     y = rows.numbers(column)
@@ -55,9 +66,7 @@ def series_of(view: FigureView, rows: Rows, column: str, name: str = "") -> Seri
     published = np.array([_ends(figure) for figure in figures]).reshape(-1, 2)[codes].T
     per = rows.numbers(view.per) if view.per else np.ones(len(rows))
     per[per == 0] = np.nan
-    return Series(
-        name, rows, y / per, low / per, high / per, published / per, has_range and not view.per
-    )
+    return Series(rows, y / per, low / per, high / per, published / per, has_range and not view.per)
 
 
 def categories(rows: Rows, columns: Sequence[str]) -> list[str]:
