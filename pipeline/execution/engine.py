@@ -34,12 +34,14 @@ class Tally:
     computed_shards: int = 0
     seconds_done: float = 0
     seconds_waiting: float = 0
+    has_later_rounds: bool = False
 
     @property
     def share_done(self) -> float:
-        """Of the work in sight: a task's later rounds are not known until it yields them."""
+        """A guess. Rounds that are not yet yielded have no cost, so then points count too."""
         seconds = self.seconds_done + self.seconds_waiting
-        return (self.seconds_done / seconds if seconds else 1) * self.started / self.points
+        in_sight = (self.seconds_done / seconds if seconds else 1) * self.started / self.points
+        return (in_sight + self.done / self.points) / 2 if self.has_later_rounds else in_sight
 
 
 @dataclass(slots=True)
@@ -155,6 +157,7 @@ class Engine:
         except Exception as failure:
             self._fail(point, describe(failure))
             return []
+        self.tally.has_later_rounds |= point.round > 0
         point.round += 1
         point.outputs, point.missing = [""] * len(jobs), len(jobs)
         if not jobs:
