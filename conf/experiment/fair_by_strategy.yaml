@@ -2,6 +2,7 @@
 # The fair number of mafia against the players, for every strategy: square-root or linear growth.
 #
 # `public_cabal` that forfeits has no curve, as it wins under half even against one mafioso.
+# It takes about two minutes of one core.
 defaults:
   - override /game: mafia
   - override /task: balance
@@ -18,15 +19,18 @@ sweeps:
   public:
     game.cops: 1
     strategy: public_cabal
-    strategy.play_on: [false, true]
-  sqrt:
+  public_with_play_on:
+    game.cops: 1
+    strategy: public_cabal
+    strategy.play_on: true
+  sqrt_reveal:
     game.cops: 1
     strategy: cabal
-  best:
+  best_reveal:
     game.cops: 1
     strategy: cabal
     strategy.reveal: best
-  adaptive:
+  adaptive_reveal:
     game.cops: 1
     strategy: cabal
     strategy.reveal: adaptive

@@ -35,6 +35,7 @@ from .lanes import (
     mafia_have_won,
     play_without_roles,
     u32,
+    update,
     whole_vectors,
 )
 from .rules import Village
@@ -184,10 +185,11 @@ def _hidden_round(
 
         after = fallback if max(lynched, killed) == u32(COP) else u32(HIDDEN)
         after = u32(WON) if mafia <= u32(rules.beaten_at) else after
-        if hiding:
-            lanes[PHASE + lane] = u32(LOST) if lost else after
-            lanes[ALIVE + lane], lanes[MAFIA + lane] = u32(at_dusk - kills), mafia
-            lanes[FOUND + lane], lanes[CLEARED + lane] = found, cleared
+        update(lanes, PHASE + lane, u32(LOST) if lost else after, hiding)
+        update(lanes, ALIVE + lane, u32(at_dusk - kills), hiding)
+        update(lanes, MAFIA + lane, mafia, hiding)
+        update(lanes, FOUND + lane, found, hiding)
+        update(lanes, CLEARED + lane, cleared, hiding)
 
 
 @kernel
@@ -216,9 +218,9 @@ def _rule(lanes: Lanes, live: int, rules: Rules, tactics: Tactics) -> None:
                 # A majority stays one, as every lynch falls outside it.
                 won = (left <= u32(rules.beaten_at)) | (cleared > outside)
                 after = fallback if outvoted else u32(WON) if won else u32(CABAL)
-                lanes[PHASE + lane] = after if ruling else phase
-                if ruling & ~outvoted:
-                    lanes[ALIVE + lane], lanes[MAFIA + lane] = u32(alive - u32(1 + kills)), left
+                update(lanes, PHASE + lane, after, ruling)
+                update(lanes, ALIVE + lane, u32(alive - u32(1 + kills)), ruling & ~outvoted)
+                update(lanes, MAFIA + lane, left, ruling & ~outvoted)
                 lanes[FOUND + lane] = u32(found - min(found, u32(1)))
                 lanes[CLEARED + lane] = u32(cleared - u32(kills & u32(killed)))
         live = gather(lanes, live, CABAL)

@@ -88,6 +88,13 @@ def play_without_roles(lanes: Lanes, rules: Rules, stream: np.uint64, first: int
 
 
 @inlined
+def update(lanes: Lanes, place: int, value: int, playing: bool) -> None:
+    """Store either way, as masked stores are slow without AVX-512."""
+    old = lanes[place]
+    lanes[place] = value if playing else old
+
+
+@inlined
 def mafia_have_won(rules: Rules, alive: int, mafia: int) -> bool:
     return u32(mafia + mafia) >= u32(alive + u32(rules.lead_to_win))
 

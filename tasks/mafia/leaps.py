@@ -42,7 +42,7 @@ def count_wins(game: Village, alive: int, stream: int, first: int, count: int) -
 def _tables(game: Village, alive: int) -> Tables:
     counts = range(game.mafia, game.beaten_at, -1)
     at_dawn = np.arange(alive, 0, -2)
-    buckets = min(16 * game.players, MOST_GUIDE_ENTRIES // len(counts))
+    buckets = min(6 * game.players, MOST_GUIDE_ENTRIES // len(counts))
     all_missed = np.zeros((len(counts), len(at_dawn) + 3))
     guide = np.empty((len(counts), buckets + 1), np.uint32)
     shift = np.empty(len(counts), np.int64)

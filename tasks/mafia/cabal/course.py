@@ -20,6 +20,8 @@ Floats = NDArray[np.float64]
 
 NEGLIGIBLE = 1e-16
 """A count that is less likely than this on some day is left out on that day."""
+VANISHING = 1e-200
+"""Smaller binomial chances count as 0, which keeps clear of slow subnormal floats."""
 
 
 class Box(NamedTuple):
@@ -33,6 +35,27 @@ class Box(NamedTuple):
     def joined(self, other: "Box") -> "Box":
         pairs = zip(self, other, strict=True)
         return Box(*((min(one[0], two[0]), max(one[1], two[1])) for one, two in pairs))
+
+
+class Chances(NamedTuple):
+    """Town's chance by unchecked mafia, found mafia and cleared players, with a border of zeros."""
+
+    values: Floats
+    corner: tuple[int, int, int]
+
+    def on(self, box: Box) -> "Chances":
+        corner = box.unchecked[0] - 1, box.found[0] - 1, box.cleared[0] - 1
+        values = np.zeros([end - first + 2 for first, end in box[:3]])
+        target, source = [], []
+        for new, size, old, old_size in zip(
+            corner, values.shape, self.corner, self.values.shape, strict=True
+        ):
+            first = max(new, old)
+            end = max(first, min(new + size, old + old_size))
+            target.append(slice(first - new, end - new))
+            source.append(slice(first - old, end - old))
+        values[tuple(target)] = self.values[tuple(source)]
+        return Chances(values, corner)
 
 
 @dataclass(frozen=True)
@@ -85,23 +108,15 @@ def dawns(game: Setup) -> Iterator[Dawn]:
     """
     others, checks, spared = game.players - 1, 0, 1.0
     fewest, checked = 0, np.ones(1)
-    lynch = game.start == "day"
-    if lynch:
-        yield Dawn(game.players, 0, 1.0, 0, checked, 0.0, 0.0)
-    while not game.mafia_have_won(others + 2 - lynch - game.deaths_per_round, game.beaten_at + 1):
-        if lynch:
-            fewest, checked = _after_death(fewest, checked, others)
-            spared, others = spared * (1 - 1 / others), others - 1
-        fewest, checked, checks = fewest + 1, checked.copy(), checks + 1
-        if fewest + len(checked) - 1 > others:  # With nobody left to check, the count stays.
-            fewest, checked = fewest - 1, np.append(0.0, checked)
-            checked[-2] += checked[-1]
-            checked = checked[:-1]
-        if not game.nightless:
-            fewest, checked = _after_death(fewest, checked, others)
-            others -= 1
-        lynch = True
+    if game.start == "night":
+        fewest, checked = _after_night(game, fewest, checked, others)
+        others, checks = game.at_first_dawn - 1, 1
+    while not game.mafia_have_won(others + 1, game.beaten_at + 1):
         yield Dawn(others + 1, checks, spared, fewest, checked, *_moments(fewest, checked))
+        fewest, checked = _after_death(fewest, checked, others)
+        fewest, checked = _after_night(game, fewest, checked, others - 1)
+        spared *= 1 - 1 / others
+        others, checks = others - game.deaths_per_round, checks + 1
 
 
 def without_cop(game: Setup, plan: Plan, alive: int, most_mafia: int) -> Floats:
@@ -109,6 +124,18 @@ def without_cop(game: Setup, plan: Plan, alive: int, most_mafia: int) -> Floats:
     if plan.play_on:
         return town_win_chances(game, alive, most_mafia)
     return (np.arange(most_mafia + 1) <= game.beaten_at).astype(float)
+
+
+def _after_night(game: Setup, fewest: int, checked: Floats, others: int) -> tuple[int, Floats]:
+    if fewest + len(checked) <= others:
+        fewest += 1
+    else:  # Where nobody is left to check, the count stays.
+        shifted = np.append(0.0, checked[:-1])
+        shifted[-1] += checked[-1]
+        checked = shifted
+    if game.nightless or not others:
+        return fewest, checked
+    return _after_death(fewest, checked, others)
 
 
 def _after_death(fewest: int, checked: Floats, others: int) -> tuple[int, Floats]:
@@ -137,16 +164,14 @@ def binomial(trials: int, chance: float) -> Floats:
     mode = min(trials, int((trials + 1) * chance))
     chances[mode] = 1
     for count in range(mode, trials):
-        chances[count + 1] = chances[count] * (
-            (trials - count) * chance / ((count + 1) * (1 - chance))
-        )
-        if chances[count + 1] < 1e-200:
+        ratio = (trials - count) * chance / ((count + 1) * (1 - chance))
+        chances[count + 1] = chances[count] * ratio
+        if chances[count + 1] < VANISHING:
             break
     for count in range(mode, 0, -1):
-        chances[count - 1] = chances[count] * (
-            count * (1 - chance) / ((trials - count + 1) * chance)
-        )
-        if chances[count - 1] < 1e-200:
+        ratio = count * (1 - chance) / ((trials - count + 1) * chance)
+        chances[count - 1] = chances[count] * ratio
+        if chances[count - 1] < VANISHING:
             break
     scale = 1 / chances.sum()
     for count in range(trials + 1):

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...jit import kernel
 from ..rules import Village
-from .course import NEGLIGIBLE, Box, Dawn, Floats, binomial, dawns, without_cop
+from .course import NEGLIGIBLE, VANISHING, Box, Dawn, Floats, binomial, dawns, without_cop
 from .plan import Plan
 from .rule import Worth, worth_of_reveals, worth_row
 
@@ -37,8 +37,11 @@ def solve(game: Village, plan: Plan) -> tuple[int, float]:
 
 
 def _hiding(game: Village, plan: Plan) -> Iterator[tuple[float, Floats]]:
-    """For each dawn, town's chance from games that are over or have lost their cop, and the
-    chance of each mafia count in the others."""
+    """Two things for each dawn, and for one after the last.
+
+    They are town's chance from the games that are over or have lost their cop, and the chance of
+    each count of mafia in the other games.
+    """
     counts = np.arange(game.mafia + 1)
     mafia, settled = (counts == game.mafia).astype(float), 0.0
     alive, lynch = game.players, game.start == "day"
@@ -68,7 +71,7 @@ def _worth_of_reveal(dawn: Dawn, mafia: Floats, box: Box, worth: Worth) -> float
     share = (dawn.checked_mean + 1) / (others + 2)
     weights = np.zeros(others + box.found[1] + 1)
     independent = binomial(others, share)[fewest : fewest + len(dawn.checked)]
-    weights[fewest : fewest + len(dawn.checked)] = dawn.checked / np.maximum(independent, 1e-200)
+    weights[fewest : fewest + len(dawn.checked)] = dawn.checked / np.maximum(independent, VANISHING)
     return _expected(mafia, weights, others, share, box, worth)
 
 

@@ -1,13 +1,11 @@
 """Writing down an adaptive cop's choices while they are solved, from the last dawn to the first."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from ...jit import kernel
 from ..rules import Setup
-from .course import Box, found_range
+from .course import Box, Chances, found_range
 from .plan import Ripe
 from .rule import Worth, worth_row
 
@@ -28,7 +26,7 @@ class PolicyWriter:
         self._rows, self._count = np.zeros((0, len(Ripe._fields)), np.int32), 0
         self._latest = np.full((most_mafia + 1, most_mafia + 1, 2), -1, np.int32)
 
-    def add_dawn(self, alive: int, listed: Box, hiding: Any, box: Box, worth: Worth) -> None:
+    def add_dawn(self, alive: int, listed: Box, hiding: Chances, box: Box, worth: Worth) -> None:
         """`hiding` holds town's chances if the cop hides today; `worth` is for the wider `box`."""
         unchecked, found, cleared = (end - first for first, end in listed[:3])
         if (most := self._count + unchecked * found * cleared) > len(self._rows):
@@ -53,7 +51,7 @@ def _add_dawn(
     latest: Integers,
     day: tuple[int, int, int, int],
     listed: Box,
-    hiding: Any,
+    hiding: Chances,
     box: Box,
     worth: Worth,
 ) -> int:

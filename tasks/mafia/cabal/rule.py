@@ -37,7 +37,9 @@ def worth_of_reveals(
     most_mafia, step = hull.mafia[1] - 1, game.deaths_per_round
     # By mafia and cleared, with no found mafioso to lynch. Entries past a majority stay at 1.
     dawn, dusk = np.ones((2, most_mafia + 1, hull.cleared[1]))
-    found_first = _FoundFirst(game, boxes, hull) if plan.lynch_found else None
+    # The order of lynches matters only to a cabal that can rule, and can be killed.
+    matters = not game.nightless and any(box.cleared[1] > box.mafia[0] for box in boxes.values())
+    found_first = _FoundFirst(game, boxes, hull) if plan.lynch_found and matters else None
     for day in range(game.at_first_dawn // step, min(boxes) - 1, -1):
         alive = game.at_first_dawn - step * day
         outvoted = without_cop(game, plan, alive - step, most_mafia)
@@ -63,16 +65,17 @@ class _FoundFirst:
         self.game = game
         self.fewest_unchecked, unchecked_end = hull.unchecked
         self.fewest_cleared = max(0, min(box.cleared[0] - box.found[1] for box in boxes.values()))
-        cleared = hull.cleared[1] - self.fewest_cleared
-        self.dusk = np.zeros((unchecked_end - self.fewest_unchecked, hull.found[1], cleared))
         self.reached: dict[int, Box] = {}
         day, reached = min(boxes), boxes[min(boxes)]
         while reached.found[1] > 0:
             self.reached[day] = reached
             day += 1
-            found, mafia = (0, reached.found[1] - 1), (0, reached.mafia[1] - 1)
-            reached = reached._replace(found=found, mafia=mafia)
+            found = max(0, reached.found[0] - 1), reached.found[1] - 1
+            reached = reached._replace(found=found, mafia=(0, reached.mafia[1] - 1))
             reached = reached.joined(boxes.get(day, reached))
+        slots = max(box.found[1] - box.found[0] for box in self.reached.values())
+        cleared = hull.cleared[1] - self.fewest_cleared
+        self.dusk = np.zeros((unchecked_end - self.fewest_unchecked, slots, cleared))
 
     def step_back(self, day: int, alive: int, dusk: Floats, outvoted: Floats) -> None:
         if reached := self.reached.get(day):
@@ -119,7 +122,7 @@ def _step_back_found(
     end = reached.cleared[1] - fewest_cleared
     dawn = np.empty(end)
     for unchecked in range(*reached.unchecked):
-        for found in range(min(reached.found[1], reached.mafia[1] - unchecked)):
+        for found in range(reached.found[0], min(reached.found[1], reached.mafia[1] - unchecked)):
             mafia = unchecked + found
             row = dusk[unchecked - fewest_unchecked, (day + found) % dusk.shape[1]]
             if found == 0 or mafia <= beaten_at:

@@ -10,34 +10,13 @@ import numpy as np
 
 from ...jit import kernel
 from ..rules import Setup
-from .course import NEGLIGIBLE, Box, Dawn, Floats, dawns, found_range, without_cop
+from .course import NEGLIGIBLE, Box, Chances, Dawn, Floats, dawns, found_range, without_cop
 from .plan import Plan
 from .policy import UNLISTED, Integers, PolicyWriter
 from .rule import Worth, worth_of_reveals, worth_row
 
 
-class Chances(NamedTuple):
-    """Town's chance by unchecked mafia, found mafia and cleared players, with a border of zeros."""
-
-    values: Floats
-    corner: tuple[int, int, int]
-
-    def on(self, box: Box) -> "Chances":
-        corner = box.unchecked[0] - 1, box.found[0] - 1, box.cleared[0] - 1
-        values = np.zeros([end - first + 2 for first, end in box[:3]])
-        target, source = [], []
-        for new, size, old, old_size in zip(
-            corner, values.shape, self.corner, self.values.shape, strict=True
-        ):
-            first = max(new, old)
-            end = max(first, min(new + size, old + old_size))
-            target.append(slice(first - new, end - new))
-            source.append(slice(first - old, end - old))
-        values[tuple(target)] = self.values[tuple(source)]
-        return Chances(values, corner)
-
-
-class Round(NamedTuple):
+class HiddenRound(NamedTuple):
     """What a hidden round depends on."""
 
     at_dusk: int
@@ -56,7 +35,7 @@ def solve(game: Setup, plan: Plan, counts: range) -> tuple[list[float], Integers
         kills = game.deaths_per_round - 1
         cop_dead = without_cop(game, plan, at_dusk - kills, counts[-1])
         earlier = chances.on(box)
-        _hidden_round(earlier, box, Round(at_dusk, kills, game.beaten_at, cop_dead), lynch)
+        _hidden_round(earlier, box, HiddenRound(at_dusk, kills, game.beaten_at, cop_dead), lynch)
         return earlier
 
     for day, worth in _worth_of_reveals(game, plan, course, boxes):
@@ -104,11 +83,12 @@ def _worth_of_reveals(
 
 
 @kernel
-def _hidden_round(chances: Chances, box: Box, rules: Round, lynch: bool) -> None:
+def _hidden_round(chances: Chances, box: Box, rules: HiddenRound, lynch: bool) -> None:
     """Turn the chances at tomorrow's dawn into today's, or without a lynch into those at dusk.
 
     The kill, the check and the lynch are undone in turn for one count of unchecked mafia at a
-    time, so that their tables stay in the processor's cache.
+    time, so that their tables stay in the processor's cache. Those that end in `_fewer` are for one
+    unchecked mafioso fewer.
     """
     values, (_, found_corner, cleared_corner) = chances
     _, founds, cleareds = values.shape

@@ -17,6 +17,7 @@ from .shards import Band, CabalGames, solver
 MOST_PLAYERS = 10_000
 MOST_PLAYERS_FOR_EVERY_DAY = 2_000
 """For `adaptive`, and for `best` with `lynch_found`, which tabulate the states of all days."""
+MOST_PLAYERS_TIMES_MAFIA = 10**7
 
 
 def solve(game: Village, strategy: Cabal, task: Solve) -> Task:
@@ -101,6 +102,12 @@ class _Solution:
     def __post_init__(self) -> None:
         _check_choice_of_day(self.game, self.plan)
         check_size(self.game, MOST_PLAYERS, "a game with a cop is solved")
+        size = self.game.players * self.game.mafia
+        if self.plan.reveal == "public" and size > MOST_PLAYERS_TIMES_MAFIA:
+            raise Refused(
+                f"game.mafia={self.game.mafia}: strategy=public_cabal is solved while players "
+                f"times mafia is at most {MOST_PLAYERS_TIMES_MAFIA:,}; use task=simulate"
+            )
 
     def rounds(self) -> Rounds[Result]:
         shard = solver(self.game, self.plan)

@@ -260,6 +260,7 @@ def test_a_cop_who_never_reveals_and_plays_on_is_worth_nothing():
         (village(9, 2, lynch="optional"), Cabal(), "game.lynch=optional.*play_on"),
         (village(10_001, 2), Cabal(), "10,000 players; use task=simulate"),
         (village(10_001, 2), PublicCabal(), "10,000 players; use task=simulate"),
+        (village(10_000, 1001), PublicCabal(), "players times mafia.*task=simulate"),
         (village(2001, 2), Cabal(reveal="adaptive"), "2,000 players; use task=simulate"),
         (village(2001, 2), Cabal(reveal="best", **BOTH), "lynch_found=true.*2,000 players"),
     ],
