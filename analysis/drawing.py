@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from . import marks, wording
 from .figures import Plot
-from .heat import MOST_NAMED_LINES, heat
+from .heat import CHARACTER, MOST_NAMED_LINES, heat
 from .marks import GREY, INK, Legend
 from .rows import Rows
 from .series import name_of, words
@@ -128,12 +128,16 @@ def _panels(figure: Figure, plot: Plot, legend: Legend) -> tuple[float, float]:
         drawn.append(axes)
     if view.kind == "heat" and plot.rows.is_numeric(view.y[0]):
         figure.colorbar(drawn[0].images[0], ax=drawn, label=y_name, aspect=30, pad=0.02)
+    if is_listing:
+        longest = max(len(label.get_text()) for axes in drawn for label in axes.get_yticklabels())
+        width = max(width, 5.2 + CHARACTER * longest)
     return width, sum(heights) + 0.5
 
 
 def _height(view: FigureView, rows: Rows, across: int) -> float:
     if view.kind in ("dots", "bars"):
-        return 0.55 + rows.count(view.x) * (0.1 + 0.14 * rows.count(view.series) * len(view.y))
+        mark = 0.14 if marks.has_captions(view, rows) else 0.04
+        return 0.55 + rows.count(view.x) * (0.12 + mark * rows.count(view.series) * len(view.y))
     lines = rows.count(view.series) if view.kind == "heat" else 0
     return max(3.7 / across**0.5, 0.22 * lines if lines <= MOST_NAMED_LINES else 0)
 

@@ -78,7 +78,10 @@ def curves(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
         scale = _scale(reference, drawn[0].rows.numbers(view.x[0]), drawn[0].y)
         name = show(reference.name) or _formula(scale, reference.power, words(view.x[0]))
         style = {"linestyle": DASHES[index % len(DASHES)], "color": GREY, "linewidth": 1.1}
-        [legend.others[name]] = axes.plot(along, scale * along**reference.power, **style)
+        if reference.power == 0:
+            legend.others[name] = axes.axhline(scale, **style)
+        else:
+            [legend.others[name]] = axes.plot(along, scale * along**reference.power, **style)
     if "x" in view.log:
         axes.set_xscale("log", nonpositive="mask")
     if "y" in view.log:
@@ -112,6 +115,11 @@ def _published(axes: Axes, at: np.ndarray, series: Series, legend: Legend, uprig
     (axes.vlines if upright else axes.hlines)(at, low, high, color=INK, linewidth=0.9)
 
 
+def has_captions(view: FigureView, rows: Rows) -> bool:
+    """Whether dots or bars are few enough to have their values written beside them."""
+    return rows.count(view.x) * rows.count(view.series) * len(view.y) <= 2 * FEW_POINTS
+
+
 def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
     """Dots or bars, with the categories down the side, where long names stay readable."""
     order = list(dict.fromkeys(categories(rows, view.x)))
@@ -129,7 +137,7 @@ def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
             [legend.series[series.name]] = axes.plot(series.y, at, linestyle="", **looks)
         axes.hlines(at, series.low, series.high, color=INK if view.kind == "bars" else colour)
         _published(axes, at, series, legend, upright=False)
-        if len(rows) * len(view.y) <= 2 * FEW_POINTS:
+        if has_captions(view, rows):
             ends = np.fmax(series.high, series.published[1])
             for text, end, height in zip(series.captions(), ends, at, strict=True):
                 beside = {"xytext": (8, 0), "textcoords": "offset points", "va": "center"}

@@ -1,5 +1,6 @@
 """The numbers of a planned figure: each series with its name, intervals and published values."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -107,7 +108,9 @@ def _bare(column: str, value: object) -> str:
     if column == "label":
         return words(show(value))
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return " + ".join(map(show, value)) or f"no {words(column)}"
+        counts = Counter(map(show, value))
+        names = (name if count == 1 else f"{count} × {name}" for name, count in counts.items())
+        return " + ".join(names) or f"no {words(column)}"
     return show(value)
 
 

@@ -60,7 +60,7 @@ def lay_out(sweep: Sweep, view: TableView, most_rows: int | None) -> Layout:
     tables, shown = [], []
     for title, part in _parts(rows, view):
         constants = part.constants(parameters)
-        columns = _columns(part, view, sweep.parameters)
+        columns = _columns(part, view, ["label", *sweep.parameters])
         constants = {name: value for name, value in constants.items() if name not in columns}
         shown.append(part[:most_rows])
         tables.append(_table(title, settings(constants), part, shown[-1], columns))
@@ -135,19 +135,24 @@ def _cut(rows: Rows, shown: Rows) -> str:
 
 
 def _parts(rows: Rows, view: TableView) -> Iterator[tuple[str, Rows]]:
-    for key, part in rows.groups(["label"]):
-        label, part = show(key["label"]), part.sorted(view.sort)
-        if view.nearest is None:
-            yield label, part
-            continue
-        low, high, target = part.numbers("low"), part.numbers("high"), view.nearest
-        bounded = part.matching("basis", "bounded")
-        distance = np.abs(part.numbers("win_chance") - target)
-        distance[bounded] = np.abs(np.clip(target, low, high) - target)[bounded]
-        order = np.argsort(distance, kind="stable")
-        for title, mask in (f"nearest to {target:g}", ~bounded), ("only bounded", bounded):
-            if mask.any():
-                yield f"{label}, {title}" if label else title, part[order[mask[order]]]
+    """A part for each label, unless all rows are ranked together or no label has two."""
+    if view.nearest is not None:
+        yield from _nearest(rows.sorted(view.sort), view.nearest)
+    elif rows.count(["label"]) == len(rows) > 1:
+        yield "", rows.sorted(view.sort)
+    else:
+        for key, part in rows.groups(["label"]):
+            yield show(key["label"]), part.sorted(view.sort)
+
+
+def _nearest(rows: Rows, target: float) -> Iterator[tuple[str, Rows]]:
+    bounded = rows.matching("basis", "bounded")
+    closest = np.clip(target, rows.numbers("low"), rows.numbers("high"))
+    distance = np.abs(np.where(bounded, closest, rows.numbers("win_chance")) - target)
+    order = np.argsort(distance, kind="stable")
+    for title, mask in (f"nearest to {target:g}", ~bounded), ("only bounded", bounded):
+        if mask.any():
+            yield title, rows[order[mask[order]]]
 
 
 def _columns(rows: Rows, view: TableView, parameters: Sequence[str]) -> list[str]:

@@ -72,9 +72,14 @@ def test_chosen_columns_are_joined_by_those_that_tell_rows_apart(sweep_of):
     )
 
 
+def test_parts_of_one_point_each_share_a_table(sweep_of):
+    rows = [{"label": f"by {start}", "start": start, "exact": "1/2"} for start in ("day", "night")]
+    assert words(sweep_of(rows)).endswith("by day day 0.500000 1/2 by night night 0.500000 1/2")
+
+
 def test_nearest_comes_first_and_mere_bounds_are_apart(sweep_of):
     rows = [{"exact": "9/10"}, {"bounded": ("1/2", "1")}, {"exact": "2/5"}, {"exact": "11/20"}]
-    rows = [row | {"players": players} for players, row in enumerate(rows)]
+    rows = [row | {"players": n, "label": "ab"[n % 2]} for n, row in enumerate(rows)]
     _, exact, bounded = summary(sweep_of(rows, table={"nearest": 0.5})).split("\n\n")
     assert [line.split()[-1] for line in exact.splitlines()[-3:]] == ["11/20", "2/5", "9/10"]
     assert bounded.startswith("only bounded: players=1")
