@@ -84,7 +84,7 @@ def make_plan(spec: Spec) -> Plan:
         raise next(iter(skipped.reasons.values()), Refused("where: the filter leaves no point"))
 
     grids = [(points, kept) for points, kept in grids if any(kept)]
-    taken = (each.column for points, _ in grids for each in points.constructor.parameters.values())
+    taken = (name for points, _ in grids for name in points.columns)
     parameters = list(dict.fromkeys([*GROUPS, *taken]))
     free = list(dict.fromkeys(name for points, _ in grids for name in points.free_columns))
     if clash := set(parameters).intersection(free):

@@ -36,6 +36,13 @@ class Points:
             if name in (*constructors.TAKEN_COLUMNS, *CHANCE_COLUMNS):
                 raise Refused(f"columns.{name}: a result column has that name; choose another")
 
+    @property
+    def columns(self) -> list[str]:
+        """The parameters' columns: the axes first, and then the others as the config lists them."""
+        taken = self.constructor.parameters
+        keys = dict.fromkeys([*self._swept, *self._fixed, *taken])
+        return [taken[key].column for key in keys if key in taken]
+
     def __iter__(self) -> Iterator[Values]:
         """Each combination of the axes, before the filter. The same dicts are filled anew."""
         values: Values = {group: {} for group in (*GROUPS, "columns", "")}
