@@ -95,12 +95,20 @@ def bench_cabal():
 
 
 def bench_adaptive():
-    """1,000 players, every mafia count to 160, with policies saved: the whole command, one core."""
-    adaptive = *COP, "strategy.reveal=adaptive", *QUIETLY
-    run(*adaptive, *SWITCHES, "game.players=40")  # Compiles the kernels.
-    sweep = run("-m", *adaptive, "game.players=1000", "game.mafia=range(1,161)", cores=1)
-    yield Measurement("Mafia, `adaptive` for 160 counts", sweep.seconds, "s", at_most=5)
-    yield Measurement("Mafia, `adaptive` for 160 counts", sweep.peak_gb, "GB", at_most=2)
+    """1,000 players, every mafia count to 160, with their policies; the command has one core."""
+    games = [Village(players=1000, mafia=count, cops=1) for count in range(1, 161)]
+    mafia.solve(Village(players=40, cops=1), Cabal(reveal="adaptive", **BOTH))
+    what = "Mafia, `adaptive` for 160 counts"
+    for name, switches in {"from Python": {}, "from Python, with both switches": BOTH}.items():
+        strategy = Cabal(reveal="adaptive", **switches)
+        taken = seconds(
+            lambda strategy=strategy: all(mafia.solve(game, strategy) for game in games)
+        )
+        yield Measurement(f"{what}, {name}", taken, "s", at_most=5)
+    grid = "game.players=1000", "game.mafia=range(1,161)", "strategy.reveal=adaptive"
+    sweep = run("-m", *grid, *COP, *QUIETLY, cores=1)
+    yield Measurement(f"{what}, the whole command", sweep.seconds, "s", at_most=5)
+    yield Measurement(f"{what}, the whole command", sweep.peak_gb, "GB", at_most=2)
 
 
 def long_cabal_limits():

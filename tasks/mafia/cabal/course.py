@@ -22,6 +22,8 @@ NEGLIGIBLE = 1e-16
 """A count that is less likely than this on some day is left out on that day."""
 VANISHING = 1e-200
 """Smaller binomial chances count as 0, which keeps clear of slow subnormal floats."""
+ROOM = 8
+"""Spare counts on each side of a table, so that it serves for several days."""
 
 
 class Box(NamedTuple):
@@ -38,14 +40,18 @@ class Box(NamedTuple):
 
 
 class Chances(NamedTuple):
-    """Town's chance by unchecked mafia, found mafia and cleared players, with a border of zeros."""
+    """Town's chance by unchecked mafia, found mafia and cleared players, counted from `corner`."""
 
     values: Floats
     corner: tuple[int, int, int]
 
-    def on(self, box: Box) -> "Chances":
-        corner = box.unchecked[0] - 1, box.found[0] - 1, box.cleared[0] - 1
-        values = np.zeros([end - first + 2 for first, end in box[:3]])
+    def covering(self, box: Box) -> "Chances":
+        """These chances, moved to a new table if `box` and a border around it do not fit."""
+        sides = zip(box[:3], self.corner, self.values.shape, strict=True)
+        if all(start < first and end < start + size for (first, end), start, size in sides):
+            return self
+        corner = box.unchecked[0] - ROOM, box.found[0] - ROOM, box.cleared[0] - ROOM
+        values = np.zeros([end - first + 2 * ROOM for first, end in box[:3]])
         target, source = [], []
         for new, size, old, old_size in zip(
             corner, values.shape, self.corner, self.values.shape, strict=True
@@ -150,6 +156,12 @@ def _moments(fewest: int, checked: Floats) -> tuple[float, float]:
     counts = np.arange(fewest, fewest + len(checked))
     mean = float((counts * checked).sum())
     return mean, float(np.sqrt(((counts - mean) ** 2 * checked).sum()))
+
+
+@inlined
+def chances_row(chances: Chances, unchecked: int, found: int, fewest_cleared: int) -> Floats:
+    values, corner = chances
+    return values[unchecked - corner[0], found - corner[1], fewest_cleared - corner[2] :]
 
 
 @inlined

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ...jit import kernel
 from ..rules import Setup
-from .course import Box, Chances, found_range
+from .course import Box, Chances, chances_row, found_range
 from .plan import Ripe
 from .rule import Worth, worth_row
 
@@ -60,12 +60,11 @@ def _add_dawn(
     It may if it covers all the listed counts of cleared players on each of its dawns.
     """
     alive, step, players, beaten_at = day
-    values, corner = hiding
     fewest = listed.cleared[0]
     for unchecked in range(*listed.unchecked):
         for found in range(*found_range(listed, unchecked)):
             mafia = unchecked + found
-            hide = values[unchecked - corner[0], found - corner[1], fewest - corner[2] :]
+            hide = chances_row(hiding, unchecked, found, fewest)
             reveal = worth_row(worth, box, unchecked, found, fewest)
             end = min(listed.cleared[1], alive - mafia) - fewest if mafia > beaten_at else 0
             first_ripe, last_unripe = end, -1

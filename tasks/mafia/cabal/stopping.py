@@ -10,7 +10,17 @@ import numpy as np
 
 from ...jit import kernel
 from ..rules import Setup
-from .course import NEGLIGIBLE, Box, Chances, Dawn, Floats, dawns, found_range, without_cop
+from .course import (
+    NEGLIGIBLE,
+    Box,
+    Chances,
+    Dawn,
+    Floats,
+    chances_row,
+    dawns,
+    found_range,
+    without_cop,
+)
 from .plan import Plan
 from .policy import UNLISTED, Integers, PolicyWriter
 from .rule import Worth, worth_of_reveals, worth_row
@@ -34,7 +44,7 @@ def solve(game: Setup, plan: Plan, counts: range) -> tuple[list[float], Integers
     def step_back(box: Box, at_dusk: int, lynch: bool) -> Chances:
         kills = game.deaths_per_round - 1
         cop_dead = without_cop(game, plan, at_dusk - kills, counts[-1])
-        earlier = chances.on(box)
+        earlier = chances.covering(box)
         _hidden_round(earlier, box, HiddenRound(at_dusk, kills, game.beaten_at, cop_dead), lynch)
         return earlier
 
@@ -48,8 +58,8 @@ def solve(game: Setup, plan: Plan, counts: range) -> tuple[list[float], Integers
     if game.start == "night":
         start = Box((0, counts.stop), (0, 2), (0, 2), (counts.start, counts.stop))
         chances = step_back(start, game.players, lynch=False)
-    start = chances.on(Box((counts.start, counts.stop), (0, 1), (0, 1), (0, 0)))
-    return np.minimum(start.values[1:-1, 1, 1], 1).tolist(), policy.rows()
+    start = chances.covering(Box((counts.start, counts.stop), (0, 1), (0, 1), (0, 0)))
+    return [min(1.0, float(chances_row(start, mafia, 0, 0)[0])) for mafia in counts], policy.rows()
 
 
 def _after_lynch(box: Box) -> Box:
@@ -90,57 +100,48 @@ def _hidden_round(chances: Chances, box: Box, rules: HiddenRound, lynch: bool) -
     time, so that their tables stay in the processor's cache. Those that end in `_fewer` are for one
     unchecked mafioso fewer.
     """
-    values, (_, found_corner, cleared_corner) = chances
-    _, founds, cleareds = values.shape
-    before_kill, before_kill_fewer = np.zeros((founds, cleareds)), np.zeros((founds, cleareds))
-    at_dusk, at_dusk_fewer = np.zeros((founds, cleareds)), np.zeros((founds, cleareds))
-    cleared = np.arange(cleared_corner, cleared_corner + cleareds) * 1.0
-    alive = rules.at_dusk
-    for layer, unchecked in enumerate(range(*box.unchecked), 1):
-        dawn = values[layer]
-        first_row = max(1, box.mafia[0] - unchecked - found_corner)
-        rows = range(first_row, min(founds - 1, box.mafia[1] - unchecked - found_corner))
-        for row in rows:
-            found = found_corner + row
-            mafia = unchecked + found
+    first_found, first_cleared = box.found[0] - 1, box.cleared[0] - 1
+    shape = box.found[1] + 1 - first_found, box.cleared[1] + 1 - first_cleared
+    before_kill, before_kill_fewer = np.zeros(shape), np.zeros(shape)
+    at_dusk, at_dusk_fewer = np.zeros(shape), np.zeros(shape)
+    cleared, alive = np.arange(first_cleared, box.cleared[1] + 1) * 1.0, rules.at_dusk
+    for unchecked in range(*box.unchecked):
+        for found in range(*found_range(box, unchecked)):
+            row, mafia = found - first_found, unchecked + found
             if mafia <= rules.beaten_at:
                 at_dusk[row, :] = 1
                 continue
+            dawn = chances_row(chances, unchecked, found, first_cleared)
             town, cop_dead = alive - mafia, rules.without_cop[mafia]
-            end = min(cleareds - 1, town - cleared_corner)
-            each = rules.kills / max(town, 1)
+            end, each = min(box.cleared[1], town) - first_cleared, rules.kills / max(town, 1)
             for at in range(1, end):
-                spared = dawn[row, at]
-                change = cleared[at] * (dawn[row, at - 1] - spared) + (cop_dead - spared)
-                before_kill[row, at] = spared + each * change
+                change = cleared[at] * (dawn[at - 1] - dawn[at]) + (cop_dead - dawn[at])
+                before_kill[row, at] = dawn[at] + each * change
             for at in range(1, end):
                 unchecked_town = town - 1 - cleared[at]
                 checked = unchecked * before_kill_fewer[row + 1, at]
                 checked += unchecked_town * before_kill[row, at + 1]
                 choices = unchecked + unchecked_town
                 at_dusk[row, at] = checked / choices if choices else before_kill[row, at]
-        for row in rows:
-            found = found_corner + row
-            mafia = unchecked + found
+        for found in range(*found_range(box, unchecked)):
+            row, mafia = found - first_found, unchecked + found
+            dawn = chances_row(chances, unchecked, found, first_cleared)
             town, cop_dead, each = alive + 1 - mafia, rules.without_cop[mafia], 1 / (alive + 1)
-            if not lynch:
-                dawn[row, :] = at_dusk[row]
-                continue
-            for at in range(1, min(cleareds - 1, town - cleared_corner)):
+            for at in range(1, min(box.cleared[1], town) - first_cleared):
                 lynched = cop_dead + unchecked * at_dusk_fewer[row, at]
                 lynched += found * at_dusk[row - 1, at] + cleared[at] * at_dusk[row, at - 1]
-                dawn[row, at] = each * (lynched + (town - 1 - cleared[at]) * at_dusk[row, at])
+                lynched += (town - 1 - cleared[at]) * at_dusk[row, at]
+                dawn[at] = each * lynched if lynch else at_dusk[row, at]
         before_kill, before_kill_fewer = before_kill_fewer, before_kill
         at_dusk, at_dusk_fewer = at_dusk_fewer, at_dusk
 
 
 @kernel
 def _reveal_where_better(chances: Chances, box: Box, worth: Worth, alive: int) -> None:
-    values, corner = chances
     fewest = box.cleared[0]
     for unchecked in range(*box.unchecked):
         for found in range(*found_range(box, unchecked)):
-            hide = values[unchecked - corner[0], found - corner[1], fewest - corner[2] :]
+            hide = chances_row(chances, unchecked, found, fewest)
             reveal = worth_row(worth, box, unchecked, found, fewest)
             for index in range(min(box.cleared[1], alive - unchecked - found) - fewest):
                 hide[index] = max(hide[index], reveal[index])
