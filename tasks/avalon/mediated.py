@@ -7,17 +7,17 @@ from itertools import combinations
 from ..contract import Chance, Result, Rounds, Task
 from ..equilibrium.solve import ITERATIONS, Equilibrium, Scene, refuse_if_large
 from .guesses import GUESSES, guess_sizes_in_turn
-from .mediated_game import MediatedAvalon, Stage
+from .mediated_game import LOST, WON, MediatedAvalon, Stage
 from .rules import QUESTS_TO_WIN, Table, listed
 
 CARDS = {"merlin": "m", "percival": "p", "servant": ".", "mordred": "D", "morgana": "G"}
 SIX_PLAYER_QUESTS = [(2, 1), (3, 1), (4, 1), (3, 1), (4, 1)]
 SIX_PLAYER_STAGES = (
     Stage(3, 1, passed=1, failed=3),
-    Stage(4, 1, passed=True, failed=2),
-    Stage(3, 1, passed=True, failed=4),
-    Stage(4, 1, passed=True, failed=4),
-    Stage(4, 1, passed=True, failed=False),
+    Stage(4, 1, passed=WON, failed=2),
+    Stage(3, 1, passed=WON, failed=4),
+    Stage(4, 1, passed=WON, failed=4),
+    Stage(4, 1, passed=WON, failed=LOST),
 )
 """Quest 2; then guesses of 4, 3 and 4 if it passes, and of 4 and 4 if it fails."""
 
@@ -53,8 +53,9 @@ class WithOberon:
 
 
 def cards(table: Table) -> str:
-    """Oberon plays as a minion."""
-    return "".join(sorted(CARDS.get(role, "E") for role in table.cards))
+    """Oberon plays as a minion, and so does Morgana without Percival."""
+    dealt = "".join(CARDS.get(role, "E") for role in table.cards)
+    return "".join(sorted(dealt if "p" in dealt else dealt.replace("G", "E")))
 
 
 def stages(table: Table) -> tuple[Stage, ...]:
@@ -70,9 +71,9 @@ def stages(table: Table) -> tuple[Stage, ...]:
     if quests == SIX_PLAYER_QUESTS:
         return SIX_PLAYER_STAGES
     sizes = guess_sizes_in_turn(table)
-    if tuple((size, 1) for size in sizes) in combinations(quests, GUESSES):
+    if [(size, 1) for size in sizes] in map(list, combinations(quests, GUESSES)):
         return tuple(
-            Stage(size, 1, True, failed) for size, failed in zip(sizes, (1, 2, False), strict=True)
+            Stage(size, 1, WON, failed) for size, failed in zip(sizes, (1, 2, LOST), strict=True)
         )
     return five_quests(table)
 
@@ -84,8 +85,8 @@ def five_quests(table: Table) -> tuple[Stage, ...]:
         Stage(
             table.quests[passed + failed],
             table.fails[passed + failed],
-            passed + 1 == QUESTS_TO_WIN or scores.index((passed + 1, failed)),
-            failed + 1 < GUESSES and scores.index((passed, failed + 1)),
+            scores.index((passed + 1, failed)) if passed + 1 < QUESTS_TO_WIN else WON,
+            scores.index((passed, failed + 1)) if failed + 1 < GUESSES else LOST,
         )
         for passed, failed in scores
     )

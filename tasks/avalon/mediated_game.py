@@ -36,18 +36,19 @@ EVIL = "DGE"
 SIGHTS = (("m", "GE"), ("p", "mG"))
 """The good roles, and the roles that each sees."""
 NAMES = {"D": "Mordred", "G": "Morgana", "E": "a minion", "M": "Merlin", "P": "Percival"}
+WON, LOST = -1, -2
 GOOD_SETS, CLEAN_TEAMS, ALL_TEAMS = range(3)
 LAST_TEAMS = 4
 """About how many are worth a last try."""
 
 
 class Stage(NamedTuple):
-    """A team to be picked. What follows is another stage's number, or whether good has passed."""
+    """A team to be picked. What follows is another stage's number, or the end of the quests."""
 
     size: int
     fails: int
-    passed: int | bool
-    failed: int | bool
+    passed: int
+    failed: int
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,9 @@ class MediatedAvalon:
         profiles = openings // (alike * factorial(min(self.cards.count("."), 3))) + 1
         return Size(profiles, self._plays(0) * (1 + len(seen)) ** 2 // 4)
 
-    def _plays(self, number: int | bool) -> int:
+    def _plays(self, number: int) -> int:
         """How many sequences of teams can be sent from a stage on."""
-        if isinstance(number, bool):
+        if number in (WON, LOST):
             return 0
         size, _, passed, failed = self.stages[number]
         later = self._plays(passed) + self._plays(failed)
@@ -109,7 +110,7 @@ class MediatedAvalon:
         it is the last.
         """
         size, fails, passed, failed = self.stages[states[0].phase]
-        if breadth == ALL_TEAMS and not (passed is True and failed is False):
+        if breadth == ALL_TEAMS and (passed, failed) != (WON, LOST):
             return _teams(len(self.cards), size)
         teams: dict[Marking, None] = {}
         for _, (roles,) in states:
@@ -124,7 +125,7 @@ class MediatedAvalon:
         sent = Event((move,))
         if _evil_in(state.markings[0], move) < fails:
             yield from _go_on(state, (sent,), passed, "pass")
-        elif passed is True:
+        elif passed == WON:
             # To let good finish gains nothing: failing keeps the shot at Merlin, and shows more.
             yield from _go_on(state, (sent,), failed, "fail")
         else:
@@ -155,17 +156,15 @@ class MediatedAvalon:
         return f"try {_letters(move)}"
 
 
-def _go_on(
-    state: State, events: tuple[Event, ...], stage: int | bool, observation: str
-) -> Iterator[Step]:
+def _go_on(state: State, events: tuple[Event, ...], stage: int, observation: str) -> Iterator[Step]:
     roles = state.markings[0]
-    if not isinstance(stage, bool):
+    if stage not in (WON, LOST):
         yield Step(events, state._replace(phase=stage), observation)
-    elif stage and "m" in roles:
+    elif stage == WON and "m" in roles:
         for named, missed in _shots(roles):
             yield Step((*events, named), missed)
     else:
-        yield Step(events, stage)
+        yield Step(events, stage == WON)
 
 
 @cache

@@ -40,8 +40,8 @@ def _teams_to_pick(table: Table) -> dict[Any, tuple[int, int, Any, Any]]:
             "last": (4, 1, WON, LOST),
         }
     needs = [size - fails + 1 for size, fails in quests]
-    guesses = tuple((max(needs[first : first + 3]), 1) for first in range(3))
-    if guesses in combinations(quests, 3):
+    guesses = [(max(needs[first : first + 3]), 1) for first in range(3)]
+    if guesses in map(list, combinations(quests, 3)):
         after = [(0, 1), (0, 2), LOST]
         return {(0, number): (*guesses[number], WON, after[number]) for number in range(3)}
     return {
@@ -60,6 +60,8 @@ class Avalon(Game):
         super().__init__()
         self.seats, self.evil = table.players, table.evil
         self.cards = "".join(CARDS.get(role, "E") for role in table.cards)
+        if "p" not in self.cards:
+            self.cards = self.cards.replace("G", "E")
         self.phases = _teams_to_pick(table)
         self.may_be_sure = "m" not in self.cards
 

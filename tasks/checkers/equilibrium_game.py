@@ -2,25 +2,28 @@
 
 A marking has a character for each seat. A state is a phase and some markings. A situation is a
 state with evil's colouring, which gives two seats one letter while evil cannot tell them apart. A
-belief is a set of pairs of a history of evil and a situation.
+belief holds a history of evil and a situation for each world that the mediator holds possible.
 """
 
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from math import factorial, prod
 from string import ascii_uppercase as LETTERS
 from typing import Any, NamedTuple, TypeAlias
 
+from . import Rejected
+
 State: TypeAlias = tuple[Any, tuple[str, ...]]
 Situation: TypeAlias = tuple[str, State]
-Belief: TypeAlias = frozenset[tuple[Any, Situation]]
+Belief: TypeAlias = tuple[tuple[Any, Situation], ...]
 CACHED = 1 << 19
+MOST_DEALS = 1_000_000
 
 
 class Step(NamedTuple):
-    events: list[tuple[list[str], int]]
+    events: Sequence[tuple[list[str], int]]
     """Evil's part: the markings of each event, and among how many it chose, or 0 if it saw them."""
     outcome: State | bool
     """The next state, with the dead still seated, or whether good has won."""
@@ -87,7 +90,7 @@ class Game(ABC):
     def is_sure_win(self, belief: Iterable[tuple[Any, Situation]]) -> bool:
         """Whether the mediator can win in all of a belief's states, whatever evil does."""
         return self.may_be_sure and self._is_sure(
-            standard([(0, ("." * len(colouring), state)) for _, (colouring, state) in belief])
+            standard({(0, ("." * len(colouring), state)) for _, (colouring, state) in belief})
         )
 
     def _is_sure(self, belief: Belief) -> bool:
@@ -126,10 +129,10 @@ def name_reports(view: str, reports: Sequence[str]) -> tuple[str, list[str], int
 
 
 def relabel(belief: Iterable[tuple[Any, Situation]], order: tuple[int, ...]) -> Belief:
-    return frozenset([(history, _take(situation, order)) for history, situation in belief])
+    return tuple(sorted([(history, _take(at, order)) for history, at in belief], key=hash))
 
 
-def standard(belief: Sequence[tuple[Any, Situation]]) -> Belief:
+def standard(belief: Collection[tuple[Any, Situation]]) -> Belief:
     """A relabelling that beliefs which are alike tend to share. Any would be correct."""
     rows = [
         [hash((history, seat)) for seat in zip(colouring, *markings, strict=True)]
@@ -152,6 +155,8 @@ def claimant(report: str) -> int:
 
 
 def shuffles(cards: str) -> set[str]:
+    if factorial(len(cards)) > MOST_DEALS * _symmetries(cards):
+        raise Rejected(f"its game has over {MOST_DEALS:,} deals, too many to check")
     orders = {""}
     for card in cards:
         orders = {

@@ -24,8 +24,8 @@ def read(rules: dict[str, Any]) -> tuple[str, dict[str, tuple[Fraction, Game]], 
     setup = ", ".join([f"Mafia with {village.players} players, {village.mafia} mafia", *options])
     remark = ", if the town must lynch after a day and a night with no death"
     remark *= village.lynch == "optional" and (village.doctors > 0 or village.nightless)
-    if village.serial_killers:
-        raise Refused("a serial killer makes three sides")
+    if village.serial_killers or village.players > len(LETTERS):
+        raise Refused(f"a game has two sides, and at most {len(LETTERS)} players")
     cards = "R" * village.roleblockers + "M" * (village.mafia - village.roleblockers)
     cards += "c" * village.cops + "d" * village.doctors + "v" * village.vigilantes
     cards = cards.ljust(village.players, "t")

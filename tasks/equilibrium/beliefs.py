@@ -13,7 +13,7 @@ from math import gcd
 from typing import TypeAlias
 
 from .form import Decisions, SequenceForm, Sparse
-from .game import Game, Profile
+from .game import MOST_ACTIONS, Game, Profile
 from .histories import Histories
 from .openings import dealer_of
 from .rulebook import Belief, relabelled, rulebook_of
@@ -23,6 +23,10 @@ Gains: TypeAlias = defaultdict[int, int]
 """In how many ways an action leads to each sequence of evil that it beats, or to each decision."""
 
 SURE_WIN, SURE_LOSS = -1, -2
+
+
+class TooLarge(Exception):
+    """A component has more actions than fit in memory."""
 
 
 class Beliefs:
@@ -114,6 +118,8 @@ class Beliefs:
             self._wins.add(wins)
             self._children.add(children)
             self.moves.append(move)
+        if len(self.moves) > MOST_ACTIONS:
+            raise TooLarge(f"a component of this game has over {MOST_ACTIONS:,} choices for good")
         self._first.append(len(self.moves))
         self.beliefs.append(belief)
         return len(self.beliefs) - 1

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
-from .beliefs import Beliefs
+from .beliefs import Beliefs, TooLarge
 from .form import Floats, SequenceForm, Weights
 from .game import Game, Profile
 from .regret import SelfPlay, rounded
@@ -17,10 +18,10 @@ FIRST_LOOK = 8
 CLOSE_ENOUGH, LONG_ENOUGH = 1e-3, 1024
 """The gap, or else the iterations, at which self-play hands over to the linear programme."""
 PIVOTS_PER_ITERATION = 100
-SEED_TOTAL = 2
+SEED_TOTAL, COARSE_TOTALS, FINE_TOTAL = 2, (1, 2, 6, 24, 120, 5040), 1 << 20
+"""What weights are rounded to sum to: to seed the programme, to clear a bar, and for bounds."""
 FEW_ACTIONS = 100
-COARSE_TOTALS = (1, 2, 6, 24, 120, 5040)
-FINE_TOTAL = 1 << 20
+"""If a rounded strategy plays more, the programme finds a sparser one."""
 ROUNDING_ERROR = 1e-9
 
 
@@ -48,7 +49,11 @@ def settle(
             narrow = _solve(Beliefs(game, profiles, breadth), bar, iterations, give_up=True)
             if narrow.low >= bar:
                 return narrow._replace(evil=None, high=Fraction(1))
-    return _solve(Beliefs(game, profiles, widest), bar, iterations, give_up=False)
+    with suppress(TooLarge):
+        return _solve(Beliefs(game, profiles, widest), bar, iterations, give_up=False)
+    # What a mediator with fewer moves is sure of is still a lower bound.
+    narrow = _solve(Beliefs(game, profiles, widest - 1), None, iterations, give_up=False)
+    return narrow._replace(evil=None, high=Fraction(1))
 
 
 def _solve(beliefs: Beliefs, bar: Fraction | None, iterations: int, *, give_up: bool) -> Settled:

@@ -24,6 +24,8 @@ Profile: TypeAlias = tuple[Report, ...]
 """All that the mediator is told at the start. Those who claim no role are left out."""
 
 SEATS = ascii_uppercase
+MOST_ACTIONS = 10_000_000
+"""In one component. They take about 400 bytes each."""
 
 
 class Deal(NamedTuple):

@@ -20,9 +20,10 @@ from .regret import rounded
 
 Status: Any = highspy.HighsBasisStatus
 STATUSES = np.array([Status.kLower, Status.kBasic, Status.kUpper])
-AT_LOWER, BASIC, AT_UPPER = range(3)
+AT_LOWER, BASIC = range(2)
 TOLERANCE = 1e-10
 OFF_PATH_TOTAL = 60
+"""What evil's weights sum to where it keeps its strategy from self-play."""
 OBJECTIVE = 1000.0
 """Lifts evil's smallest chances well above the tolerance."""
 
@@ -34,8 +35,8 @@ class Programme:
         self.matrix = _constraints(form)
         self.off_path = rounded(form.evil, evil, OFF_PATH_TOTAL)
         self.active = form.mediator.flows(seeds) > 0
-        self.row_status = np.full(self.matrix.shape[0], BASIC)
-        self.column_status = np.full(self.matrix.shape[1], AT_LOWER)
+        self.row_status = np.full(form.mediator.decisions + form.evil.actions, BASIC, np.int8)
+        self.column_status = np.full(len(self.active) + form.evil.decisions, AT_LOWER, np.int8)
         self.rows = self.columns = np.zeros(0, int)
 
     def improve(self, enough: float) -> float | None:
@@ -106,14 +107,14 @@ class Programme:
         basis = highs.getBasis()
         self.column_status[self.columns] = [status.value for status in basis.col_status]
         self.row_status[self.rows] = [status.value for status in basis.row_status]
-        duals = np.zeros(self.matrix.shape[0])
+        duals = np.zeros(len(self.row_status))
         duals[self.rows] = highs.getSolution().row_dual
         duals[duals < TOLERANCE] = 0
         value = highs.getObjectiveValue() / OBJECTIVE * float(form.scale)
         return value, duals[form.mediator.decisions :]
 
     def _limits(self) -> NDArray[np.int64]:
-        limits = np.zeros(self.matrix.shape[0], np.int64)
+        limits = np.zeros(len(self.row_status), np.int64)
         limits[self.form.mediator.decisions - 1] = 1
         return limits
 
@@ -122,7 +123,7 @@ class Programme:
         return np.where(self.form.evil.totals(weights) > 0, weights, self.off_path)
 
 
-def _constraints(form: SequenceForm) -> sparse.csc_array:
+def _constraints(form: SequenceForm) -> Any:
     mediator, evil = form.mediator, form.evil
     conservation = _balance(mediator, np.ones(mediator.actions, np.int64)).T
     wins = _matrix(form.wins, evil.actions).T
@@ -154,7 +155,7 @@ def _model(matrix: Any, limits: NDArray[np.int64]) -> highspy.Highs:
     model.sense_ = highspy.ObjSense.kMaximize
     model.col_cost_ = np.append(np.zeros(columns - 1), OBJECTIVE)
     model.col_lower_, model.col_upper_ = np.zeros(columns), np.full(columns, np.inf)
-    model.row_lower_, model.row_upper_ = np.full(rows, -np.inf), limits
+    model.row_lower_, model.row_upper_ = np.full(rows, -np.inf), limits.astype(float)
     model.a_matrix_.start_, model.a_matrix_.index_ = matrix.indptr, matrix.indices
     model.a_matrix_.value_ = matrix.data
     highs = highspy.Highs()

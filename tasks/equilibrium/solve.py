@@ -5,17 +5,15 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from ..contract import Chance, Cost, Json, Refused, Result, Round, Rounds
-from .game import Game, Profile
+from .game import MOST_ACTIONS, Game, Profile
 from .summary import summarise
 
 ITERATIONS = 10_000
 MOST_PROFILES = 100_000
-MOST_ACTIONS = 10_000_000
 SHARDS_PER_WAVE = 4
 MOST_COMPONENTS_PER_SHARD = 256
 
@@ -35,8 +33,8 @@ DEFAULT_BUDGET = Budget()
 
 @dataclass(frozen=True)
 class ListComponents:
-    kind: ClassVar[str] = "equilibrium_components"
-    version: ClassVar[int] = 1
+    kind = "equilibrium_components"
+    version = 1
 
     game: Game
 
@@ -53,8 +51,8 @@ class ListComponents:
 class SettleComponents:
     """Bounds on the least value of some components, or proof that it is at least `bar`."""
 
-    kind: ClassVar[str] = "equilibrium_settle"
-    version: ClassVar[int] = 1
+    kind = "equilibrium_settle"
+    version = 1
 
     game: Game
     components: tuple[tuple[Profile, ...], ...]
@@ -72,19 +70,23 @@ class SettleComponents:
         from .component import settle
         from .strategies import Playbook, evil_tree, in_words
 
-        low, high = None if self.bar is None else Fraction(self.bar), Fraction(2)
-        playbook, held = Playbook(), None
+        low, playbook = None if self.bar is None else Fraction(self.bar), Playbook()
+        held: Json = None
         for profiles in self.components:
             with _collector_paused():
                 settled = settle(self.game, profiles, low, self.iterations)
             playbook.add(settled)
-            improves = low is None or settled.low < low
-            if improves and settled.evil is not None and settled.high < high:
-                high = settled.high
-                tree, words = evil_tree(settled, settled.evil), in_words(settled, settled.evil)
-                held = {"high": str(high), "evil": tree, **words}
-            low = settled.low if improves else low
+            if low is None or settled.low < low:
+                low = settled.low
+                if settled.evil is not None:
+                    tree, words = evil_tree(settled, settled.evil), in_words(settled, settled.evil)
+                    held = _tighter(held, {"high": str(settled.high), "evil": tree, **words})
         return {"low": str(low), "mediator": playbook.json(), "held": held}
+
+
+def _tighter(first: Json, second: Json) -> Json:
+    """Of two strategies for evil, either of which may be missing, the one that concedes less."""
+    return min(filter(None, (first, second)), key=lambda held: Fraction(held["high"]), default=None)
 
 
 @contextmanager
@@ -99,42 +101,35 @@ def _collector_paused() -> Iterator[None]:
 
 class Solution(NamedTuple):
     low: Fraction
-    high: Fraction
     playbooks: list[Json]
     held: Json
-    """Evil's strategy that holds the good side to `high`, and the play against it in words."""
+    """Evil's best strategy, what it concedes as `high`, and the play against it in words."""
+
+
+NOT_HELD = {"high": "1", "evil": {}, "claims": [], "first_moves": []}
 
 
 def solve(game: Game, iterations: int) -> Rounds[Solution]:
     (listed,) = yield Round([ListComponents(game)])
     waiting = [tuple(tuple(profile.split()) for profile in part) for part in listed]
-    solution, wave = None, 1
+    low, playbooks, held, wave = None, [], None, 1
     while waiting:
+        progress: dict[str, float] = {"components_left": len(waiting)}
+        if held:
+            progress["at_most"] = float(Fraction(held["high"]))
         taken, waiting = waiting[:wave], waiting[wave:]
         pack = min(-(-wave // SHARDS_PER_WAVE), MOST_COMPONENTS_PER_SHARD)
-        bar = solution and str(solution.low)
         shards = [
-            SettleComponents(game, tuple(taken[first : first + pack]), bar, iterations)
+            SettleComponents(game, tuple(taken[first : first + pack]), low, iterations)
             for first in range(0, len(taken), pack)
         ]
-        progress = {"components_left": len(waiting) + len(taken)}
-        if solution:
-            progress["at_most"] = float(solution.high)
-        for output in (yield Round(shards, progress)):
-            solution = _joined(solution, output)
+        outputs = yield Round(shards, progress)
+        low = min((output["low"] for output in outputs), key=Fraction)
+        for output in outputs:
+            playbooks.append(output["mediator"])
+            held = _tighter(held, output["held"])
         wave *= 2
-    assert solution is not None
-    return solution
-
-
-def _joined(solution: Solution | None, output: Json) -> Solution:
-    low, held = Fraction(output["low"]), output["held"]
-    if solution is None:
-        return Solution(low, Fraction(held["high"]), [output["mediator"]], held)
-    if held and Fraction(held["high"]) < solution.high:
-        solution = solution._replace(high=Fraction(held["high"]), held=held)
-    playbooks = [*solution.playbooks, output["mediator"]]
-    return solution._replace(low=min(solution.low, low), playbooks=playbooks)
+    return Solution(Fraction(low or 0), playbooks, held or NOT_HELD)
 
 
 def refuse_if_large(game: Game, setup: str, instead: str) -> None:
@@ -144,9 +139,10 @@ def refuse_if_large(game: Game, setup: str, instead: str) -> None:
         (actions, MOST_ACTIONS, "choices for the good side"),
     ):
         if count > most:
+            size = f"about {count:.1e}" if count < 1e15 else "over 1e+15"
             raise Refused(
-                f"{setup}: too large for strategy=optimal, with about {Decimal(count):.0e} {what} "
-                f"where the limit is {Decimal(most):.0e}; use {instead}"
+                f"{setup}: too large for strategy=optimal, with {size} {what} where the limit is "
+                f"{most:.0e}; use {instead}"
             )
 
 
@@ -175,7 +171,10 @@ class Equilibrium:
             solutions.append((yield from solve(scene.game, self.iterations)))
         solved = list(zip(self.scenes, solutions, strict=True))
         low = sum((scene.chance * solution.low for scene, solution in solved), Fraction(0))
-        high = sum((scene.chance * solution.high for scene, solution in solved), Fraction(0))
+        high = sum(
+            (scene.chance * Fraction(solution.held["high"]) for scene, solution in solved),
+            Fraction(0),
+        )
         certificate = {
             "kind": "equilibrium",
             "rules": self.rules,
@@ -191,7 +190,10 @@ class Equilibrium:
             chance = Chance.exact(low, value_of="game", against="any")
         else:
             chance = Chance.bounded(low, high, value_of="game", against="any")
-            notes.append(f"task.iterations={self.iterations} ran out; more narrow the bounds.")
+            notes.append(
+                f"These are bounds: task.iterations={self.iterations} ran out, or a component was "
+                "too large to build in full."
+            )
         parts = [(scene.name, scene.chance, solution.held) for scene, solution in solved]
         details, tables = summarise(parts, notes)
         columns = {"assumes": self.assumes} if self.assumes else {}

@@ -4,6 +4,7 @@ docs/equilibrium-certificates.md describes the exact form.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from fractions import Fraction
 from math import gcd
 
@@ -25,9 +26,9 @@ class Playbook:
     def add(self, settled: Settled) -> None:
         beliefs, written = settled.beliefs, {}
 
-        def link(belief: Belief) -> tuple[int, str] | None:
+        def link(worlds: Iterable) -> tuple[int, str] | None:
             """The plan for a belief, with the order in which that plan takes the seats."""
-            belief, order = relabelled(belief)
+            belief, order = relabelled(worlds)
             decision = beliefs.numbers[belief]
             if decision not in written:
                 written[decision] = write(belief, _options(settled, decision))

@@ -14,6 +14,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
+from math import log10, prod
 
 from ..equilibrium.game import (
     SEATS,
@@ -49,7 +50,17 @@ class MediatedMafia:
 
     @property
     def size(self) -> Size:
-        return Size(10, 1000)
+        """Each night multiplies the actions by a power of the living, fitted to solved setups."""
+        village = self.village
+        first_night = min(village.players, len(SEATS)) - (village.start == "day")
+        any_night = range(first_night, 3 - village.lead_to_win, -1)
+        every_night = village.lynch == "optional" or village.nightless
+        usual_nights = any_night if every_night else any_night[::2]
+        by_usual = 0.4 + 1.3 * village.cops + village.vigilantes + village.roleblockers
+        by_any = 1.15 * village.doctors + 0.5 * village.vigilantes
+        digits = by_usual * log10(prod(usual_nights)) + by_any * log10(prod(any_night))
+        digits *= 0.45 if village.mafia == 1 else 1 + 0.1 * (village.mafia - 2)
+        return Size(1, round(2.3 * 10 ** min(digits, 99)))
 
     @property
     def cards(self) -> Marking:

@@ -1,0 +1,114 @@
+"""What a user gets: bounds, refusals and words."""
+
+from fractions import Fraction
+
+import pytest
+
+from perfectplay.tasks import avalon, compute, mafia
+from perfectplay.tasks.avalon import Table, optimal
+from perfectplay.tasks.avalon.options import Prove, Simulate
+from perfectplay.tasks.checkers import verify
+from perfectplay.tasks.contract import Refused
+from perfectplay.tasks.equilibrium.solve import Budget
+from perfectplay.tasks.mafia import Setup, Village
+from perfectplay.tasks.mafia import optimal as optimal_mafia
+
+MORDRED = Table(players=5, roles=("merlin", "mordred"))
+
+
+def test_a_spent_budget_gives_proved_bounds_that_more_narrows():
+    widths = []
+    for iterations in (1, 10, 100):
+        result = compute(optimal.solve(MORDRED, Budget(iterations=iterations)))
+        chance = result.chance
+        assert chance.basis == "bounded"
+        assert chance.low == chance.win_chance < 731 / 1782 < chance.high
+        assert f"between {chance.fraction} and" in verify(result.files["certificate"])
+        assert "task.iterations" in result.details
+        widths.append(chance.high - chance.low)
+    assert widths[0] > widths[1] > widths[2]
+
+
+def test_oberon_gets_a_minions_value_below_and_a_blind_shot_above():
+    result = avalon.solve(Table(players=5, roles=("merlin", "mordred", "oberon")))
+    chance = result.chance
+    assert (chance.basis, chance.fraction, chance.high) == ("bounded", Fraction(731, 1782), 2 / 3)
+    assert "Oberon" in verify(result.files["certificate"])
+
+
+def test_a_table_that_three_guesses_cannot_settle_is_played_quest_by_quest():
+    # Every quest takes four players and two fails, so a team is safe unless it holds both evil
+    # players. Leaving out A, B and C in turn fails three times only if D and E are evil.
+    table = Table(players=5, roles=(), quests=(4,) * 5, fails=(2,) * 5)
+    result = avalon.solve(table)
+    assert result.chance.fraction == Fraction(9, 10)
+    assert "exactly 9/10" in verify(result.files["certificate"])
+
+
+def test_prove_gives_the_mediators_certificate_where_there_are_no_boards():
+    assert "exactly 731/1782" in verify(
+        compute(optimal.prove(MORDRED, Prove())).files["certificate"]
+    )
+
+
+def test_the_summary_gives_whole_distributions():
+    result = avalon.solve(MORDRED)
+    claims, moves = result.tables["evil_claims"], result.tables["first_moves"]
+    assert sum(claims["chance"]) == pytest.approx(1)
+    assert all("claims Merlin" in words for words in claims["claims"])
+    both = zip(moves["reports_chance"], moves["chance"], strict=True)
+    assert sum(heard * share for heard, share in both) == pytest.approx(1)
+    assert claims["claims"][0] in result.details
+
+
+def test_the_summary_names_the_seats_as_the_reports_do():
+    # Lying low leaves two suspects, and so does a counterclaim.
+    moves = mafia.solve(Village(players=3, mafia=1, cops=1)).tables["first_moves"]
+    suspects = {"cop A": ("lynch B", "lynch C"), "cop A, cop B": ("lynch A", "lynch B")}
+    assert moves["move"][0].startswith(suspects[moves["reports"][0]])
+
+
+def test_the_summary_tells_of_a_sure_win():
+    assert (
+        "win for certain" in mafia.solve(Village(players=4, mafia=1, cops=1, vigilantes=2)).details
+    )
+
+
+def test_the_rule_against_stalling_is_named_where_it_binds():
+    result = mafia.solve(Village(players=4, mafia=1, doctors=1, lynch="optional"))
+    assert "must lynch" in result.columns["assumes"]
+    assert "must lynch" in verify(result.files["certificate"])
+    assert not mafia.solve(Village(players=4, mafia=1, cops=1, lynch="optional")).columns
+
+
+@pytest.mark.parametrize(
+    ("construct", "message"),
+    [
+        (
+            lambda: optimal_mafia.solve(Village(players=15, cops=1)),
+            r"about \d\.\de\+\d+ .*strategy=cabal",
+        ),
+        (lambda: optimal_mafia.solve(Village(players=10**9, mafia=9999, doctors=99)), "too large"),
+        (lambda: optimal_mafia.solve(Village(serial_killers=1)), "three sides"),
+        (
+            lambda: optimal_mafia.solve(Village(cops=1, nightless=True, lynch="optional")),
+            "for ever",
+        ),
+        (
+            lambda: optimal_mafia.solve(Village(vigilantes=1, start="night", early_claims=False)),
+            "game.vigilantes=1.*early_claims",
+        ),
+        (lambda: mafia.balance(Setup(players=30, cops=1)), "too large"),
+        (lambda: mafia.simulate(Village(cops=1), games=10), "task=solve"),
+        (
+            lambda: optimal.solve(Table(players=10, roles=(*MORDRED.roles, "percival", "morgana"))),
+            r"about \d\.\de\+\d+ .*strategy=three_guesses",
+        ),
+        (lambda: optimal.simulate(MORDRED, Simulate(games=10), 0), "task=solve"),
+        (lambda: optimal.prove(MORDRED, Prove(most_claims=2)), "task.most_claims=2"),
+        (lambda: Budget(iterations=0), "at least 1"),
+    ],
+)
+def test_refusals_name_the_cause_and_a_way_out(construct, message):
+    with pytest.raises(Refused, match=message):
+        construct()

@@ -1,0 +1,34 @@
+import pytest
+
+from perfectplay.tasks.avalon import Table, mediated
+from perfectplay.tasks.avalon.mediated_game import MediatedAvalon
+from perfectplay.tasks.contract import digest
+from perfectplay.tasks.equilibrium.solve import ListComponents, SettleComponents
+from perfectplay.tasks.mafia import Village
+from perfectplay.tasks.mafia.mediated_game import MediatedMafia
+from perfectplay.tasks.mafia.mediated_night import AfterFirstNight
+
+TABLE = Table(players=5, roles=("merlin", "mordred"))
+AVALON = MediatedAvalon(mediated.cards(TABLE), mediated.stages(TABLE))
+VILLAGE = Village(players=5, mafia=2, cops=1, doctors=1, roleblockers=1, repeat_shield=False)
+MAFIA = MediatedMafia(VILLAGE)
+LATE = AfterFirstNight(Village(players=6, cops=1, start="night", early_claims=False), "t")
+
+
+def settling(game):
+    """With too few iterations to reach HiGHS, whose choice among equilibria may vary."""
+    profiles = tuple(tuple(profile.split()) for profile in ListComponents(game).run()[0])
+    return SettleComponents(game, (profiles,), None, iterations=4)
+
+
+PINS = [
+    (ListComponents(AVALON), "equilibrium_components", 1, "f14e7d304247daa59d3d8ef0ba8e7348"),
+    (ListComponents(LATE), "equilibrium_components", 1, "b994729e4fafe70f85e8998a89f37137"),
+    (settling(AVALON), "equilibrium_settle", 1, "682fe5a2a19f1a4705e708d398ac617e"),
+    (settling(MAFIA), "equilibrium_settle", 1, "78a9b9bbfb6e6a5f133512dbb7566ab9"),
+]
+
+
+@pytest.mark.parametrize(("shard", "kind", "version", "output"), PINS, ids=[pin[1] for pin in PINS])
+def test_a_shard_s_output_changes_only_with_its_version(shard, kind, version, output):
+    assert (shard.kind, shard.version, digest(shard.run()).hex()) == (kind, version, output)
