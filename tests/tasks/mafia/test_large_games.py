@@ -1,6 +1,8 @@
+from importlib.resources import files
 from math import e, sqrt
 
 import pytest
+import yaml
 
 from perfectplay.tasks.mafia import Cabal, PublicCabal, Setup, Village, balance, simulate, solve
 from perfectplay.tasks.mafia.large_games import chance_with_cop, fair_scale, fair_share
@@ -32,3 +34,12 @@ def test_the_public_cabal_tends_to_its_limit_which_is_below_one_over_e():
     chance = simulate(game, PublicCabal(), games=20_000).chance
     assert chance.low < chance_with_cop(0.06, "public") < chance.high
     assert max(chance_with_cop(share / 100, "public") for share in range(1, 50)) < 1 / e
+
+
+@pytest.mark.parametrize("experiment", ["fair_mafia", "fair_by_strategy"])
+def test_the_figures_draw_the_derived_limits(experiment):
+    text = files("perfectplay.conf").joinpath(f"experiment/{experiment}.yaml").read_text("utf-8")
+    figures = yaml.safe_load(text)["figures"].values()
+    drawn = {curve["scale"] for figure in figures for curve in figure["references"]}
+    limits = fair_scale("even"), fair_share("sqrt"), fair_share("best")
+    assert drawn and drawn <= {round(limit, 6) for limit in limits}
