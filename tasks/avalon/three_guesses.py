@@ -11,13 +11,36 @@ from functools import cache, lru_cache
 from itertools import product
 from math import comb
 
-from ..contract import Chance, Cost, Json, Result, Round, Rounds, Task, ValueOf
+from ..contract import Chance, Cost, Json, Refused, Result, Round, Rounds, Task, ValueOf
 from ..sampling import Simulation
 from . import referee
 from .guesses import guess_for, guess_sizes, hardest_quests, send_guesses, team_for
 from .options import Play, Simulate, choose_opponent, refuse_board
-from .rules import QUESTS_TO_WIN, Seats, Table, letters, members, seats
+from .rules import QUESTS_TO_WIN, Seats, Table, from_letters, letters, members, seats
 from .transcript import Walkthrough
+
+
+@dataclass(frozen=True, kw_only=True)
+class Guesses:
+    teams: str | tuple[str, ...] | None = None
+    """Three teams in letters, such as "ABC ABD ABE". By default, the best three."""
+
+    def at(self, table: Table) -> tuple[Seats, ...] | None:
+        if self.teams is None:
+            return None
+        typed = self.teams if isinstance(self.teams, str) else " ".join(self.teams)
+        teams, names = typed.upper().replace(",", " ").split(), letters(table.everyone)
+        sizes = guess_sizes(table)
+        are_teams = all(len(set(team) & set(names)) == len(team) for team in teams)
+        if not are_teams or sorted(map(len, teams)) != list(sizes):
+            raise Refused(
+                f'strategy.teams="{typed}": with game.players={table.players}, give three teams '
+                f"of {', '.join(map(str, sizes))} different players from A to {names[-1]}"
+            )
+        return tuple(map(from_letters, teams))
+
+
+BEST = Guesses()
 
 
 class Deals:
@@ -106,9 +129,10 @@ def passing_chance(table: Table, guesses: Sequence[Seats]) -> Fraction:
 
 @dataclass(frozen=True)
 class Search:
-    """The shard that finds the best guesses and evil's best response to them."""
+    """The shard that finds the best guesses, unless they are given, and evil's best response."""
 
     table: Table
+    guesses: tuple[Seats, ...] | None = None
     kind = "avalon_best_guesses"
     version = 1
 
@@ -117,7 +141,7 @@ class Search:
         return Cost(self.table.players**2 * (2e-5 + 2e-9 * deals), memory=20 * deals)
 
     def run(self) -> Json:
-        guesses = best_guesses(self.table)
+        guesses = self.guesses or best_guesses(self.table)
         chance = passing_chance(self.table, guesses)
         return {"guesses": [letters(guess) for guess in guesses], "passing_chance": str(chance)}
 
@@ -126,9 +150,10 @@ class Search:
 class ThreeGuesses:
     table: Table
     value_of: ValueOf
+    guesses: tuple[Seats, ...] | None = None
 
     def rounds(self) -> Rounds[Result]:
-        [found] = yield Round([Search(self.table)])
+        [found] = yield Round([Search(self.table, self.guesses)])
         chance = Fraction(found["passing_chance"])
         if "merlin" in self.table.roles:
             chance *= 1 - Fraction(1, self.table.good)
@@ -158,15 +183,16 @@ OPPONENTS = {"patient": Patient, "eager": referee.Evil, "random": Erratic}
 
 @dataclass(frozen=True)
 class Match:
-    """The best three guesses against a named opponent, through the referee."""
+    """Three guesses, by default the best, against a named opponent, through the referee."""
 
     table: Table
     opponent: str
+    guesses: tuple[Seats, ...] | None = None
     kind = "avalon_three_guesses_games"
     version = 1
 
     def play(self, seed: int) -> referee.Game:
-        agenda = send_guesses(self.table, best_guesses(self.table))
+        agenda = send_guesses(self.table, self.guesses or best_guesses(self.table))
         return referee.play(self.table, agenda, referee.Player, OPPONENTS[self.opponent], seed)
 
     def seconds_per_game(self) -> float:
@@ -176,21 +202,21 @@ class Match:
         return referee.count_wins(self.play, stream, first, count)
 
 
-def solve(game: Table) -> Task:
-    return ThreeGuesses(game, value_of="strategy")
+def solve(game: Table, strategy: Guesses = BEST) -> Task:
+    return ThreeGuesses(game, value_of="strategy", guesses=strategy.at(game))
 
 
-def simulate(game: Table, task: Simulate, seed: int) -> Task:
-    match = _match(game, task)
+def simulate(game: Table, task: Simulate, seed: int, strategy: Guesses = BEST) -> Task:
+    match = _match(game, strategy, task)
     return Simulation(
         sampler=match, sample=task, seed=seed, value_of="strategy", against=match.opponent
     )
 
 
-def play(game: Table, task: Play, seed: int) -> Task:
-    return Walkthrough(_match(game, task), seed)
+def play(game: Table, task: Play, seed: int, strategy: Guesses = BEST) -> Task:
+    return Walkthrough(_match(game, strategy, task), seed)
 
 
-def _match(table: Table, task: Simulate | Play) -> Match:
+def _match(table: Table, strategy: Guesses, task: Simulate | Play) -> Match:
     refuse_board(task)
-    return Match(table, choose_opponent(task, OPPONENTS))
+    return Match(table, choose_opponent(task, OPPONENTS), strategy.at(table))

@@ -135,3 +135,24 @@ def test_options_of_other_strategies_are_refused():
         three_guesses.play(Table(), Play(board="ABC"), seed=0)
     with pytest.raises(Refused, match="patient, eager, random"):
         three_guesses.play(Table(), Play(opponent="forcing"), seed=0)
+
+
+@pytest.mark.parametrize(
+    "typed", ["ABCDE FGHI ABHI", "ihba, edcba,fghi", ("FGHI", "ABHI", "ABCDE")]
+)
+def test_teams_of_ones_own_win_the_deals_in_which_one_is_all_good(typed):
+    # 4 + 10 + 10 deals, of which ABFGHI is counted twice.
+    task = three_guesses.solve(Table(players=9, roles=()), three_guesses.Guesses(teams=typed))
+    assert compute(task).chance.fraction == Fraction(23, 84)
+
+
+def test_teams_of_ones_own_are_the_ones_played():
+    strategy = three_guesses.Guesses(teams="CDE CDE CDE")
+    task = three_guesses.simulate(Table(roles=()), Simulate(games=300), 0, strategy)
+    assert abs(compute(task).chance.win_chance - 0.1) < 4 * sqrt(0.1 * 0.9 / 300)
+
+
+@pytest.mark.parametrize("typed", ["", "ABC ABD", "ABC ABD AB", "ABC ABD ABF", "ABC ABD AAB"])
+def test_teams_that_do_not_fit_the_table_are_refused(typed):
+    with pytest.raises(Refused, match="three teams of 3, 3, 3 different players from A to E"):
+        three_guesses.solve(Table(), three_guesses.Guesses(teams=typed))

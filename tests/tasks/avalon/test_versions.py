@@ -21,7 +21,7 @@ PINS = [
         Block(GUESSING, seed=0, first=0, count=200),
         "avalon_three_guesses_games",
         1,
-        "0a7b713c922fde55cc3dad0f232c5398",
+        "648bafa492e945b06049cd47974fa0fb",
     ),
     (
         Walkthrough(GUESSING, seed=0),
