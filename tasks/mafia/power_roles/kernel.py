@@ -179,7 +179,7 @@ def _bury(table: Table, census: Census, seat: int) -> Census:
 def _draw(table: Table, alive: int, pool: Pair, barred: Pair, cop: int) -> int:
     """A uniform seat of the pool, other than the barred ones and those on the cop's list."""
     for _ in range(alive):
-        seat = table.living[_below(table.dice, alive)]
+        seat = int(table.living[_below(table.dice, alive)])
         if _fits(table, seat, pool, barred, cop):
             return seat
     return _search(table, alive, pool, barred, cop)

@@ -32,7 +32,7 @@ class Match:
     def positions(self, reveal: int | None, against_any: bool) -> float:
         """About how many the solver meets, for one reveal day or for all of them.
 
-        The exponents are fitted to counts in some 200 random villages, where the estimate is seldom
+        The numbers are fitted to counts in some 200 random villages, where the estimate is seldom
         off by a factor of more than three.
         """
         game = self.game
@@ -44,7 +44,7 @@ class Match:
         tables = prod(count + 1 for count in cast(game).values()) * (doctors + 1)
         hidden_rounds = game.players // 2 if reveal is None else min(reveal, game.players // 2)
         lists = (1 + hidden_rounds / 2) ** (0.6 * cops + 0.7 * (guns + doctors > 0))
-        nights = 1.6**guns * 1.3**blockers * (1 if game.repeat_shield else 2**doctors)
+        nights = 2**guns * 1.6**blockers * (1 if game.repeat_shield else 2**doctors)
         exposures = game.players ** (0.4 * (blockers + (doctors > 0))) if against_any else 1
         days = game.players**0.5 if reveal is None else 1
         return 0.5 * (1 + game.nightless) * tables**1.3 * lists * nights * exposures * days

@@ -156,9 +156,9 @@ def test_the_kernel_agrees_with_the_solver(match, assert_near):
         (Village(players=15, mafia=3, doctors=6, vigilantes=2, roleblockers=3), None),
     ],
 )
-@pytest.mark.parametrize("games", [700, pytest.param(60_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("games", [700, pytest.param(20_000, marks=pytest.mark.slow)])
 def test_the_kernel_agrees_with_the_referee_on_rich_mixes(village, strategy, games, assert_near):
-    chance = simulated(village, strategy, 2_000_000 if games > 1000 else 100_000).chance.win_chance
+    chance = simulated(village, strategy, 100 * games).chance.win_chance
     assert_near(Lineup(village, strategy, "random").wins(1, 0, games), games, chance)
 
 

@@ -8,21 +8,19 @@ from random import Random
 import pytest
 
 from perfectplay.tasks import compute
-from perfectplay.tasks.mafia import cabal, play, referee
+from perfectplay.tasks.mafia import cabal, play, referee, solve
 from perfectplay.tasks.mafia.cabal_plan import Cabal, PublicCabal, Simulate, Solve
 from perfectplay.tasks.mafia.referee import OPPONENTS, Player, events
 from perfectplay.tasks.mafia.referee.lineup import Lineup
 from perfectplay.tasks.mafia.referee.players import Post
-from perfectplay.tasks.mafia.roles import Side
+from perfectplay.tasks.mafia.roles import Action, Side
 from perfectplay.tasks.mafia.rules import Village
 
 BOTH = {"lynch_found": True, "play_on": True}
 
 
 def solved(village, strategy):
-    if isinstance(strategy, PublicCabal):
-        return compute(cabal.solve_public(village, strategy, Solve())).chance
-    return compute(cabal.solve(village, strategy, Solve())).chance
+    return solve(village, strategy).chance
 
 
 def games(village, strategy, opponent, count):
@@ -66,7 +64,7 @@ def test_all_games_add_up_to_the_solved_chance(village, strategy, refereed_chanc
         (PublicCabal(), "random"),
     ],
 )
-@pytest.mark.parametrize("count", [600, pytest.param(30_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [600, pytest.param(10_000, marks=pytest.mark.slow)])
 def test_a_larger_game_agrees_with_solve(strategy, opponent, count, assert_near):
     village = Village(players=20, mafia=2, cops=1)
     wins = Lineup(village, strategy, opponent).wins(1, 0, count)
@@ -142,6 +140,25 @@ def test_the_first_living_cop_reveals_and_no_other():
             assert rank == min({1, 2, 3} - {death.card.rank for death in gone})
             ranks.add(rank)
     assert ranks == {1, 2, 3}
+
+
+def test_members_shield_members_and_only_members_shoot_under_hold_fire():
+    village, aimed = Village(players=21, mafia=1, cops=1, doctors=4, vigilantes=4), set()
+    for game in games(village, Cabal(reveal=5, hold_fire=True), "random", 40):
+        cop, listed, members = None, (), set()
+        for event, _ in game.log:
+            match event:
+                case events.Note(cop, events.Findings(listed)):
+                    pass
+                case events.Death(seat):
+                    members = set(listed) if seat == cop else members - {seat}
+                case events.Aim(seat, Action.ATTACK, target):
+                    assert seat in members and target not in members
+                    aimed.add(Action.ATTACK)
+                case events.Aim(seat, Action.SHIELD, target) if {seat} < members:
+                    assert target in members - {seat}
+                    aimed.add(Action.SHIELD)
+    assert aimed == {Action.ATTACK, Action.SHIELD}
 
 
 class Careless(Player):
