@@ -277,4 +277,4 @@ def test_bad_parameters_are_refused():
     with pytest.raises(Refused, match="1,000,000 players"):
         simulate(village(10**6 + 1, 9), Cabal())
     with pytest.raises(Refused, match="opponent=hijack"):
-        simulate(village(9, 2), PublicCabal(), opponent="hijack")
+        solve(village(9, 2), PublicCabal(), opponent="hijack")
