@@ -17,7 +17,6 @@ from perfectplay.tasks.channels.solutions import Attempts
 
 
 def evaluate(table, text):
-    read_tree.cache_clear()
     return win_chance(table, read_tree(text, table))
 
 

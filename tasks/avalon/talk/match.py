@@ -8,7 +8,7 @@ from ..guesses import send_guesses
 from ..referee import Agenda, Note, Said, Say, View
 from ..rules import Seats, Table, letters, members
 from ..three_guesses import Patient
-from .notation import read_tree
+from .notation import read_shared
 from .tree import Question, Tree
 
 COIN = "yes (1) or no (2)"
@@ -128,7 +128,7 @@ class Match:
     version = 1
 
     def play(self, seed: int) -> referee.Game:
-        tree = read_tree(self.text, self.table)
+        tree = read_shared(self.text, self.table)
         good, evil = partial(Good, tree), partial(OPPONENTS[self.opponent], self)
         return referee.play(self.table, agenda(self.table, tree), good, evil, seed)
 
@@ -141,4 +141,4 @@ class Match:
 
 @lru_cache(maxsize=1024)
 def _foresight(match: Match, good: Seats) -> Foresight:
-    return Foresight(read_tree(match.text, match.table), good)
+    return Foresight(read_shared(match.text, match.table), good)

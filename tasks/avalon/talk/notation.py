@@ -20,6 +20,8 @@ from ..rules import Seats, Table, from_letters, letters
 from .tree import MOST_ANSWERS, Guesses, Question, Tree, good_sets, in_order
 
 MOST_LINES = 100_000
+MOST_CELLS = 10**7
+"""Lines times good sets."""
 # These two keep an exact value within the 4,300 digits that Python will print.
 MOST_DECIMALS = 18
 MOST_DENOMINATOR = 100
@@ -32,7 +34,6 @@ class _Flaw(Exception):
     """What is wrong with one line."""
 
 
-@lru_cache(maxsize=8)
 def read_tree(text: str, table: Table, name: str = "the tree") -> Tree:
     """Raises `Refused`, naming the first line that is wrong.
 
@@ -40,9 +41,9 @@ def read_tree(text: str, table: Table, name: str = "the tree") -> Tree:
     {'': {(7, 11, 19): Fraction(1, 1)}}
     """
     lines = re.split(r"\r\n?|\n", text)
-    if len(lines) > MOST_LINES:
-        raise Refused(f"{name} has {len(lines):,} lines, and a tree has at most {MOST_LINES:,}")
     reader, number = _Reader(table), 0
+    if len(lines) > (most := min(MOST_LINES, MOST_CELLS // len(reader.good_sets))):
+        raise Refused(f"{name} has {len(lines):,} lines, and at this table may have {most:,}")
     try:
         for number, line in enumerate(lines, start=1):
             if words := line.partition("#")[0].split():
@@ -55,6 +56,10 @@ def read_tree(text: str, table: Table, name: str = "the tree") -> Tree:
     except _Flaw as flaw:
         raise Refused(f"{name}, line {number}: {flaw}") from None
     return reader.tree
+
+
+read_shared = lru_cache(maxsize=8)(read_tree)
+"""For callers that read one text many times, and leave its tree as it is."""
 
 
 def write_tree(tree: Tree) -> str:

@@ -9,7 +9,8 @@ from ...contract import Cost, Json, Refused, Result, Round, Rounds, digest
 from ..rules import Table
 from .certificate import win_chance
 from .evaluation import Certify, Source, Value, text_of
-from .notation import read_tree, write_tree
+from .notation import read_shared, write_tree
+from .ring import TRANSCRIPTS, Ring
 from .tree import count_leaves
 
 USUAL_LEAVES = 128
@@ -64,7 +65,7 @@ class Improve:
         from .reshape import improve
 
         rng = default_rng(int.from_bytes(digest(self.seed)))
-        start = read_tree(self.text, self.table)
+        start = read_shared(self.text, self.table)
         tree = improve(self.table, start, most_leaves=self.most_leaves, moves=self.moves, rng=rng)
         value = win_chance(self.table, tree)
         return {"text": write_tree(tree), "value": str(value), "leaves": count_leaves(tree)}
@@ -79,7 +80,7 @@ class Search:
 
     def __post_init__(self) -> None:
         most = min(LIMITS["most_leaves"], MOST_CELLS // comb(self.table.players, self.table.evil))
-        if (leaves := self.effort.most_leaves or self._start_leaves()) > most:
+        if (leaves := self._allowances()[-1]) > most:
             raise Refused(
                 f"task.most_leaves={leaves}: with game.players={self.table.players}, give at most "
                 f"{most:,}"
@@ -90,7 +91,7 @@ class Search:
         [certificate] = yield Round([Certify(self.table, text)])
         ranked = [Found(text, Fraction(certificate["value"]), count_leaves(certificate["tree"]))]
         seeds, moves = self.effort.seeds, self.effort.moves
-        for number, most_leaves in enumerate(self._allowances(ranked[0].leaves)):
+        for number, most_leaves in enumerate(self._allowances()):
             parents = ranked[: (seeds + 1) // 2]
             shards = [
                 Improve(self.table, parent.text, most_leaves, moves, (self.seed, number, place))
@@ -101,14 +102,17 @@ class Search:
             if ranked[0].leaves <= most_leaves:
                 found.append(ranked[0])  # So the value never falls.
             ranked = sorted(found, key=lambda tree: (-tree.value, tree.leaves))
-        yield Round([], _progress(ranked[0]))
+        yield Round([], _progress(ranked[0]))  # Only to report the last round.
         return (yield from Value(self.table, ranked[0].text).rounds())
 
     def _start_leaves(self) -> int:
-        return count_leaves(read_tree(self.start, self.table)) if isinstance(self.start, str) else 1
+        if isinstance(self.start, Ring):
+            return len(TRANSCRIPTS)
+        return count_leaves(read_shared(self.start, self.table))
 
-    def _allowances(self, start_leaves: int) -> list[int]:
+    def _allowances(self) -> list[int]:
         """The most leaves in each round. Small trees are cheap to try, so growth starts slowly."""
+        start_leaves = self._start_leaves()
         last = self.effort.most_leaves or max(USUAL_LEAVES, start_leaves)
         first, steps = min(last, max(FIRST_LEAVES, start_leaves)), self.effort.rounds - 1
         return [first + (last - first) * step**2 // steps**2 for step in range(steps)] + [last]

@@ -136,7 +136,7 @@ def shortcut_losses(deals: Deals, nodes: Nodes, work: Work, trial: Work, lost: F
         for g in range(sets):
             value, node = trial.values[kept, g], parents[kept]
             while node:
-                above = parents[node]
+                above: int = parents[node]
                 yes = value if node == above + 1 else values[above + 1, g]
                 no = values[ends[node], g] if node == above + 1 else value
                 value, node = yes + no, above

@@ -7,7 +7,7 @@ from ..options import Play, Simulate
 from ..rules import Table
 from . import ring
 from .evaluation import Games, Source, Value
-from .notation import read_tree
+from .notation import read_shared
 from .search import Effort, Search
 from .tree import check_table
 
@@ -62,5 +62,5 @@ def _file(table: Table, strategy: TreeFile) -> Source:
             "strategy=tree needs strategy.file=PATH; without a file, use game.talk=public with "
             "strategy=optimal"
         )
-    read_tree(strategy.file.text, table, f"strategy.file={strategy.file.name}")
+    read_shared(strategy.file.text, table, f"strategy.file={strategy.file.name}")
     return strategy.file.text

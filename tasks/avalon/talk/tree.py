@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import comb
 from typing import TypeAlias
 
-from ...contract import Refused
+from ...contract import Impossible, Refused
 from ..guesses import flaw_in_reduction, guess_sizes
 from ..rules import Seats, Table, listed, teams
 from ..three_guesses import best_guesses
@@ -64,6 +64,11 @@ def check_table(table: Table) -> None:
         raise Refused(
             f"game.fails={listed(table.fails)}: three quests cannot fail, so there is nothing to "
             "talk about; use strategy=three_guesses"
+        )
+    if min(guess_sizes(table)) > table.good:
+        raise Impossible(
+            f"game.quests={listed(table.quests)}: three quests need more than the {table.good} "
+            "good players, so evil always wins"
         )
     largest = max(comb(table.players, size) for size in (table.good, *guess_sizes(table)))
     if largest > MOST_GOOD_SETS:

@@ -74,7 +74,7 @@ def test_a_file_as_people_type_it_reads_like_a_clean_one(typed):
         ("3/4\n", "3/4\nyn: guess ABC ABD ABE", "line 5: 'yn' is never reached"),
         ("3/4\n", f"3/4\n{'y' * 65}: coin 1", "line 5: talk may last 64 answers"),
         (CLEAN, "# nothing yet", "has no line that begins with 'start:'"),
-        (CLEAN, "\n" * 100_000, "at most 100,000"),
+        (CLEAN, "\n" * 100_000, "may have 100,000"),
     ],
     ids=lambda text: text[:24],
 )

@@ -1,7 +1,9 @@
 from fractions import Fraction
+from importlib.resources import files
 
 import numpy as np
 import pytest
+import yaml
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.avalon.rules import Table
@@ -108,3 +110,15 @@ def test_a_search_that_cannot_be_run_is_refused():
         optimal.search(Table(players=10, talk="public"), Effort(most_leaves=9000), 0)
     with pytest.raises(Refused, match=r"give game.talk=public"):
         optimal.search(Table(), Effort(), 0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("players", range(5, 11))
+def test_the_saved_experiment_finds_the_shipped_tree(players):
+    saved = files("perfectplay.conf") / "experiment/public_talk_search.yaml"
+    axes = yaml.safe_load(saved.read_text())["sweep"]["zip"]
+    column = axes.pop("game.players").index(players)
+    effort = Effort(**{key.removeprefix("task."): values[column] for key, values in axes.items()})
+    table = Table(players=players, talk="public")
+    result = compute(optimal.search(table, effort, seed=0))
+    assert result.files["tree_file"].decode() == optimal.best_known(table)

@@ -2,6 +2,8 @@ import re
 from fractions import Fraction
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.avalon import optimal as avalon
@@ -33,6 +35,17 @@ def test_merlin_is_silent_at_a_table_with_no_shipped_tree():
     assert (chance.basis, chance.fraction) == ("exact", Fraction(3, 4))
 
 
+@settings(max_examples=15)
+@given(st.integers(3, 9), st.data())
+def test_any_table_gets_bounds_that_the_checker_accepts(players, data):
+    evil = data.draw(st.integers(1, (players - 1) // 2))
+    quests = data.draw(st.tuples(*[st.integers(1, players - evil)] * 4, st.integers(1, players)))
+    table = Table(players=players, evil=evil, quests=quests, fails=(1,) * 5, talk="public")
+    result = compute(optimal.solve(table))
+    assert 0 < result.chance.low <= result.chance.high <= float(1 - Fraction(1, table.good))
+    assert "No strategy wins more" in verify(result.files["certificate"])
+
+
 def test_the_printed_table_is_all_that_people_need_to_play_the_ring():
     printed = compute(strategies.solve_ring(Table())).details
     lines = [
@@ -59,6 +72,7 @@ def test_a_transcript_shows_the_talk_and_then_the_quests():
         (Table(players=8, roles=("merlin", "mordred")), "game.roles="),
         (Table(players=7, quests=(2, 2, 2, 5, 3)), "does not reduce to three guesses"),
         (Table(players=5, evil=1, fails=(2,) * 5), "cannot fail"),
+        (Table(quests=(2, 2, 4, 4, 5)), "evil always wins"),
         (Table(players=26, evil=12, quests=(5,) * 5), "9,657,700 good sets"),
     ],
 )

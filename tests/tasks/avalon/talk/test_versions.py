@@ -25,7 +25,7 @@ SEARCH = Improve(TABLE, TREE, most_leaves=24, moves=10, seed=(0, 0, 0))
 PINS = [
     (Ring(), "avalon_talk_ring", 1, "a97676020781888d163220bc0344e38a"),
     (Certify(TABLE, TREE), "avalon_talk_certificate", 1, "a7cf5b1fc970684efe635cd67568ee4d"),
-    (Ceiling(TABLE), "avalon_talk_ceiling", 1, "ffe3da47d455a6115fa1064269ffbdfd"),
+    (Ceiling(TABLE), "avalon_talk_ceiling", 1, "a566b2a147a56b2cffb7bff37f95f996"),
     (SEARCH, "avalon_talk_search", 1, "525ec8f3290928eafdb82d9cf49d907f"),
     (
         Block(MATCH, seed=0, first=0, count=200),
