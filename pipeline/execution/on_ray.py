@@ -21,8 +21,9 @@ from .backlog import Backlog, Job
 from .nodes import Node, Nodes
 from .worker import Outcome, describe, run_shards
 
-PACK_SECONDS = 5.0
-PATIENCE_SECONDS = 7.0
+PACK_SECONDS = 7.0
+"""A call costs the driver about a millisecond, so it can feed thousands of cores with these."""
+PATIENCE_SECONDS = 8.0
 """A pack that takes longer than its shards said comes back unfinished, so a kill loses little."""
 SPARE_PACKS = 32
 """Packs that wait beyond two for each core, so that an autoscaler sees demand at any size."""

@@ -58,8 +58,10 @@ class StoredCache:
         self._saver.start()
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         self._closing.set()
+        if self._has_failed and isinstance(error, OSError):
+            return  # The store has just had its second try.
         if self._store.is_local:
             with interrupts.deferred():
                 self._save()

@@ -52,7 +52,8 @@ class Driver:
     def wait_to_hear(self, process, words):
         heard = ""
         while words not in heard:
-            assert (line := process.stderr.readline()), heard
+            line = process.stderr.readline()
+            assert line, heard
             heard += line
 
     def ends_undisturbed(self, process, grid=GRID, store="results"):
