@@ -73,6 +73,8 @@ class Improve:
 
 @dataclass(frozen=True)
 class Search:
+    """Its result is the `Value` of the best tree found, which may be the start."""
+
     table: Table
     start: Source
     effort: Effort
