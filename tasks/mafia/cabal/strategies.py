@@ -52,8 +52,15 @@ def solve_public(game: Village, strategy: PublicCabal, task: Solve) -> Task:
 
 
 def simulate_public(game: Village, strategy: PublicCabal, task: Simulate, seed: int) -> Task:
-    _require_random_mafia(task.opponent)
-    return _Simulation(game, _plan(game, strategy), task, seed)
+    plan = _plan(game, strategy)
+    if task.opponent is None or task.opponent == "random":
+        return _Simulation(game, plan, task, seed)
+    from ..referee.lineup import Lineup
+
+    sampler = Lineup(game, strategy, task.opponent)
+    return Simulation(
+        sampler=sampler, sample=task, seed=seed, value_of="strategy", against=task.opponent
+    )
 
 
 def balance_public(game: Setup, strategy: PublicCabal, task: Simulate, seed: int) -> Task:
@@ -167,7 +174,7 @@ def _require_random_mafia(opponent: str | None) -> None:
     if opponent not in (None, "random"):
         raise Refused(
             f"task.opponent={opponent}: strategy=public_cabal is computed against random mafia "
-            "only; task=play shows it against their schemes"
+            "only; task=simulate plays it against their schemes"
         )
 
 
