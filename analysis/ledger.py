@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, get_args
 
 import pyarrow as pa
+from msgspec.structs import replace as changed
 
 from . import wording
 from .evidence import Evidence, Unsettled
@@ -18,6 +19,7 @@ from .views import Claim, claims
 from .wording import counted, settings, show
 
 WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
+VERDICTS: tuple[Verdict, ...] = ("holds", "improved", "differs", "not checked")
 SCHEMA = pa.schema(
     {
         **dict.fromkeys(["claim", "source", "published", "computed"], pa.string()),
@@ -72,9 +74,17 @@ def ledger_table(entries: list[Entry]) -> Table:
 
 def tally(entries: list[Entry]) -> str:
     counts = Counter(entry.verdict for entry in entries)
-    order = ("holds", "improved", "differs", "not checked")
-    tallies = ", ".join(f"{verdict} {counts[verdict]}" for verdict in order)
+    tallies = ", ".join(f"{verdict} {counts[verdict]}" for verdict in VERDICTS)
     return f"{counted(len(entries), 'claim')}: {tallies}"
+
+
+def tally_table(entries: list[Entry]) -> Table:
+    counts = Counter((entry.source, entry.verdict) for entry in entries)
+    cells = [
+        [show(source), *(str(counts[source, verdict]) for verdict in VERDICTS)]
+        for source in dict.fromkeys(entry.source for entry in entries)
+    ]
+    return Table("", ["source", *VERDICTS], cells, numeric=VERDICTS)
 
 
 def _entry(claim: Claim, evidence: Evidence) -> Entry:
@@ -120,6 +130,8 @@ def _at(entry: Entry, point: Record) -> Entry:
 def _judged(entry: Entry, quantity: Quantity, claim: Claim) -> Entry:
     if entry.published != OPEN:
         verdict, reason = judge(quantity, claim)
+        if verdict == "holds" and judge(quantity, changed(claim, tolerance=0))[0] != "holds":
+            reason = f"within the tolerance of {claim.tolerance:g}"
     elif quantity.basis in ("exact", None):
         verdict, reason = "improved", "the source leaves it open"
     else:
@@ -137,14 +149,12 @@ def _compared(entry: Entry, value: Any) -> Entry:
     """A word, such as `true`, against a column that holds words."""
     if show(value).casefold() == entry.published.casefold():
         return replace(entry, computed=show(value), verdict="holds")
-    return replace(
-        entry, computed=show(value), verdict="differs", reason="the computed result is another"
-    )
+    return replace(entry, computed=show(value), verdict="differs", reason="the result is another")
 
 
 def _extremes(entries: list[Entry]) -> str:
-    ordered = sorted(entries, key=lambda entry: entry.value or 0)
-    if ordered[0].computed == ordered[-1].computed:
-        return f"{ordered[0].computed} at all {len(entries):,} points"
-    least, most = (wording.decimal(entry.value or 0) for entry in (ordered[0], ordered[-1]))
+    if len({entry.computed for entry in entries}) == 1:
+        return f"{entries[0].computed} at all {len(entries):,} points"
+    least = wording.decimal(min(entry.low or 0 for entry in entries))
+    most = wording.decimal(max(entry.high or 0 for entry in entries))
     return f"from {least} up to {most} at {len(entries):,} points"

@@ -2,10 +2,12 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, zip_longest
+from string import ascii_letters
 
 from . import wording
-from .ledger import Entry, ledger, tally
+from .ledger import Entry, ledger, tally, tally_table
 from .rows import Rows
 from .sweeps import Sweep
 from .tables import (
@@ -93,21 +95,32 @@ def _attachments(sweep: Sweep, layout: Layout, view: TableView) -> Iterator[str]
 
 
 def _ledger(entries: list[Entry]) -> Iterator[str]:
-    header, widths = (
-        ["claim", "published", "computed\n(basis, value_of, against)", "verdict"],
-        [39, 11, 31, 11],
-    )
-    yield "\n".join([*_lines(header, widths), *_lines(["-" * width for width in widths], widths)])
+    """A table for each source, then the counts. A letter says what kind of number a result is."""
+    kinds = dict.fromkeys(filter(None, map(_kind, entries)))
+    letters = dict(zip(kinds, ascii_letters, strict=False))
+    published = max(len(text) for text in ["published", *(entry.published for entry in entries)])
+    widths = [11, max(30, 54 - published), published, 24, 1]
+    header = _lines(["verdict", "claim", "published", "computed", ""], widths)
+    header = [*header, f"  {'-' * (WIDTH - 2)}"]
     for source, group in groupby(entries, key=lambda entry: entry.source):
-        lines = [_wrap(f"source: {show(source)}")]
+        lines = [_wrap(show(source)), *header]
         for entry in group:
-            kind = wording.listed(filter(None, [entry.basis, entry.value_of, entry.against]))
-            computed = f"{entry.computed}\n({kind})" if kind else entry.computed
-            lines += _lines([show(entry.claim), entry.published, computed, entry.verdict], widths)
+            cells = [entry.verdict, show(entry.claim), entry.published, entry.computed]
+            lines += _lines([*cells, letters.get(_kind(entry), "")], widths)
             if entry.reason:
-                lines.append(_wrap(f"reason: {show(entry.reason)}", indent="      "))
+                lines.append(_wrap(f"({show(entry.reason)})", indent=" " * (widths[0] + 6)))
         yield "\n".join(lines)
+    yield "\n".join(f"  {letter}: {kind}" for kind, letter in letters.items())
+    if len((by_source := tally_table(entries)).cells) > 1:
+        yield _grid(by_source)
     yield tally(entries)
+
+
+def _kind(entry: Entry) -> str:
+    """The entry's meaning, with all opponents that follow a script as one."""
+    if entry.against in (None, "any", "random"):
+        return entry.meaning
+    return f"{replace(entry, against=None).meaning} against one scripted opponent"
 
 
 def _grid(table: Table) -> str:

@@ -74,7 +74,7 @@ def judge(computed: Quantity, claim: Claim) -> tuple[Verdict, str]:
     if improvement := _improvement(low - allowance, high + allowance, stated, claim.better):
         return "improved", improvement
     if is_below or is_above:
-        return "differs", f"the computed result is {'lower' if is_below else 'higher'}"
+        return "differs", f"the result is {'lower' if is_below else 'higher'}"
     if is_inside:
         return "holds", ""
     if computed.basis != "estimated":
@@ -104,12 +104,12 @@ def _plausible(computed: Quantity) -> tuple[Real, Real]:
 def _improvement(low: Real, high: Real, published: Published, better: str | None) -> str:
     ends = [end for end in (published.low, published.high) if math.isfinite(end)]
     if better == "higher" and _order(low, max(ends)) > 0:
-        return "the computed result is higher"
+        return "the result is higher"
     if better == "lower" and _order(high, min(ends)) < 0:
-        return "the computed result is lower"
+        return "the result is lower"
     gains = _order(low, published.low), _order(published.high, high)
     if better == "narrower" and min(gains) >= 0 < max(gains):
-        return "the computed result narrows the published range"
+        return "the result narrows the published range"
     return ""
 
 

@@ -5,7 +5,7 @@ The second part of each annotation says what would work, for the error message.
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import msgspec
@@ -118,10 +118,26 @@ def figure_views(config: Mapping[str, Any]) -> dict[str, FigureView]:
 
 
 def claims(config: Mapping[str, Any]) -> list[Claim]:
-    section = config.get("claims") or []
+    return list(_claims(config.get("claims") or [], "claims", shared={}))
+
+
+def _claims(section: object, key: str, shared: dict[str, Any]) -> Iterator[Claim]:
+    """An item with `claims` of its own is a group, and hands its other keys down to them."""
     if not isinstance(section, list):
-        raise ViewError("claims: give a list, each item with claim, source and published")
-    return [_claim(item, f"claims[{index}]") for index, item in enumerate(section)]
+        raise ViewError(f"{key}: give a list, each item with claim, source and published")
+    for index, item in enumerate(section):
+        place = f"{key}[{index}]"
+        if not isinstance(item, Mapping):
+            raise ViewError(f"{place}={item!r}: give keys, such as claim, source and published")
+        keys = {**shared, **item}
+        if "where" in shared:
+            conditions = (each.get("where") or {} for each in (shared, item))
+            outer, inner = (_value(Where, each, f"{place}.where") for each in conditions)
+            keys["where"] = outer | inner
+        if "claims" in keys:
+            yield from _claims(keys.pop("claims"), f"{place}.claims", keys)
+        else:
+            yield _claim(keys, place)
 
 
 def _figure(name: object, section: object) -> FigureView:

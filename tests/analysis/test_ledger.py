@@ -135,6 +135,27 @@ def test_rows_are_chosen_by_values_as_users_write_them(check):
     assert check(rows, "3/10", where={"roles": [[], ["mordred", "merlin"]]}).verdict == "differs"
 
 
+def test_a_group_hands_its_keys_down_and_adds_to_where(sweep_of):
+    rows = [{"players": n, "mafia": m, "exact": Fraction(m, n)} for n in (5, 7) for m in (1, 2)]
+    members = [
+        {"claim": "Shared", "where": {"mafia": 1}},
+        {"claim": "Its own", "where": {"mafia": 2, "players": 7}, "published": "2/7"},
+    ]
+    group = {"source": "A post", "published": "1/5", "where": {"players": 5}, "claims": members}
+    entries = ledger(sweep_of(rows, claims=[group]))
+    assert [(entry.point, entry.verdict) for entry in entries] == [(0, "holds"), (3, "holds")]
+
+
+def test_a_claim_that_needs_its_tolerance_says_so(check):
+    assert check([{"exact": "0.52"}], "50%", tolerance=0.02).reason.endswith("tolerance of 0.02")
+    assert check([{"exact": "0.50"}], "50%", tolerance=0.02).reason == ""
+
+
+def test_the_range_over_several_points_spans_their_bounds(check):
+    rows = [{"players": 5, "bounded": ("1/4", "2/5")}, {"players": 6, "bounded": ("1/5", "1/3")}]
+    assert check(rows, "< 1/2").computed == "from 0.200000 up to 0.400000 at 2 points"
+
+
 chances = st.fractions(0, 1, max_denominator=8)
 
 

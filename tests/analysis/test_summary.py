@@ -107,8 +107,18 @@ def test_a_view_that_the_sweep_cannot_meet_still_shows_the_results(sweep_of):
 def test_a_sweep_with_claims_prints_its_ledger(sweep_of):
     claims = [{"claim": "Half", "source": "A post", "published": "50%", "note": "a bug"}]
     text = words(sweep_of([{"exact": "1/3"}], claims=claims))
-    assert "source: A post Half 50% 1/3 = 0.333333 differs (exact, game, any) reason:" in text
-    assert text.endswith("a bug 1 claim: holds 0, improved 0, differs 1, not checked 0")
+    assert text.startswith("A post verdict claim published computed")
+    assert "differs Half 50% 1/3 = 0.333333 a (the result is lower; a bug)" in text
+    assert "a: exact; the game's value against any opponent" in text
+    assert text.endswith("1 claim: holds 0, improved 0, differs 1, not checked 0")
+
+
+def test_a_ledger_keeps_figures_whole_and_counts_verdicts_by_source(sweep_of):
+    figures = [("A", "123456789/370370367"), ("B", "1/2"), ("B", "1/3")]
+    claims = [{"claim": "", "source": source, "published": each} for source, each in figures]
+    text = words(sweep_of([{"exact": "1/3"}], claims=claims))
+    assert "holds 123456789/370370367 1/3" in text
+    assert " A 1 0 0 0 B 1 0 1 0 " in text
 
 
 def test_text_cannot_steer_the_terminal(sweep_of):
