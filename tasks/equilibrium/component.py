@@ -15,7 +15,7 @@ from .regret import SelfPlay, rounded
 
 FIRST_LOOK = 8
 """Self-play is looked at after this many iterations, and then after each doubling."""
-CLOSE_ENOUGH, LONG_ENOUGH = 1e-3, 1024
+CLOSE_ENOUGH, LONG_ENOUGH = 4e-3, 1024
 """The gap, or else the iterations, at which self-play hands over to the linear programme."""
 PIVOTS_PER_ITERATION = 100
 SEED_TOTAL, COARSE_TOTALS, FINE_TOTAL = 2, (1, 2, 6, 24, 120, 5040), 1 << 20

@@ -58,7 +58,7 @@ class Component(NamedTuple):
 
 
 def components(game: Game) -> list[Component]:
-    """A game's components, those that are likeliest to decide its value first."""
+    """A game's components, by number of liars: those with few are likeliest to decide its value."""
     dealer = dealer_of(game)
     kinds = openings(game)
     profiles: dict[str, Profile] = {}
@@ -84,9 +84,9 @@ def components(game: Game) -> list[Component]:
         if linked:
             found.append(Component(len(lies), linked))
 
-    def promise(component: Component) -> tuple[bool, int, int]:
+    def promise(component: Component) -> tuple[int, int]:
         worlds = max(len(list(dealer.explanations(profile))) for profile in component.profiles)
-        return component.liars == 0, component.liars, -worlds * len(component.profiles)
+        return component.liars, -worlds * len(component.profiles)
 
     return sorted(found, key=promise)
 

@@ -14,6 +14,8 @@ from .summary import summarise
 
 ITERATIONS = 10_000
 MOST_PROFILES = 100_000
+MOST_ESTIMATED_ACTIONS = MOST_ACTIONS // 3
+"""An estimate may be that much too low."""
 SHARDS_PER_WAVE = 4
 MOST_COMPONENTS_PER_SHARD = 256
 
@@ -58,10 +60,12 @@ class SettleComponents:
     components: tuple[tuple[Profile, ...], ...]
     bar: str | None
     iterations: int
+    foremost: bool = False
+    """Whether it comes so early that it will hardly be dismissed."""
 
     def cost(self) -> Cost:
         size = self.game.size
-        if self.bar is None:
+        if self.foremost:
             return Cost(size.actions * 5e-5, size.actions * 1000)
         profiles = sum(map(len, self.components))
         return Cost(size.actions * 2e-6 + profiles * 1e-3, size.actions * 500)
@@ -112,15 +116,16 @@ NOT_HELD = {"high": "1", "evil": {}, "claims": [], "first_moves": []}
 def solve(game: Game, iterations: int) -> Rounds[Solution]:
     (listed,) = yield Round([ListComponents(game)])
     waiting = [tuple(tuple(profile.split()) for profile in part) for part in listed]
-    low, playbooks, held, wave = None, [], None, 1
+    low, playbooks, held = None, [], None
     while waiting:
+        wave = max(1, len(listed) - len(waiting))
         progress: dict[str, float] = {"components_left": len(waiting)}
         if held:
             progress["at_most"] = float(Fraction(held["high"]))
         taken, waiting = waiting[:wave], waiting[wave:]
         pack = min(-(-wave // SHARDS_PER_WAVE), MOST_COMPONENTS_PER_SHARD)
         shards = [
-            SettleComponents(game, tuple(taken[first : first + pack]), low, iterations)
+            SettleComponents(game, tuple(taken[first : first + pack]), low, iterations, wave == 1)
             for first in range(0, len(taken), pack)
         ]
         outputs = yield Round(shards, progress)
@@ -128,7 +133,6 @@ def solve(game: Game, iterations: int) -> Rounds[Solution]:
         for output in outputs:
             playbooks.append(output["mediator"])
             held = _tighter(held, output["held"])
-        wave *= 2
     return Solution(Fraction(low or 0), playbooks, held or NOT_HELD)
 
 
@@ -136,7 +140,7 @@ def refuse_if_large(game: Game, setup: str, instead: str) -> None:
     profiles, actions = game.size
     for count, most, what in (
         (profiles, MOST_PROFILES, "kinds of opening reports"),
-        (actions, MOST_ACTIONS, "choices for the good side"),
+        (actions, MOST_ESTIMATED_ACTIONS, "choices for the good side"),
     ):
         if count > most:
             size = f"about {count:.1e}" if count < 1e15 else "over 1e+15"

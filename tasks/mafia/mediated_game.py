@@ -53,13 +53,13 @@ class MediatedMafia:
         """Each night multiplies the actions by a power of the living, fitted to solved setups."""
         village = self.village
         first_night = min(village.players, len(SEATS)) - (village.start == "day")
-        any_night = range(first_night, 3 - village.lead_to_win, -1)
-        every_night = village.lynch == "optional" or village.nightless
-        usual_nights = any_night if every_night else any_night[::2]
+        any_night = range(first_night, 3, -1)
+        usual_nights = any_night[::2]  # A save makes the others possible.
         by_usual = 0.4 + 1.3 * village.cops + village.vigilantes + village.roleblockers
         by_any = 1.15 * village.doctors + 0.5 * village.vigilantes
         digits = by_usual * log10(prod(usual_nights)) + by_any * log10(prod(any_night))
         digits *= 0.45 if village.mafia == 1 else 1 + 0.1 * (village.mafia - 2)
+        digits += (village.lynch == "optional") * (1 + village.doctors)
         return Size(1, round(2.3 * 10 ** min(digits, 99)))
 
     @property
@@ -92,7 +92,10 @@ class MediatedMafia:
         doubted = [seat for seat in everyone if 0 < suspected[seat] < len(states)]
         if phase in (DAY, DAY_THAT_MUST_LYNCH):
             lynched = everyone if breadth == ALL_MOVES else caught + doubted
+            # With an even margin a skip costs the town no lynch.
+            is_free = (len(claims) + self.village.lead_to_win) % 2 == 0
             skips = phase == DAY and self.village.lynch == "optional"
+            skips &= is_free or breadth == ALL_MOVES
             return [mark(len(claims), ("x", [seat])) for seat in lynched] + skips * [_none(claims)]
 
         free = [seat for seat in everyone if seat not in caught]

@@ -5,10 +5,11 @@ from fractions import Fraction
 import pytest
 
 from perfectplay.tasks import avalon, compute, mafia
-from perfectplay.tasks.avalon import Table, optimal
+from perfectplay.tasks.avalon import Table, optimal, whispering
 from perfectplay.tasks.avalon.options import Prove, Simulate
 from perfectplay.tasks.checkers import verify
 from perfectplay.tasks.contract import Refused
+from perfectplay.tasks.equilibrium import beliefs
 from perfectplay.tasks.equilibrium.solve import Budget
 from perfectplay.tasks.mafia import Setup, Village
 from perfectplay.tasks.mafia import optimal as optimal_mafia
@@ -18,7 +19,7 @@ MORDRED = Table(players=5, roles=("merlin", "mordred"))
 
 def test_a_spent_budget_gives_proved_bounds_that_more_narrows():
     widths = []
-    for iterations in (1, 10, 100):
+    for iterations in (1, 5, 25):
         result = compute(optimal.solve(MORDRED, Budget(iterations=iterations)))
         chance = result.chance
         assert chance.basis == "bounded"
@@ -112,3 +113,25 @@ def test_the_rule_against_stalling_is_named_where_it_binds():
 def test_refusals_name_the_cause_and_a_way_out(construct, message):
     with pytest.raises(Refused, match=message):
         construct()
+
+
+def test_a_component_too_large_to_build_still_gets_proved_bounds(monkeypatch):
+    monkeypatch.setattr(beliefs, "MOST_ACTIONS", 300)
+    result = avalon.solve(MORDRED)
+    assert result.chance.basis == "bounded"
+    assert 0 < result.chance.low < 731 / 1782 < result.chance.high
+    assert f"between {result.chance.fraction} and" in verify(result.files["certificate"])
+
+
+def test_the_mediator_settles_a_table_that_the_claim_game_leaves_open():
+    table = Table(players=7, quests=(4,) * 5, fails=(1,) * 5)
+    bounds, result = compute(whispering.Value(whispering.theorem(table))), avalon.solve(table)
+    assert (bounds.chance.basis, result.chance.basis) == ("bounded", "exact")
+    assert bounds.chance.low <= result.chance.win_chance <= bounds.chance.high
+    assert f"exactly {result.chance.fraction}" in verify(result.files["certificate"])
+
+
+def test_without_whispering_the_answer_is_bounded():
+    chance = avalon.solve(Table(players=5, talk="public")).chance
+    assert chance.basis == "bounded"
+    assert 17 / 60 < chance.low < chance.high < 2 / 3

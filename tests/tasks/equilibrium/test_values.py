@@ -138,6 +138,22 @@ def test_solver_and_checker_state_the_same_house_rules(keys):
     assert 0 <= proved(solved(**keys)[1]) <= 1
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"cops": 1, "doctors": 1, "self_shield": True, "repeat_shield": False},
+        {"cops": 1, "vigilantes": 1, "roleblockers": 1},
+        {"doctors": 2, "lynch": "optional"},
+        {"cops": 1, "doctors": 1, "start": "night", "early_claims": False, "repeat_shield": False},
+    ],
+)
+def test_roles_help_the_town_against_two_mafia(keys):
+    with_roles = proved(mafia.solve(Village(players=5, mafia=2, **keys)))
+    assert (
+        with_roles > mafia.solve(Village(players=5, start=keys.get("start", "day"))).chance.fraction
+    )
+
+
 def test_late_claims_by_hand():
     # The cop dies a third of the time, which leaves a blind lynch among three. Otherwise he has one
     # of three stories, and the mafioso tells one of five, of which two give him away as he does not

@@ -22,10 +22,10 @@ def settling(game):
 
 
 PINS = [
-    (ListComponents(AVALON), "equilibrium_components", 1, "f14e7d304247daa59d3d8ef0ba8e7348"),
-    (ListComponents(LATE), "equilibrium_components", 1, "b994729e4fafe70f85e8998a89f37137"),
-    (settling(AVALON), "equilibrium_settle", 1, "682fe5a2a19f1a4705e708d398ac617e"),
-    (settling(MAFIA), "equilibrium_settle", 1, "78a9b9bbfb6e6a5f133512dbb7566ab9"),
+    (ListComponents(AVALON), "equilibrium_components", 1, "6106f52005b96da7c8b0835f5d78f9d9"),
+    (ListComponents(LATE), "equilibrium_components", 1, "07f903b1e60e565a98ac5e5b87917474"),
+    (settling(AVALON), "equilibrium_settle", 1, "74b87408b413368d961f9ddb9f77ff29"),
+    (settling(MAFIA), "equilibrium_settle", 1, "fa6678c294e5e1a1126ba7967ad82487"),
 ]
 
 
