@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 SEAWEEDFS := .venv/seaweedfs
 
-.PHONY: install demo test test-slow lint bench pins
+.PHONY: install demo test test-slow lint bench timings pins
 
 install: $(INSTALLED)
 
@@ -20,7 +20,7 @@ $(SEAWEEDFS): | $(INSTALLED)
 	fi
 
 demo: install
-	$(BIN)/perfectplay run experiment=fair_mafia
+	$(BIN)/perfectplay run experiment=published
 
 lint: install
 	$(BIN)/ruff check
@@ -36,6 +36,10 @@ test-slow: install
 # `make bench ONLY=mafia` runs the benchmarks whose name holds that word.
 bench: install
 	$(BIN)/python tests/benchmarks/run.py $(ONLY)
+
+# Every feature, small and large, cold and warm, by the command and from Python.
+timings: install
+	$(BIN)/python tests/benchmarks/bench_features.py $(ONLY)
 
 pins:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
