@@ -1,14 +1,14 @@
 """Playing out the rounds of many tasks at once, each shard from the cache or from an executor."""
 
 import json
+import math
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
 
-from ...tasks.contract import Json, Result, Rounds, Task, digest
+from ...tasks.contract import Json, Result, Round, Rounds, Task, digest
 from .. import interrupts
 from ..plan import Plan
 from ..results import Results, StoreFailure
@@ -19,7 +19,8 @@ from .worker import Outcome, describe
 
 MOST_LIVE_POINTS = 20_000
 MOST_WAITING_SHARDS = 100_000
-POINTS_PER_STEP = 2_000
+SHARDS_PER_STEP = 4_000
+BYTES_PER_STEP = 32 * 2**20
 
 
 @dataclass
@@ -67,7 +68,9 @@ class Engine:
         self.tally = Tally(self.plan.size)
         self._tasks = self.plan.tasks()
         self._backlog = Backlog()
-        self._ready: list[_Point] = []
+        self._ready: deque[_Point] = deque()
+        self._blocked = 0
+        self._stride = 1
         self._waiting: dict[bytes, list[tuple[_Point, int]]] = {}
         self._failed: dict[bytes, Outcome] = {}
 
@@ -75,9 +78,9 @@ class Engine:
         """Yield after every step, until each point has a result or an error."""
         tally = self.tally
         while tally.done < tally.points:
-            self._start_points()
-            self._advance()
-            if self._waiting and not self._has_room():
+            if self._can_advance():
+                self._advance()
+            else:
                 live = tally.started - tally.done
                 finished = executor.step(self._backlog, (tally.points - tally.started) / live)
                 interrupts.check()
@@ -88,47 +91,48 @@ class Engine:
 
     def preview(self) -> Tally:
         """Go as far as the cache allows. The shards that block the rest count as computed."""
-        counted: set[bytes] = set()
-        while self.tally.started < self.tally.points:
-            self._start_points(anyway=True)
+        seconds: dict[bytes, float] = {}
+        while self._can_advance():
             self._advance()
-            counted.update(self._waiting)
-            self._backlog = Backlog()  # Nothing runs, so the blocked points are let go.
-            self._waiting.clear()
-        self.tally.computed_shards = len(counted)
+            while self._backlog:
+                seconds |= {job.key: job.seconds for job in self._backlog.pack(math.inf)}
+            self._waiting.clear()  # Nothing runs, so the blocked points are let go.
+            self._blocked = 0
+        self.tally.computed_shards, self.tally.seconds_waiting = len(seconds), sum(seconds.values())
         return self.tally
 
-    def _has_room(self) -> bool:
-        tally = self.tally
-        return (
-            tally.started < tally.points
-            and tally.started - tally.done < MOST_LIVE_POINTS
-            and len(self._waiting) < MOST_WAITING_SHARDS
-        )
-
-    def _start_points(self, *, anyway: bool = False) -> None:
-        if anyway or self._has_room():
-            # Start few at first: each may turn out to hold a great many shards.
-            for task, salt in islice(self._tasks, min(POINTS_PER_STEP, self.tally.started + 1)):
-                self._ready.append(_Point(self.tally.started, _rounds(task), salt))
-                self.tally.started += 1
+    def _can_advance(self) -> bool:
+        can_start = self.tally.started < self.tally.points and self._blocked < MOST_LIVE_POINTS
+        return len(self._waiting) < MOST_WAITING_SHARDS and (bool(self._ready) or can_start)
 
     def _advance(self) -> None:
-        """Move every ready point on until it ends or needs a shard that is not stored."""
-        while self._ready:
-            points, self._ready = self._ready, []
-            wanted: defaultdict[str, list[tuple[_Point, int, Job]]] = defaultdict(list)
-            for point in points:
-                for slot, job in enumerate(self._next_round(point)):
-                    wanted[job.shelf].append((point, slot, job))
-            for shelf, requests in wanted.items():
-                stored = self.cache.find(shelf, [job.key for _, _, job in requests])
-                for point, slot, job in requests:
-                    if job.key in stored:
-                        self.tally.stored_shards += 1
-                        self._deliver(point, slot, stored[job.key], None)
-                    else:
-                        self._request(point, slot, job)
+        """Move some points on by a round, and look up the shards that they ask for."""
+        wanted: defaultdict[str, list[tuple[_Point, int, Job]]] = defaultdict(list)
+        work = 0
+        while work < self._stride and self._can_advance():
+            point = self._ready.popleft() if self._ready else self._start_point()
+            jobs = self._next_round(point)
+            for slot, job in enumerate(jobs):
+                wanted[job.shelf].append((point, slot, job))
+            work += len(jobs) or 1
+        loaded = 1
+        for shelf, requests in wanted.items():
+            stored = self.cache.find(shelf, [job.key for _, _, job in requests])
+            for point, slot, job in requests:
+                if (output := stored.get(job.key)) is not None:
+                    self.tally.stored_shards += 1
+                    loaded += len(output)
+                    self._deliver(point, slot, output, None)
+                else:
+                    self._request(point, slot, job)
+        # An output's size is known only once it is loaded, so steps start small and adapt.
+        fitting = max(1, work * BYTES_PER_STEP // loaded)
+        self._stride = min(2 * self._stride, fitting, SHARDS_PER_STEP)
+
+    def _start_point(self) -> _Point:
+        task, salt = next(self._tasks)
+        self.tally.started += 1
+        return _Point(self.tally.started - 1, _rounds(task), salt)
 
     def _next_round(self, point: _Point) -> list[Job]:
         if point.error is not None:
@@ -142,6 +146,8 @@ class Engine:
                 self.results.add(point.number, finished.value)
                 self.tally.done += 1
                 return []
+            if not isinstance(upcoming, Round):
+                raise TypeError(f"`rounds` yields a Round of shards, and not {upcoming!r:.60}")
             jobs = [
                 Job(
                     digest(shard.kind, shard.version, shard, point.salt),
@@ -160,7 +166,9 @@ class Engine:
         self.tally.has_later_rounds |= point.round > 0
         point.round += 1
         point.outputs, point.missing = [""] * len(jobs), len(jobs)
-        if not jobs:
+        if jobs:
+            self._blocked += 1
+        else:
             self._ready.append(point)
         return jobs
 
@@ -198,6 +206,7 @@ class Engine:
             point.error = slot, str(error)
         point.missing -= 1
         if not point.missing:
+            self._blocked -= 1
             self._ready.append(point)
 
     def _fail(self, point: _Point, error: str) -> None:

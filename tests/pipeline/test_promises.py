@@ -22,6 +22,7 @@ from perfectplay.analysis import open_sweep
 from perfectplay.analysis.location import Location
 from perfectplay.pipeline.config.request import read_request
 from perfectplay.pipeline.execution import engine
+from perfectplay.pipeline.execution.executors import Inline
 from perfectplay.pipeline.execution.worker import run_shards
 from perfectplay.pipeline.plan import make_plan
 from perfectplay.pipeline.results import Results
@@ -54,12 +55,22 @@ class Shuffling:
 @given(seed=st.integers(), live=st.integers(1, 30))
 def test_any_order_of_shards_gives_the_results_of_plain_python(user, monkeypatch, seed, live):
     monkeypatch.setattr(engine, "MOST_LIVE_POINTS", live)
+    monkeypatch.setattr(engine, "MOST_WAITING_SHARDS", 1 + seed % 20)
     plan = make_plan(read_request(["experiment=toy", *GRID]).spec)
     results = Results(str)
     for _ in engine.Engine(plan, MemoryCache(), results).run(Shuffling(seed)):
         pass
     expected = [compute(task).columns["total"] for task, _ in plan.tasks()]
     assert results.table(plan)["total"].to_pylist() == expected
+
+
+def test_points_with_many_shards_after_many_with_few_do_not_pile_up(user, monkeypatch):
+    monkeypatch.setattr(engine, "MOST_WAITING_SHARDS", 100)
+    monkeypatch.setattr(engine, "SHARDS_PER_STEP", 50)
+    words = ["experiment=toy", "game.rounds=2", "game.dice=1,40", "game.sides=range(2,100)"]
+    running = engine.Engine(make_plan(read_request(words).spec), MemoryCache(), Results(str))
+    waiting = [tally.seconds_waiting / 1e-6 for tally in running.run(Inline())]
+    assert 100 <= max(waiting) <= 100 + 50 + 40
 
 
 def test_a_result_ignores_the_rest_of_the_grid_and_what_the_store_held(user):
