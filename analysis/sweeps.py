@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,7 +41,10 @@ class Sweep:
     @cached_property
     def provenance(self) -> dict[str, Any]:
         """When, how and with what code and packages the sweep was first run."""
-        return json.loads((self.folder / "provenance.json").read())
+        try:
+            return json.loads((self.folder / "provenance.json").read())
+        except ValueError as error:
+            raise StoreError(f"{self.folder}/provenance.json is damaged: delete it") from error
 
     @property
     def finished(self) -> bool:
@@ -52,7 +55,7 @@ class Sweep:
         """A row per point: `point`, `label`, parameters, results, `details` and `error`."""
         if not self.finished:
             raise StoreError(f"sweep {self.id} is unfinished: run its command again to resume it")
-        return self.side_table("table")
+        return self._with_current_addresses(self.side_table("table"))
 
     @property
     def parameters(self) -> list[str]:
@@ -60,9 +63,19 @@ class Sweep:
         return json.loads(self.table.schema.metadata[b"parameters"])
 
     @property
+    def failures(self) -> int:
+        """How many points failed."""
+        return len(self.table) - self.table["error"].null_count
+
+    @property
+    def file_columns(self) -> list[str]:
+        """The columns that hold the address of a stored file, such as `certificate`."""
+        return _file_columns(self.table)
+
+    @property
     def side_tables(self) -> list[str]:
-        names = (name.removesuffix(".parquet") for name in self.folder.names() if ".parq" in name)
-        return [name for name in names if name != "table"]
+        files = (name for name in self.folder.names() if name.endswith(".parquet"))
+        return [name.removesuffix(".parquet") for name in files if name != "table.parquet"]
 
     def side_table(self, name: str, columns: list[str] | None = None) -> pa.Table:
         """A table that tasks left beside their rows. Its `point` column joins it to them."""
@@ -75,6 +88,27 @@ class Sweep:
             return read_parquet(contents, columns)
         except (OSError, pa.ArrowException) as error:
             raise StoreError(f"{file} is damaged: run the sweep again to rewrite it") from error
+
+    def _with_current_addresses(self, table: pa.Table) -> pa.Table:
+        """A file is named by its checksum, so it is found again in a store that has moved."""
+        root, in_store, _ = self.folder.path.rpartition("/sweeps/")
+        files = replace(self.folder, path=f"{root}/files")
+        for name in _file_columns(table) if in_store else []:
+            stored = table[name].to_pylist()
+            current = [each and str(files / checksum(each)) for each in stored]
+            if current != stored:
+                column = pa.array(current, pa.string())
+                table = table.set_column(table.column_names.index(name), name, column)
+        return table
+
+
+def checksum(address: str) -> str:
+    """Of a stored file, from its address."""
+    return address.rpartition("/files/")[2].partition("?")[0]
+
+
+def _file_columns(table: pa.Table) -> list[str]:
+    return json.loads(table.schema.metadata.get(b"files", b"[]"))
 
 
 def read_parquet(contents: bytes, columns: list[str] | None = None) -> pa.Table:

@@ -2,13 +2,13 @@
 
 import argparse
 import logging
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from . import interrupts
+from .commands.printing import tolerating_closed
 from .quiet import redact
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -42,7 +42,8 @@ class _Stderr(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         label = f"{record.levelname.lower()}: " if record.levelno > logging.INFO else ""
-        print(redact(label + record.getMessage()), file=sys.stderr, flush=True)
+        with tolerating_closed(sys.stderr):
+            print(redact(label + record.getMessage()), file=sys.stderr)
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -50,14 +51,15 @@ def main(words: Sequence[str] | None = None) -> int:
     interrupts.listen()
     log.handlers, log.propagate = [_Stderr()], False
     log.setLevel(logging.INFO)
+    typed, status = list(sys.argv[1:] if words is None else words), 0
     try:
-        return _dispatch(list(sys.argv[1:] if words is None else words))
+        with interrupts.undisguised(), tolerating_closed(sys.stdout):
+            status = _dispatch(typed)
     except KeyboardInterrupt:
-        log.info("Interrupted. What was finished is stored, and the same command resumes.")
+        resumes = " What was finished is stored, and the same command resumes."
+        log.info("Interrupted.%s", resumes if typed[:1] in (["run"], ["job"]) else "")
         return INTERRUPTED
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    return status
 
 
 def _dispatch(words: list[str]) -> int:
@@ -77,7 +79,8 @@ def _dispatch(words: list[str]) -> int:
     from ..tasks.contract import Refused
 
     try:
-        return command.main(arguments)
+        with interrupts.undisguised():
+            return command.main(arguments)
     except (Refused, StoreError, ViewError) as refusal:
         log.error("%s", refusal)
         return BAD_INPUT

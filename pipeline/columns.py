@@ -6,7 +6,6 @@ from typing import Any, Literal, get_args, get_origin
 
 import pyarrow as pa
 
-from ..tasks.contract import InputFile
 from .config.convert import options, show
 
 _ARROW = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
@@ -19,11 +18,19 @@ def declared(values: Sequence[Any], annotation: Any) -> pa.Array:
 
 
 def inferred(values: Sequence[Any]) -> pa.Array:
-    """A column whose type follows its values, and is text if they share none."""
+    """A column whose type follows its values, and is text if they share no plain one."""
     try:
-        return pa.array(values)
-    except (pa.ArrowException, OverflowError):
+        column = pa.array(values)
+    except (pa.ArrowException, OverflowError, TypeError):
         return _text(values)
+    return column if _is_plain(column.type) else _text(values)
+
+
+def _is_plain(arrow_type: pa.DataType) -> bool:
+    """Whether Parquet, CSV and MLflow can all hold it."""
+    if pa.types.is_list(arrow_type):
+        return _is_plain(arrow_type.value_type)
+    return not (pa.types.is_nested(arrow_type) or pa.types.is_binary(arrow_type))
 
 
 def _arrow_type(annotation: Any) -> pa.DataType:
@@ -41,12 +48,4 @@ def _arrow_type(annotation: Any) -> pa.DataType:
 
 
 def _text(values: Sequence[Any]) -> pa.Array:
-    text = [
-        each
-        if each is None or type(each) is str
-        else each.name
-        if isinstance(each, InputFile)
-        else show(each)
-        for each in values
-    ]
-    return pa.array(text, pa.string())
+    return pa.array([None if each is None else show(each) for each in values], pa.string())

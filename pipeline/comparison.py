@@ -1,12 +1,11 @@
 """What differs between a stored sweep and the same sweep computed afresh."""
 
-import re
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..analysis.sweeps import Sweep
+from ..analysis.sweeps import Sweep, checksum
 from .config.overrides import flatten
 
 _ENVIRONMENT = ("commit", "code", "own_code", "machine", "packages")
@@ -27,14 +26,14 @@ def table_changes(saved: Sweep, fresh: Sweep, points: list[int] | None) -> tuple
         if len(old) != len(new):
             changes.append(f"{name}: {len(old):,} rows were saved, and now there are {len(new):,}")
             continue
+        files = {*saved.file_columns, *fresh.file_columns} if name == "table" else set()
         numbers = old["point"].to_pylist()
         for column in dict.fromkeys([*old.column_names, *new.column_names]):
             if column == "point":
                 continue
             place = column if name == "table" else f"{name}.{column}"
-            for point, was, now in zip(
-                numbers, _values(old, column), _values(new, column), strict=True
-            ):
+            values = (_values(each, column, is_file=column in files) for each in (old, new))
+            for point, was, now in zip(numbers, *values, strict=True):
                 compared += was is not None or now is not None
                 if was != now and repr(was) != repr(now):  # NaN is not equal to itself.
                     changes.append(
@@ -60,14 +59,8 @@ def _table(sweep: Sweep, name: str) -> pa.Table:
     return pa.table({"point": pa.array([], pa.int64())})
 
 
-def _values(table: pa.Table, column: str) -> list[Any]:
+def _values(table: pa.Table, column: str, *, is_file: bool) -> list[Any]:
     if column not in table.column_names:
         return [None] * len(table)
     values = table[column].to_pylist()
-    return list(map(_without_store, values)) if table[column].type == pa.string() else values
-
-
-def _without_store(text: str | None) -> str | None:
-    """A stored file is named by its checksum, in whichever store it lies."""
-    found = text and "/files/" in text and re.fullmatch(r".*/files/([0-9a-f]{64})(\?.*)?", text)
-    return found[1] if found else text
+    return [each and checksum(each) for each in values] if is_file else values

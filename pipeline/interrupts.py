@@ -28,6 +28,16 @@ def check() -> None:
 
 
 @contextmanager
+def undisguised() -> Iterator[None]:
+    """Raise an interrupt that a library turned into another error, as an import can."""
+    try:
+        yield
+    except Exception:
+        check()
+        raise
+
+
+@contextmanager
 def deferred() -> Iterator[None]:
     """Hold both signals back until the block ends, and undo any handlers that it installs."""
     if threading.current_thread() is not threading.main_thread():

@@ -9,9 +9,9 @@ from ..analysis.sweeps import CHANCE_COLUMNS
 from ..tasks.contract import InputFile, Refused
 from .config import constructors
 from .config.convert import convert, options
-from .config.expressions import formula, is_interpolated, resolve
+from .config.expressions import Template, formula, is_interpolated
 from .config.folders import read_text
-from .config.spec import GROUPS, Grid
+from .config.spec import GROUPS, Grid, is_free_column
 
 Values: TypeAlias = dict[str, dict[str, Any]]
 """A point's values by group: game, strategy, task, columns, and "" for the seed."""
@@ -28,7 +28,7 @@ class Points:
         self.choices = {group: self._fixed.pop(f"{group}.name", None) for group in GROUPS}
         self._swept = [key for axis in grid.axes for key in axis]
         keys = [*self._fixed, *self._swept]
-        self.free_columns = [key.partition(".")[2] for key in keys if key.startswith("columns.")]
+        self.free_columns = [key.partition(".")[2] for key in keys if is_free_column(key)]
         for key, parameter in self.constructor.parameters.items():
             if parameter.required and key not in keys:
                 raise Refused(f"{key} has no default: give it a value")
@@ -46,16 +46,16 @@ class Points:
     def __iter__(self) -> Iterator[Values]:
         """Each combination of the axes, before the filter. The same dicts are filled anew."""
         values: Values = {group: {} for group in (*GROUPS, "columns", "")}
-        given = chain(
-            self._fixed.values(), *(each for axis in self.grid.axes for each in axis.values())
-        )
-        if any(map(is_interpolated, given)):
+        lists = (each for axis in self.grid.axes for each in axis.values())
+        following = {key: value for key, value in self._fixed.items() if is_interpolated(value)}
+        self._fill(values, {key: self._fixed[key] for key in self._fixed if key not in following})
+        if following or any(map(is_interpolated, lists)):
+            template = Template(self.grid.config)
             for row in self._rows(lambda key, value: value):
-                point = resolve(self.grid.config | dict(zip(self._swept, row, strict=True)))
-                self._fill(values, {key: point[key] for key in (*self._fixed, *self._swept)})
+                template.update(swept := dict(zip(self._swept, row, strict=True)))
+                self._fill(values, template.resolve(following | swept))
                 yield values
             return
-        self._fill(values, self._fixed)
         places = [_place(values, key) for key in self._swept]
         for row in self._rows(self._convert):
             for (section, name), value in zip(places, row, strict=True):
@@ -93,7 +93,7 @@ class Points:
             section[name] = converted
 
     def _convert(self, key: str, value: Any) -> Any:
-        if key.startswith("columns."):
+        if is_free_column(key):
             return value
         if key not in self.constructor.parameters:
             raise Refused(f"{key} is not a key of {self.grid.constructor}")

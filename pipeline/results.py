@@ -1,9 +1,10 @@
 """Gathering results, in whatever order they come, into a sweep's tables."""
 
 import json
+import logging
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -15,6 +16,7 @@ from . import columns
 from .plan import Plan
 
 ROWS_PER_BATCH = 20_000
+ROUNDING = 1e-9
 
 _TEXT, _NUMBER = pa.string(), pa.float64()
 _FIXED = pa.schema(
@@ -26,6 +28,8 @@ _FIXED = pa.schema(
 )
 _NO_CHANCE = (None,) * len(CHANCE_COLUMNS)
 _RESERVED = {*_FIXED.names, "label", "sweep"}
+
+log = logging.getLogger(__name__)
 
 
 class StoreFailure(OSError):
@@ -42,25 +46,29 @@ class Results:
         self._further: list[Mapping[str, Any]] = []
         self._batches: list[pa.Table] = []
         self._side_tables: defaultdict[str, dict[int, pa.Table]] = defaultdict(dict)
+        self._file_columns: set[str] = set()
         self._order: dict[tuple[str, ...], int] = {}
         self.progress: list[tuple[int, int, Mapping[str, float]]] = []
         """The point, the round and the metrics of each round that reported any."""
 
     def add(self, point: int, result: Result) -> None:
+        """A result that no table could hold is refused, and leaves no trace."""
+        _check(result)
         further = result.columns
         if result.files:
+            self._file_columns.update(result.files)
             further = {**further, **{name: self._keep(each) for name, each in result.files.items()}}
-        if not _RESERVED.isdisjoint(further):
-            raise ValueError(f"a result may not name a column {_RESERVED.intersection(further)}")
         tables = {name: _side_table(point, name, each) for name, each in result.tables.items()}
         self._append((point, *_chance(result.chance), result.details, None), further)
         for name, table in tables.items():
             self._side_tables[name][point] = table
 
     def add_failure(self, point: int, error: str) -> None:
-        self._append((point, *_NO_CHANCE, None, error), {})
+        printable = error.encode(errors="backslashreplace").decode()
+        self._append((point, *_NO_CHANCE, None, printable), {})
 
     def add_progress(self, point: int, round_: int, metrics: Mapping[str, float]) -> None:
+        _check_names(metrics, {"point", "round", "sweep"})
         self.progress.append((point, round_, {name: float(each) for name, each in metrics.items()}))
 
     def table(self, plan: Plan) -> pa.Table:
@@ -74,8 +82,9 @@ class Results:
             zip(plan.table.column_names, plan.table.columns, strict=True)
         )
         for name in dict.fromkeys([*CHANCE_COLUMNS, *further, "details", "error"]):
-            table[name] = _filled(table[name], rows[name]) if name in table else rows[name]
-        metadata = {"parameters": json.dumps(plan.parameters)}
+            _place(table, name, rows[name], plan.parameters)
+        files = sorted(self._file_columns.intersection(table))
+        metadata = {"parameters": json.dumps(plan.parameters), "files": json.dumps(files)}
         return pa.table(table, metadata=metadata).combine_chunks()
 
     def side_tables(self) -> dict[str, pa.Table]:
@@ -114,6 +123,26 @@ class Results:
             self._rows, self._further = [], []
 
 
+def _check(result: Result) -> None:
+    if not isinstance(result, Result) or not isinstance(result.chance, Chance | None):
+        raise TypeError(f"`rounds` returns a Result with a Chance or None, not {result!r:.60}")
+    chance = result.chance
+    texts = (chance.basis, chance.value_of, chance.against) if chance else ()
+    if not all(isinstance(each, str | None) for each in (*texts, result.details)):
+        raise TypeError("a result's details, basis, value_of and against are text")
+    if chance and not -ROUNDING <= chance.low <= chance.win_chance <= chance.high <= 1 + ROUNDING:
+        raise ValueError(f"{chance} breaks 0 <= low <= win_chance <= high <= 1")
+    _check_names([*result.columns, *result.files], _RESERVED)
+
+
+def _check_names(names: Iterable[str], reserved: set[str]) -> None:
+    for name in names:
+        if not isinstance(name, str) or name in reserved:
+            raise ValueError(
+                f"{name!r} cannot name a column: give text other than {sorted(reserved)}"
+            )
+
+
 def _chance(chance: Chance | None) -> tuple[Any, ...]:
     if chance is None:
         return _NO_CHANCE
@@ -133,11 +162,26 @@ def _side_table(point: int, name: str, contents: Mapping[str, Any]) -> pa.Table:
         raise ValueError(
             f"a side table's name is a word other than table or progress, not {name!r}"
         )
+    _check_names(contents, {"point", "sweep"})
     table = pa.table({column: columns.inferred(values) for column, values in contents.items()})
     return table.add_column(0, "point", pa.repeat(point, len(table)))
 
 
-def _filled(parameter: pa.ChunkedArray, result: pa.ChunkedArray) -> pa.ChunkedArray:
-    """One task may report what another takes as a parameter: they share the column."""
-    both = concatenate([pa.table([parameter], [""]), pa.table([result], [""])])[0]
-    return pc.call_function("coalesce", [both[len(parameter) :], both[: len(parameter)]])
+def _place(
+    table: dict[str, pa.ChunkedArray], name: str, result: pa.ChunkedArray, parameters: list[str]
+) -> None:
+    """Add a result column, which never overwrites what the config gave under the same name."""
+    if name not in table:
+        table[name] = result
+    elif name not in parameters:
+        log.warning("%s is a result, so the free column keeps the name columns.%s", name, name)
+        table[f"columns.{name}"], table[name] = table[name], result
+    else:  # One task may report what another takes as a parameter: they share the column.
+        both = concatenate([pa.table([table[name]], [""]), pa.table([result], [""])])[0]
+        given, found = both[: len(result)], both[len(result) :]
+        shared = pc.call_function("coalesce", [given, found])
+        if shared.equals(pc.call_function("coalesce", [found, given])):
+            table[name] = shared
+        else:
+            log.warning("%s is a parameter, so the result is named result.%s", name, name)
+            table[f"result.{name}"] = result

@@ -1,7 +1,8 @@
 """Arguments that several subcommands share."""
 
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Sequence
 
 from ...tasks.contract import Refused
 from ..config.request import Request, read_request, read_settings
@@ -18,10 +19,16 @@ def add_overrides(parser: ArgumentParser) -> None:
     """What `run` takes."""
     parser.add_argument("words", nargs="*", metavar="KEY=VALUE", help="overrides, as in Hydra")
     parser.add_argument("--multirun", "-m", action="store_true", help="allow sweeps in overrides")
+    parser.add_argument("--config-name", "-cn", "--config-path", "-cp", dest="root", help=SUPPRESS)
     add_config_dir(parser)
 
 
 def request_from(arguments: Namespace) -> Request:
+    if arguments.root:
+        raise Refused(
+            "--config-name and --config-path are not used: give your file as experiment=NAME or "
+            "experiment=PATH.yaml, and its folder as --config-dir"
+        )
     return read_request(
         arguments.words, multirun=arguments.multirun, config_dir=arguments.config_dir
     )
@@ -34,7 +41,7 @@ def add_settings(parser: ArgumentParser, names: str = "") -> None:
 
 
 def settings_from(
-    arguments: Namespace, *, least: int = 0, most: int = 0
+    arguments: Namespace, *, least: int = 0, most: int = 0, also: Sequence[str] = ()
 ) -> tuple[list[str], Settings]:
     """The plain words, of which there must be `least` to `most`, and the settings."""
     settings = [word for word in arguments.words if re.match(r"\+*[\w.]+=", word)]
@@ -42,7 +49,7 @@ def settings_from(
     if not least <= len(names) <= most:
         problem = f"{names[most]} is one word too many" if names[most:] else "a word is missing"
         raise Refused(f"{problem}; see `perfectplay {arguments.typed[0]} --help`")
-    return names, read_settings(settings, arguments.config_dir)
+    return names, read_settings(settings, arguments.config_dir, also)
 
 
 def imply_remote(arguments: Namespace) -> None:

@@ -1,6 +1,19 @@
-"""Plain columns of text."""
+"""Plain columns of text, and readers that leave early."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TextIO
+
+
+@contextmanager
+def tolerating_closed(stream: TextIO) -> Iterator[None]:
+    """If the stream's reader has seen enough, as `head` does, leave the block and carry on."""
+    try:
+        yield
+        stream.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def print_columns(rows: Sequence[Sequence[str]]) -> None:

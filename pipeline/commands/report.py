@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    names, settings = settings_from(arguments, most=2)
+    names, settings = settings_from(arguments, most=2, also=["output"])
     sweeps = [open_sweep(settings.store, name) for name in names or [None]]
     files = report_files(*sweeps)
     store, ids = Location.parse(settings.store), "-vs-".join(sweep.id for sweep in sweeps)

@@ -49,7 +49,7 @@ def main(arguments: Namespace) -> int:
         if saved is None or not saved.finished:
             print(summary(fresh))
             print(f"\nThere is no saved table of this config in {settings.store} to compare with.")
-            return 0 if fresh.table["error"].null_count == len(fresh.table) else 1
+            return 1 if fresh.failures else 0
         return _compare(saved, fresh, points)
 
 
@@ -57,6 +57,7 @@ def _find(
     name: str, settings: Settings, scratch: Path
 ) -> tuple[Spec, Sweep | None, list[int] | None]:
     points = None
+    folder = name.replace("/config.yaml", "")
     if name.endswith((".yaml", ".yml")) and "://" not in name:
         file = Path(name).expanduser()
         spec = Spec.from_yaml(read_text(file).encode(), name)
@@ -66,10 +67,8 @@ def _find(
         from ..tracking.lookup import find_run
 
         saved, points = find_run(name, settings, scratch)
-    elif (
-        "/" in name and (Location.parse(name.replace("/config.yaml", "")) / "config.yaml").exists()
-    ):
-        saved = Sweep(Location.parse(name.replace("/config.yaml", "")))
+    elif "/" in name and (Location.parse(folder) / "config.yaml").exists():
+        saved = Sweep(Location.parse(folder))
     else:
         saved = open_sweep(settings.store, name)
     config = saved.folder / "config.yaml"
@@ -80,7 +79,7 @@ def _same_config(spec: Spec, settings: Settings) -> Sweep | None:
     if not (Location.parse(settings.store) / "format.json").exists():
         return None
     config = yaml.safe_load(spec.to_yaml())
-    sweeps = (each for each in list_sweeps(settings.store) if each.name == spec.name)
+    sweeps = (each for each in reversed(list_sweeps(settings.store)) if each.name == spec.name)
     return next((each for each in sweeps if each.finished and each.config == config), None)
 
 

@@ -19,6 +19,7 @@ keys:
 """
 
 import dataclasses
+import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import Any
@@ -39,8 +40,9 @@ from ..quiet import redact
 from ..results import Results
 from ..store.cache import StoredCache
 from ..store.records import file_address
-from ..sweep import compute_sweep, counted, publish
+from ..sweep import check_output_format, compute_sweep, counted, publish
 from .arguments import add_overrides, request_from
+from .printing import tolerating_closed
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -64,11 +66,10 @@ def carry_out(request: Request, typed: list[str]) -> int:
         return 0
     sweep = compute_sweep(plan, request.settings, typed)
     del plan
-    try:
-        print(summary(sweep), flush=True)
-    finally:
-        publish(sweep, request.settings)
-    return 0 if sweep.table["error"].null_count == len(sweep.table) else 1
+    with tolerating_closed(sys.stdout):
+        print(summary(sweep))
+    publish(sweep, request.settings)
+    return 1 if sweep.failures else 0
 
 
 def _configs(request: Request) -> str:
@@ -88,6 +89,7 @@ def _configs(request: Request) -> str:
 
 
 def _preview(plan: Plan, settings: Settings) -> str:
+    check_output_format(settings.output)
     store = Location.parse(settings.store)
     if (store / "format.json").exists():
         open_store(settings.store)

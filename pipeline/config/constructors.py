@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any, get_type_hints
 
 from ...tasks.contract import Refused, Task
@@ -73,6 +74,13 @@ def look_up(config: Mapping[str, Any], folders: Folders) -> str:
     )
 
 
+def search_in(folder: Path | None) -> None:
+    """Get ready to load a user's own constructors, as their files stand now."""
+    own_code.search_in(folder)
+    if own_code.forget_edited():
+        load.cache_clear()
+
+
 @cache
 def load(path: str) -> Constructor:
     module, _, name = str(path).rpartition(".")
@@ -80,6 +88,7 @@ def load(path: str) -> Constructor:
         build = getattr(import_module(module), name)
         annotations = get_type_hints(build)
         keywords = inspect.signature(build).parameters
+        own_sources = own_code.sources(module)
     except Exception as error:  # A user's module can fail in any way while it is imported.
         raise Refused(
             f"the constructor {path} cannot be loaded ({type(error).__name__}: {error}); your own "
@@ -107,7 +116,7 @@ def load(path: str) -> Constructor:
                 f"{key} of {path} needs another name: the column {parameter.column} is taken"
             )
         columns.append(parameter.column)
-    return Constructor(build, groups, parameters, own_code.sources(module))
+    return Constructor(build, groups, parameters, own_sources)
 
 
 def _parameter(section: type, field: dataclasses.Field[Any]) -> Parameter:

@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import re
 from collections.abc import Iterable
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
@@ -29,7 +30,12 @@ def convert(key: str, value: Any, annotation: Any) -> Any:
     try:
         converted = msgspec.convert(value, annotation, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:
-        raise Refused(f"{key}={show(value)}: give {describe(annotation)}") from error
+        advice = describe(annotation)
+        if "list" not in advice and re.match(r"range\(|.+,", show(value)):
+            advice += "; a sweep is written 5,7,9, after -m or in an experiment's `sweep` section"
+        elif isinstance(value, float) and value > 2**53:
+            advice += "; write one this large in full"
+        raise Refused(f"{key}={show(value)}: give {advice}") from error
     if not _storable(converted):
         raise Refused(f"{key}={show(value)}: give a finite number of at most 18 digits")
     return converted
@@ -69,8 +75,12 @@ def describe(annotation: Any) -> str:
 def show(value: Any) -> str:
     """A value as it is typed on the command line."""
     match value:
+        case str():
+            return value
         case None:
             return "null"
+        case InputFile():
+            return value.name
         case bool():
             return str(value).lower()
         case list() | tuple():
@@ -79,9 +89,9 @@ def show(value: Any) -> str:
             return str(value)
 
 
-def suggest(word: str, known: Iterable[str]) -> str:
+def suggest(word: str, known: Iterable[object]) -> str:
     """The end of a message about an unknown word."""
-    known = sorted(known)
-    close = difflib.get_close_matches(word, known, n=1, cutoff=0.75)
-    guess = f"did you mean {close[0]}? " if close else ""
-    return f"{guess}{'K' if close else 'k'}nown: {', '.join(known) or 'none'}"
+    words = sorted(map(str, known))
+    close = difflib.get_close_matches(word, words, n=1, cutoff=0.75)
+    opening = f"did you mean {close[0]}? Known" if close else "known"
+    return f"{opening}: {', '.join(words) or 'none'}"

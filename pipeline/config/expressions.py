@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import simpleeval
-from omegaconf import MISSING, Container, DictConfig, OmegaConf
+from omegaconf import MISSING, Container, OmegaConf
 from omegaconf.errors import InterpolationToMissingValueError, OmegaConfBaseException
 
 from ...tasks.contract import Refused
@@ -59,30 +60,39 @@ def is_interpolated(value: Any) -> bool:
 
 def resolve(config: Mapping[str, Any], varying: Collection[str] = ()) -> dict[str, Any]:
     """Resolve the interpolations among dotted keys, but for those that refer to a varying key."""
-    resolved = dict(config)
-    keys = [key for key, value in config.items() if is_interpolated(value)]
-    if not keys:
+    if not any(map(is_interpolated, config.values())):
+        return dict(config)
+    return Template({**config, **dict.fromkeys(varying, MISSING)}).resolve(config)
+
+
+class Template:
+    """A config by dotted key, in which some values change while interpolations follow them."""
+
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        OmegaConf.register_new_resolver(
+            "calc", lambda text: formula("calc", str(text))({}), replace=True
+        )
+        self._tree = OmegaConf.create()
+        self.update(config)
+
+    def update(self, values: Mapping[str, Any]) -> None:
+        for key, value in values.items():
+            with _refusing(key, value):
+                OmegaConf.update(self._tree, key, value, merge=False)
+
+    def resolve(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """These values of the config, with each interpolation worked out if it can be yet."""
+        resolved = dict(values)
+        for key in filter(lambda key: is_interpolated(values[key]), values):
+            with _refusing(key, values[key]), suppress(InterpolationToMissingValueError):
+                node = OmegaConf.select(self._tree, key, throw_on_missing=True)
+                resolved[key] = OmegaConf.to_object(node) if isinstance(node, Container) else node
         return resolved
-    tree = _tree({**config, **dict.fromkeys(varying, MISSING)})
-    for key in keys:
-        try:
-            value = OmegaConf.select(tree, key, throw_on_missing=True)
-            resolved[key] = OmegaConf.to_object(value) if isinstance(value, Container) else value
-        except InterpolationToMissingValueError:
-            continue
-        except OmegaConfBaseException as error:
-            raise Refused(f"{key}={config[key]}: {str(error).splitlines()[0]}") from error
-    return resolved
 
 
-def _tree(config: Mapping[str, Any]) -> DictConfig:
-    OmegaConf.register_new_resolver(
-        "calc", lambda text: formula("calc", str(text))({}), replace=True
-    )
-    tree = OmegaConf.create()
-    for key, value in config.items():
-        try:
-            OmegaConf.update(tree, key, value)
-        except OmegaConfBaseException as error:
-            raise Refused(f"{key}={value}: {str(error).splitlines()[0]}") from error
-    return tree
+@contextmanager
+def _refusing(key: str, value: Any) -> Iterator[None]:
+    try:
+        yield
+    except OmegaConfBaseException as error:
+        raise Refused(f"{key}={value}: {str(error).splitlines()[0]}") from error

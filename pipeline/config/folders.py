@@ -1,5 +1,7 @@
 """The built-in configs and a user's own, composed by Hydra."""
 
+import logging
+import re
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -23,6 +25,19 @@ BUILT_IN = Path(__file__).parents[2] / "conf"
 CHOSEN = (*GROUPS, "cluster", "tracking")
 """The groups of which every config has one option."""
 LARGEST_FILE = 16 * 2**20
+
+_ADVICE = {
+    "Could not (find|override)|Multiple values": (
+        "a choice under `defaults` is written `- override /game: avalon`, and "
+        "`perfectplay list` shows the choices"
+    ),
+    "Cannot merge": "give keys with one value each, and put lists of values under `sweep`",
+    "recursion": "a file must not include itself",
+}
+"""What to do about Hydra's complaints."""
+_UNREADABLE = (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, RecursionError)
+
+log = logging.getLogger(__name__)
 
 
 def read_text(file: Path) -> str:
@@ -56,6 +71,8 @@ class Folders:
         if config_dir and not own.is_dir():
             raise Refused(f"--config-dir {config_dir}: there is no such folder")
         folders = [BUILT_IN, own] if own.is_dir() and own != BUILT_IN.resolve() else [BUILT_IN]
+        if folders[1:] and (own / "config.yaml").exists():
+            log.warning("%s is not read: put your defaults in an experiment", own / "config.yaml")
         files = {
             file.relative_to(folder).with_suffix("").as_posix(): file
             for folder in folders
@@ -98,8 +115,9 @@ class Folders:
             self._check_choice("experiment", name)
         config = self._compose(files, [f"experiment@_global_='{name}'"])
         hydra = config.pop("hydra")
-        if params := hydra["sweeper"].get("params"):
-            config["sweep"] = params | (config.get("sweep") or {})
+        params, sweep = hydra["sweeper"].get("params"), config.get("sweep") or {}
+        if params and isinstance(sweep, dict):
+            config["sweep"] = params | sweep
         chosen = {group: hydra["runtime"]["choices"][group] for group in CHOSEN}
         for group in CHOSEN:
             section = config.pop(group, None)
@@ -120,8 +138,10 @@ class Folders:
         with _staged(files) as folder, initialize_config_dir(str(folder), version_base="1.3"):
             try:
                 config = compose("config", words, return_hydra_config=True)
-            except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError) as error:
-                reason = " ".join(str(error).partition("\n\n")[0].split())
+            except _UNREADABLE as error:
+                reason = " ".join(re.split(r"\n\n|full_key:", str(error))[0].split())
+                advice = [text for sign, text in _ADVICE.items() if re.search(sign, reason)]
+                reason = "; ".join([reason.rstrip("."), *advice])
                 for name, file in files.items():
                     reason = reason.replace(f"{folder}/{name}.yaml", str(file))
                 asked = " ".join(words).replace("@_global_", "").replace("'", "")

@@ -13,16 +13,11 @@ from .convert import show, suggest
 from .expressions import resolve
 from .folders import Folders
 from .layers import Layer
-from .spec import GROUPS, Axis, Grid, check_size, length
+from .spec import GROUPS, Axis, Grid, check_size, is_free_column, is_parameter, length
 
 MOST_GRIDS = 2_000
 
 log = logging.getLogger(__name__)
-
-
-def is_parameter(key: str) -> bool:
-    """Whether a key says what is computed, and so can be swept."""
-    return key == "seed" or key.partition(".")[0] in (*GROUPS, "columns")
 
 
 def build_grids(
@@ -62,7 +57,7 @@ class _Usage:
         chosen = " ".join(sorted(self.choices))
         for key in keys:
             group = key.partition(".")[0]
-            if key in self.taken or key in (*GROUPS, "seed") or group == "columns":
+            if key in self.taken or key in (*GROUPS, "seed") or is_free_column(key):
                 continue
             if key not in self.known:
                 siblings = [each for each in self.taken if each.startswith(f"{group}.")]
@@ -72,15 +67,20 @@ class _Usage:
             log.warning("%s is not used by %s", key, chosen)
 
 
+def cannot_be_swept(key: str) -> Refused:
+    return Refused(
+        f"{key} cannot be swept: only game, strategy, task, their keys (such as game.players), "
+        "seed and columns.NAME can"
+    )
+
+
 def _check_axes(layer: Layer) -> None:
     for axis in layer.axes:
         for key in axis:
             if not is_parameter(key):
-                raise Refused(
-                    f"{key} cannot be swept: only keys of game, strategy and task, or seed"
-                )
+                raise cannot_be_swept(key)
             if not length(axis):
-                raise Refused(f"{key} has no values: a range stops before its second number")
+                raise Refused(f"{key} has no values; a range stops before its second number")
 
 
 def _split_by_groups(axes: list[Axis]) -> Iterator[tuple[dict[str, Any], list[Axis]]]:
@@ -114,7 +114,7 @@ def _grid(
     usage.choices.update(f"{group}={names[f'{group}.name']}" for group in GROUPS)
 
     def applies(key: str) -> bool:
-        return key in taken or key.startswith("columns.")
+        return key in taken or is_free_column(key)
 
     axes = [kept for axis in axes if (kept := {key: axis[key] for key in axis if applies(key)})]
     varying = [key for axis in axes for key in axis]

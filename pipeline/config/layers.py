@@ -7,7 +7,7 @@ from typing import Any
 from ...tasks.contract import Refused
 from .convert import convert
 from .overrides import Choices, flatten, parse_values
-from .spec import Axis, Values, count
+from .spec import MOST_POINTS, Axis, Range, Values, count, is_free_column, length
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,17 @@ class Layer:
         return [key for axis in self.axes for key in axis]
 
     def without(self, keys: Collection[str]) -> "Layer":
-        axes = ({key: axis[key] for key in axis if key not in keys} for axis in self.axes)
+        axes = (_without(axis, keys) for axis in self.axes)
         return Layer([axis for axis in axes if axis], self.filters, self.skip_refused)
+
+
+def _without(axis: Axis, keys: Collection[str]) -> Axis:
+    """A free column describes the values that it is paired with, and is blank once they go."""
+    kept = {key: values for key, values in axis.items() if key not in keys}
+    if all(key in kept or is_free_column(key) for key in axis):
+        return kept
+    blank = [None] * min(length(axis), MOST_POINTS)
+    return {key: blank if is_free_column(key) else values for key, values in kept.items()}
 
 
 def read_layer(place: str, section: Any, choices: Choices) -> Layer:
@@ -63,7 +72,7 @@ def _axis(place: str, section: Mapping[str, Any], choices: Choices) -> Axis:
 
 def _values(key: str, value: Any, choices: Choices) -> Values:
     """A list holds an axis's values, and a text is in Hydra's grammar."""
-    if isinstance(value, list):
+    if isinstance(value, list | Range):
         return value
     if isinstance(value, str):
         return parse_values(key, value, choices)[0]

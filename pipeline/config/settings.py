@@ -19,8 +19,8 @@ class Cluster:
     def __post_init__(self) -> None:
         if self.cpus is not None and not 1 <= self.cpus <= 4096:
             raise Refused(f"cluster.cpus={self.cpus}: give 1 to 4096")
-        if self.cpus is not None and self.name == "remote":
-            raise Refused("cluster.cpus sizes a local Ray: a remote cluster has its own size")
+        if self.cpus is not None and self.name in ("inline", "remote"):
+            raise Refused(f"cluster.cpus sizes a local Ray, and cluster={self.name} starts none")
         if self.address is not None and self.name != "remote":
             raise Refused(f"cluster.address is not used by cluster={self.name}: add cluster=remote")
 

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any, Self, TypeAlias
 
 import msgspec
 import yaml
-from hydra.core.override_parser.types import FloatRange
 
 from ...tasks.contract import Refused
 
@@ -16,8 +16,21 @@ GROUPS = ("game", "strategy", "task")
 MOST_POINTS = 5_000_000
 
 
+def is_free_column(key: str) -> bool:
+    return key.startswith("columns.")
+
+
+def is_parameter(key: str) -> bool:
+    """Whether a key says what is computed, and so can be swept."""
+    return key == "seed" or key.partition(".")[0] in GROUPS or is_free_column(key)
+
+
 class Range(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Hydra's `range`, which can be counted without being built."""
+    """Hydra's `range`, in exact decimals, which can be counted without being built.
+
+    >>> list(Range(0, 0.4, 0.1))
+    [0.0, 0.1, 0.2, 0.3]
+    """
 
     start: int | float
     stop: int | float
@@ -32,7 +45,16 @@ class Range(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             case int(start), int(stop), int(step):
                 return iter(range(start, stop, step))
             case _:
-                return iter(FloatRange(self.start, self.stop, self.step))
+                first, _, stride = self._exact()
+                return (float(first + number * stride) for number in range(self.size))
+
+    @property
+    def size(self) -> int:
+        start, stop, step = self._exact()
+        return max(0, math.ceil((stop - start) / step))
+
+    def _exact(self) -> Iterator[Fraction]:
+        return (Fraction(repr(each)) for each in (self.start, self.stop, self.step))
 
 
 Values: TypeAlias = list[Any] | Range
@@ -41,9 +63,7 @@ Axis: TypeAlias = dict[str, Values]
 
 
 def count(values: Values) -> int:
-    if isinstance(values, Range):
-        return max(0, int(-((values.start - values.stop) // values.step)))
-    return len(values)
+    return values.size if isinstance(values, Range) else len(values)
 
 
 def length(axis: Axis) -> int:

@@ -8,7 +8,9 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from ...analysis.location import StoreError
 from ...analysis.sweeps import Sweep
+from ...tasks.contract import Refused
 from ..config.settings import Settings
 from ..execution.engine import Tally
 from ..quiet import redact
@@ -49,9 +51,11 @@ def record(sweep: Sweep, settings: Settings) -> None:
 def sync_all(sweeps: Sequence[Sweep], settings: Settings) -> Iterator[str]:
     """Log each finished sweep and close the runs of killed drivers, with a line for each sweep."""
     from . import sweep_run
-    from .client import MlflowException, Tracker
+    from .client import Tracker
     from .sync import sync
 
+    if settings.tracking.name == "none":
+        raise Refused("tracking=none leaves MLflow out, and this command is about MLflow")
     place = target(settings)
     try:
         for sweep in sweeps:
@@ -63,7 +67,9 @@ def sync_all(sweeps: Sequence[Sweep], settings: Settings) -> Iterator[str]:
                     tracker, sweep_run.experiment_for(tracker, sweep, settings.tracking)
                 )
                 yield f"{sweep.id}: unfinished"
-    except MlflowException as error:
+    except StoreError:
+        raise
+    except Exception as error:  # Each server and database fails in a way of its own.
         raise ConnectionError(f"MLflow could not be updated ({_reason(error)})") from error
 
 

@@ -10,6 +10,7 @@ from ...tasks.contract import Refused, digest
 from ..config.settings import Settings
 from ..quiet import redact
 
+ARTIFACTS = "mlflow-artifacts"
 _SCHEMES = ("http://", "https://", "sqlite:///", "postgresql", "mysql", "mssql", "databricks")
 
 
@@ -29,7 +30,7 @@ def target(settings: Settings) -> Target:
     caches = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
     scratch = caches / "perfectplay" / "mlflow" / digest(str(store)).hex()
     folder = Path(store.path) if store.is_local else scratch
-    artifacts = (folder / "mlflow-artifacts").as_uri()
+    artifacts = (folder / ARTIFACTS).as_uri()
     uri = settings.tracking.uri or os.environ.get("MLFLOW_TRACKING_URI")
     if not uri:
         database = folder / "mlflow.db"

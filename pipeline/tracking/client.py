@@ -13,7 +13,7 @@ import psutil
 from filelock import FileLock
 
 from ..quiet import silence_mlflow
-from .address import Target, sqlite_uri
+from .address import ARTIFACTS, Target, sqlite_uri
 
 silence_mlflow()
 # By default MLflow retries a dead server for minutes, and prints links to standard output.
@@ -40,10 +40,11 @@ class Tracker:
 
     @cached_property
     def client(self) -> MlflowClient:
-        if (database := self.target.database) is not None and not database.exists():
+        if (database := self.target.database) is not None:
             with self.alone():
                 if not database.exists():
                     _create_database(database)
+                _follow_move(database, str(self.target.artifacts))
         return MlflowClient(self.target.uri)
 
     def alone(self) -> AbstractContextManager[object]:
@@ -89,6 +90,20 @@ def _create_database(database: Path) -> None:
             source.backup(result)  # MLflow keeps the draft open.
             result.execute(f"PRAGMA journal_mode={journal}")
         copy.replace(database)
+
+
+def _follow_move(database: Path, artifacts: str) -> None:
+    """Keep a moved or copied store from reading and writing artifacts in its old place.
+
+    MLflow stores absolute addresses, and has no call that changes them.
+    """
+    with closing(sqlite3.connect(database, timeout=60)) as connection, connection:
+        places = connection.execute("SELECT DISTINCT artifact_location FROM experiments").fetchall()
+        for (old,) in places:
+            if old != artifacts and old.endswith(f"/{ARTIFACTS}"):
+                for table, column in ("experiments", "artifact_location"), ("runs", "artifact_uri"):
+                    update = f"UPDATE {table} SET {column} = replace({column}, ?, ?)"
+                    connection.execute(update, (old, artifacts))
 
 
 def _is_on_network(file: Path) -> bool:

@@ -1,12 +1,14 @@
 """From an MLflow run back to the sweep and the points that it shows."""
 
 import re
+import sqlite3
 from pathlib import Path
 
 from ...analysis.location import Location
 from ...analysis.sweeps import Sweep
 from ...tasks.contract import Refused
 from ..config.settings import Settings
+from ..quiet import redact
 from .address import target
 from .client import MlflowException, Tracker
 from .views import run_views
@@ -28,14 +30,16 @@ def find_run(run_id: str, settings: Settings, scratch: Path) -> tuple[Sweep, lis
         if not re.fullmatch(r"[\w-]+", tags.get("sweep", "")):
             raise Refused(unknown)
         sweep = Sweep(Location.parse(settings.store) / "sweeps" / tags["sweep"])
-        if not sweep.finished:
+        if not sweep.finished and not (tags["kind"] == "sweep" and sweep.folder.exists()):
             folder = scratch / sweep.id
             folder.mkdir()
             for parent in tracker.runs(run.info.experiment_id, sweep=sweep.id, kind="sweep"):
                 tracker.client.download_artifacts(parent.info.run_id, "", str(folder))
             sweep = Sweep(Location.parse(folder))
-    except MlflowException as error:
-        raise Refused(f"{unknown} ({error.message[:200]})") from error
+            if not sweep.finished:
+                raise Refused(f"MLflow has no files of sweep {sweep.id}: give its store=")
+    except (MlflowException, sqlite3.Error) as error:
+        raise Refused(f"{unknown} ({redact(str(error))[:200]})") from error
     if tags["kind"] == "sweep":
         return sweep, None
     views = run_views(sweep, "series" if tags["kind"] == "series" else "point")

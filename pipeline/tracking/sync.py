@@ -32,7 +32,7 @@ def sync(sweep: Sweep, target: Target, tracking: Tracking) -> str:
                 _log_files(tracker, run, sweep)
                 _fill(tracker, run, sweep_view(sweep), sweep_run.started(sweep))
                 tracker.client.set_tag(run.info.run_id, "fingerprint", fingerprint)
-            status = "FAILED" if sweep.table["error"].null_count < len(sweep.table) else "FINISHED"
+            status = "FAILED" if sweep.failures else "FINISHED"
             tracker.client.set_terminated(run.info.run_id, status, run.info.end_time)
     where = "`perfectplay ui` shows them"
     if target.uri.startswith("http"):

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, Literal, TypeAlias
 
 import pyarrow as pa
@@ -53,7 +54,7 @@ def sweep_view(sweep: Sweep) -> RunView:
             view.params[key(name)] = text(table[name][0].as_py())
     counts = {
         "points": len(table),
-        "points_failed": len(table) - table["error"].null_count,
+        "points_failed": sweep.failures,
         "points_impossible": sweep.provenance["impossible"],
     }
     # A sweep that is run again after a failure logs its new counts at a later step.
@@ -108,34 +109,51 @@ def _series_views(sweep: Sweep) -> Iterator[RunView]:
     """Within each game, strategy and task, the longest axis becomes the metrics' step."""
     axes, parameters = _axes(sweep), sweep.parameters
     for part in _split(sweep.table, ["label", *GROUPS]):
-        sizes = {name: _distinct(part[name]) for name in axes}
-        along = max(
-            (name for name in axes if _is_numeric(part[name].type) and not part[name].null_count),
-            key=sizes.__getitem__,
-            default="point",
-        )
-        is_whole = pa.types.is_integer(part[along].type)
-        across = [name for name in axes if name != along and sizes[name] > 1]
-        for series in _split(part, across):
-            rows = sorted(_rows(series), key=lambda row: row[along])
+        along, steps = _longest_axis(part, axes)
+        # An axis that is paired with the longest moves along with it, and parts no series.
+        paired = [name for name in axes if len(_groups(part, [along, name])) == len(steps)]
+        is_rank = any(str(value) != str(step) for value, step in steps.items())
+        for series in _split(part, [name for name in axes if name not in paired]):
+            places = _comparable(series[along]).to_pylist()
+            by_step = sorted(
+                zip((steps[each] for each in places), _rows(series), strict=True), key=itemgetter(0)
+            )
+            rows = [row for _, row in by_step]
             shared = {
                 name: value
                 for name, value in rows[0].items()
                 if name != along and all(row.get(name) == value for row in rows)
             }
             view = _view("series", rows, shared, axes, parameters)
-            view.tags["step"] = along if is_whole else f"rank of {along}"
+            view.tags["step"] = f"rank of {along}" if is_rank else along
             view.name += f" by {along}"
+            moving = [name for name in paired if name not in shared and (is_rank or name != along)]
             # Exact values are their own bounds, and a third of the metrics to log.
             dull = ("low", "high") if shared.get("basis") == "exact" else ()
-            for rank, row in enumerate(rows):
-                step = row[along] if is_whole else rank
-                metrics = _metrics(row, step, parameters, [] if is_whole else [along])
+            for step, row in by_step:
+                metrics = _metrics(row, step, parameters, moving)
                 view.metrics += [metric for metric in metrics if metric[0] not in dull]
             view.metrics += [
                 (key(name), shared[name], 0) for name in axes if _is_number(shared.get(name))
             ]
             yield view
+
+
+def _longest_axis(part: pa.Table, axes: list[str]) -> tuple[str, dict[Any, int]]:
+    """Its name, and each value's step: itself if all are whole, or else its rank.
+
+    An axis of numbers is preferred, since its curves mean something.
+    """
+    values = {name: _comparable(part[name]).unique().to_pylist() for name in axes}
+    values = {name: each for name, each in values.items() if each[1:]}
+    values = values or {"point": part["point"].to_pylist()}
+    whole = {name for name, each in values.items() if all(map(_is_whole, each))}
+    numeric = whole | {name for name, each in values.items() if all(map(_is_number, each))}
+    along = max(values, key=lambda name: (name in numeric, len(values[name])))
+    if along in whole:
+        return along, {value: int(value) for value in values[along]}
+    ordered = sorted(values[along]) if along in numeric else values[along]
+    return along, {value: rank for rank, value in enumerate(ordered)}
 
 
 def _view(
@@ -186,14 +204,15 @@ def _axes(sweep: Sweep) -> list[str]:
 
 
 def _split(table: pa.Table, names: list[str]) -> Iterator[pa.Table]:
-    if not names:
-        yield table
-        return
+    return map(table.take, _groups(table, names)) if names else iter([table])
+
+
+def _groups(table: pa.Table, names: list[str]) -> list[pa.Array]:
+    """The numbers of the rows for each combination of these columns' values."""
     keys = pa.table({str(n): _comparable(table[name]) for n, name in enumerate(names)})
     numbered = keys.append_column("row", pa.array(range(len(table))))
     groups = numbered.group_by(keys.column_names, use_threads=False).aggregate([("row", "list")])
-    for rows in groups["row_list"]:
-        yield table.take(rows.values)
+    return [rows.values for rows in groups["row_list"]]
 
 
 def _comparable(column: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:
@@ -218,6 +237,11 @@ def _rows(table: pa.Table) -> Iterator[dict[str, Any]]:
 
 def _is_numeric(column_type: pa.DataType) -> bool:
     return pa.types.is_integer(column_type) or pa.types.is_floating(column_type)
+
+
+def _is_whole(value: Any) -> bool:
+    """Also as text, as in a column that may hold a word instead."""
+    return re.fullmatch(r"0|-?[1-9][0-9]{0,17}", str(value)) is not None
 
 
 def _is_number(value: Any) -> bool:

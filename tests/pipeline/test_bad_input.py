@@ -24,6 +24,13 @@ def assert_refused(user, ended, *fragments):
         ("task.games=5", ["task.games"]),
         ("game.sides=six", ["game.sides=six", "whole number"]),
         ("game.sides=4,5.5", ["game.sides=5.5", "whole number"]),
+        ("game.sides=[4,5]", ["game.sides=[4,5]", "a sweep is written"]),
+        ("~game.sids", ["~game.sids", "does not set"]),
+        ("~where", ["~where", "does not set"]),
+        ("columns=3", ["columns.published"]),
+        ("cluster.cpus=2", ["cluster.cpus", "inline"]),
+        ("--config-name=mine", ["experiment=NAME"]),
+        ("output=table.xlsx dry_run=true", ["output=table.xlsx"]),
         ("game.sides=true", ["game.sides=true", "whole number"]),
         ("game.sides=", ["game.sides=", "whole number"]),
         ("game.faces=3", ["game.faces=3", "list"]),
@@ -76,6 +83,11 @@ def test_a_bad_override_is_refused(user, words, fragments):
         ("sweeps: {a: {game.sids: 4}, b: {}}\n", ["game.sids"]),
         ("sweep: {store: 'a,b'}\n", ["store", "cannot be swept"]),
         ("sweep: {zip: {seed: [1, 2], game.dice: [1]}}\n", ["seed has 2", "game.dice has 1"]),
+        ("sweep: {sides: [4, 5]}\n", ["sides", "such as game.players"]),
+        ("sweep: 3\nhydra: {sweeper: {params: {seed: 1}}}\n", ["sweep", "give keys"]),
+        ("game: [toy, mafia]\n", ["under `sweep`"]),
+        ("experiment: toy\n", ["defaults"]),
+        ("seed: &loop [*loop]\n", ["include itself"]),
         ("sweeps: [a, b]\n", ["sweeps", "label"]),
         ("figures: {f: {colour: red}}\n", ["colour"]),
         ("# caf\xe9\n", ["mine.yaml", "UTF-8"]),
@@ -88,6 +100,11 @@ def test_a_bad_experiment_file_is_refused(user, text, fragments):
 
 def test_a_sweep_needs_multirun_as_in_hydra(user):
     assert_refused(user, user.call("run", "game.players=7,9"), "game.players=7,9", "-m")
+
+
+def test_a_primary_config_of_ones_own_is_not_passed_over_in_silence(user):
+    user.write("conf/config.yaml", "seed: 5")
+    assert "config.yaml is not read" in user.toy().err
 
 
 def test_a_store_from_a_later_release_is_left_alone(user):
@@ -103,6 +120,8 @@ def test_a_store_from_a_later_release_is_left_alone(user):
         ("report", "no store"),
         ("ui", "no store"),
         ("sync game.sides=4", "game.sides"),
+        ("sync dry_run=true", "dry_run"),
+        ("sweeps output=sweeps.csv", "output"),
         ("reproduce", "missing"),
         ("reproduce absent.yaml", "absent.yaml"),
         ("reproduce conf/game/toy.yaml", "not a saved config"),

@@ -37,6 +37,13 @@ def test_a_range_has_the_values_that_hydra_gives_it(start, stop, step):
     assert (list(values), count(values)) == (expected, len(expected))
 
 
+@given(st.integers(0, 50), st.integers(0, 100), st.integers(1, 30))
+def test_a_range_of_decimals_is_counted_exactly_and_stops_before_its_end(start, stop, step):
+    values, _ = parse_values("key", f"range({start / 100},{stop / 100},{step / 100})", list)
+    expected = [each / 100 for each in range(start, stop, step)]
+    assert (list(values), count(values)) == (expected, len(expected))
+
+
 def test_columns_are_typed_and_named_after_their_keys(user):
     table = user.table("game.faces=[1,2],[3]", "game.sides=1e3", "strategy.pause=0")
     assert points(table, "faces", "sides", "keeps_souvenir") == [
@@ -87,6 +94,30 @@ def test_the_command_line_replaces_an_axis_or_drops_a_sweep(user):
     text = "sweeps: {a: {game.sides: [4, 5], game.dice: [1, 2]}, b: {game.dice: 3}}"
     table = experiment(user, text, "game.sides=9", "~sweeps.b", "where=dice > 1")
     assert points(table, "label", "sides", "dice") == [("a", 9, 2)]
+
+
+def test_the_command_line_reaches_into_one_sweep(user):
+    text = """
+sweeps:
+  1: {game: mafia, strategy: optimal, game.mafia: 1}
+  2: {game.dice: 3, game.sides: 4}
+"""
+    table = experiment(user, text, "sweeps.1.game.players=5,7", "~sweeps.2.game.dice")
+    assert points(table, "game", "players", "dice") == [
+        ("mafia", 5, None),
+        ("mafia", 7, None),
+        ("toy", None, 2),
+    ]
+
+
+def test_a_free_column_does_not_outlive_the_values_that_it_is_paired_with(user):
+    text = "sweep: {zip: {game.sides: [4, 5], columns.published: [0.1, 0.2]}}"
+    assert points(experiment(user, text, "game.sides=9"), "sides", "published") == [(9, None)]
+
+
+def test_a_free_column_and_a_result_of_one_name_are_both_kept(user):
+    table = user.table("columns.total=-1")
+    assert points(table, "columns.total", "total") == [(-1, user.table()["total"][0].as_py())]
 
 
 def test_hydras_own_sweeper_params_are_axes(user):
@@ -193,6 +224,21 @@ def test_side_tables_and_files_are_stored_with_their_point(user):
         assert (
             load(table="progress").query(f"point == {row['point']}").total.tolist() == totals[:-1]
         )
+
+
+def test_files_are_found_in_a_store_that_has_moved(user):
+    user.table("strategy.souvenir=true")
+    (user.folder / "results").rename("moved")
+    assert (user.folder / load("moved").certificate[0]).read_text().startswith("[0, ")
+    assert user.call("reproduce", "toy", "store=moved").out.startswith("Identical")
+
+
+def test_a_reader_that_leaves_early_neither_stops_a_sweep_nor_hides_a_failure(user):
+    process = user.start(*user.toy_words("strategy.trouble=error,none", "output=copy.csv"))
+    process.stdout.close()
+    process.stderr.close()
+    assert process.wait(timeout=120) == 1
+    assert len(pd.read_csv("copy.csv")) == 2
 
 
 def test_python_runs_a_sweep_and_loads_a_store_of_mixed_columns(user):

@@ -1,6 +1,7 @@
 """MLflow, embedded and on a real server."""
 
 import os
+import shutil
 import signal
 import urllib.request
 
@@ -85,6 +86,43 @@ def test_a_large_sweep_is_a_run_per_series_on_a_server(user, mlflow_server, monk
     ended = user.call("reproduce", series["2"].info.run_id, "store=empty")
     assert ended.out.startswith("Identical")
     assert "in 10 points of" in ended.out
+
+
+@pytest.mark.parametrize(
+    ("axes", "step", "steps"),
+    [
+        ("zip: {game.sides: 'range(2,6)', game.dice: 'range(1,5)'}", "sides", [2, 3, 4, 5]),
+        ("strategy.pause: [0.002, 0, 0.001]", "rank of pause", [0, 1, 2]),
+        ("game.faces: [[1], [2], [3]]", "seed", [7, 9]),
+    ],
+)
+def test_a_series_runs_along_the_longest_axis_of_numbers(user, axes, step, steps):
+    user.write("mine.yaml", f"game: toy\nstrategy: throw\nsweep:\n  {axes}\n  seed: 7,9\n")
+    points = len(user.table("experiment=mine.yaml"))
+    series = list(views.run_views(open_sweep(), "series"))
+    assert len(series) == points / len(steps)
+    for view in series:
+        assert view.tags["step"] == step
+        assert [step for name, _, step in view.metrics if name == "win_chance"] == steps
+
+
+def test_a_moved_store_takes_its_artifacts_along(user):
+    user.table("tracking=mlflow", store="old")
+    shutil.copytree("old", "new")
+    shutil.rmtree("old")
+    user.table("tracking=mlflow", "seed=1", store="new")
+    client = embedded(user, "new")
+    before, after = (client.list_artifacts(run.info.run_id) for run in runs(client, "sweep"))
+    assert len(before) == len(after) > 0
+    assert not (user.folder / "old").exists()
+
+
+def test_sync_names_a_database_that_it_cannot_read(user):
+    user.table()
+    user.write("results/mlflow.db", "not a database, but long enough to be taken for one")
+    ended = user.call("sync")
+    assert (ended.status, "MLflow could not be updated" in ended.err) == (1, True)
+    assert user.call("sync", "tracking=none").status == 2
 
 
 def test_a_server_that_is_down_costs_nothing_and_sync_catches_up(user, mlflow_server, monkeypatch):
