@@ -2,13 +2,14 @@
 
 import logging
 import pickle
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import ray
-from ray import cloudpickle, exceptions
+from ray import exceptions
+from ray.cloudpickle import cloudpickle
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from ...tasks.contract import Refused
@@ -47,13 +48,12 @@ class Nodes:
         return max((node.memory for node in self.usable.values()), default=0)
 
     def survey(self) -> None:
-        alive = {
-            node["NodeID"]: Node(
-                node["NodeID"], node["NodeManagerAddress"], int(cores), int(has.get("memory", 0))
-            )
-            for node in ray.nodes()
-            if node["Alive"] and (cores := (has := node["Resources"]).get("CPU", 0)) >= 1
-        }
+        alive = {}
+        for node in ray.nodes():
+            cores, memory = (int(node["Resources"].get(name, 0)) for name in ("CPU", "memory"))
+            if node["Alive"] and cores:
+                id_ = node["NodeID"]
+                alive[id_] = Node(id_, node["NodeManagerAddress"], cores, memory)
         for id_ in self.usable.keys() - alive.keys():
             log.info("Gone: %s. Any shards that it held go to other nodes.", self.usable[id_])
         self.usable = {id_: node for id_, node in alive.items() if id_ not in self._unfit}
@@ -65,34 +65,42 @@ class Nodes:
         remote = _remote(1, memory, node.id if node else None, tuple(self._unfit))
         return remote.remote(self._versions, cloudpickle.dumps(function))
 
-    def flaws(self, nodes: list[Node]) -> dict[str, str]:
-        """Try each node with an empty call, and say what is wrong with those that fail."""
+    def check(self) -> None:
+        """Refuse a cluster that has an unfit node."""
+        if flaws := [f"{node} {flaw}" for node, flaw in self._try(self.usable.values()) if flaw]:
+            others = f" ({len(flaws)} nodes are unfit)" * (len(flaws) > 1)
+            raise Refused(f"cluster=remote: {flaws[0]}{others}; {ADVICE}")
+
+    def are_sound(self, nodes: Iterable[Node]) -> bool:
+        """Whether they are all alive and fit. Those that are unfit are shunned."""
+        failures = list(self._try(nodes))
+        for node, flaw in failures:
+            if flaw:
+                self.shun(node.id, flaw)
+        return not failures
+
+    def shun(self, id_: str, flaw: str) -> None:
+        self.survey()
+        if id_ in self.usable:
+            self._unfit[id_] = f"{self.usable[id_]} {flaw}"
+            log.warning("%s; it gets no work", self._unfit[id_])
+            self.survey()
+
+    def _try(self, nodes: Iterable[Node]) -> Iterator[tuple[Node, str | None]]:
+        """The nodes that fail an empty call, each with its flaw unless it has simply died."""
         nothing = pickle.dumps(tuple)
         calls = {node: _remote(0, 0, node.id).remote(self._versions, nothing) for node in nodes}
-        flaws = {}
         for node, call in calls.items():
             try:
                 ray.get(call)
             except Mismatch as mismatch:
-                flaws[node.id] = f"has {mismatch.differences}"
+                yield node, mismatch.flaw
+            except exceptions.OutOfMemoryError:
+                pass  # Only a living node says so, and it may not have seen its last victim go.
+            except (exceptions.NodeDiedError, exceptions.TaskUnschedulableError):
+                yield node, None
             except exceptions.RayError as error:
-                flaws[node.id] = f"does not work ({type(error).__name__})"
-        return flaws
-
-    def check(self) -> None:
-        """Refuse a cluster with an unfit node. One that dies meanwhile is no reason to."""
-        flaws = self.flaws(list(self.usable.values()))
-        self.survey()
-        if living := [f"{self.usable[id_]} {flaws[id_]}" for id_ in flaws if id_ in self.usable]:
-            others = f" ({len(living)} nodes differ)" * (len(living) > 1)
-            raise Refused(f"cluster=remote: {living[0]}{others}; {ADVICE}")
-
-    def shun(self, id_: str, flaw: str) -> None:
-        self.survey()
-        if id_ in self.usable:  # A dead node needs no shunning.
-            self._unfit[id_] = f"{self.usable[id_]} {flaw}"
-            log.warning("%s; it gets no work", self._unfit[id_])
-            self.survey()
+                yield node, f"cannot run a worker ({type(error).__name__})"
 
 
 @lru_cache(maxsize=1024)

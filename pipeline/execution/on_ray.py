@@ -60,7 +60,8 @@ class OnRay:
         self._surveyed = time.monotonic()
         if is_remote:
             self._nodes.check()
-            log.info("Cluster: %d nodes, %d cores", len(self._nodes.usable), self._nodes.cores)
+            cores = self._nodes.cores
+            log.info("Cores in the cluster: %s", f"{cores:,}" if cores else "none yet, so waiting")
 
     def step(self, backlog: Backlog, unseen: float) -> list[tuple[Job, Outcome]]:
         if time.monotonic() - self._surveyed > SURVEY_SECONDS:
@@ -113,11 +114,13 @@ class OnRay:
         try:
             outcomes = future.result()
         except packages.Mismatch as mismatch:
-            self._nodes.shun(mismatch.node, f"has {mismatch.differences}")
+            self._nodes.shun(mismatch.node, mismatch.flaw)
         except _BLAMELESS:
             pass
         except exceptions.RayError as crash:
-            if pack.trial and self._is_sound(pack.trial):
+            if isinstance(crash, exceptions.RuntimeEnvSetupError):  # Ray does not say where.
+                self._nodes.are_sound(self._nodes.usable.values())
+            if pack.trial and self._nodes.are_sound([pack.trial]):
                 return [(pack.jobs[0], Outcome(None, _explain(crash), 0))]
             for job in pack.jobs:
                 job.crashes += 1
@@ -127,12 +130,6 @@ class OnRay:
             else:
                 self._suspects.append(job)
         return list(zip(pack.jobs, outcomes, strict=False))
-
-    def _is_sound(self, node: Node) -> bool:
-        flaws = self._nodes.flaws([node])
-        for id_, flaw in flaws.items():
-            self._nodes.shun(id_, flaw)
-        return not flaws
 
 
 def memory_request(need: int) -> int:

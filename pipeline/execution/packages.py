@@ -17,7 +17,7 @@ DECISIVE = ("numpy", "numba", "llvmlite", "scipy", "highspy", "msgspec")
 @dataclass
 class Mismatch(Exception):
     node: str
-    differences: str
+    flaw: str
 
 
 @cache
@@ -40,7 +40,7 @@ def call_if_same(expected: Mapping[str, str | None], call: bytes) -> Any:
             for name, found in installed().items()
             if found != expected.get(name)
         )
-        raise Mismatch(ray.get_runtime_context().get_node_id(), "; ".join(differences))
+        raise Mismatch(ray.get_runtime_context().get_node_id(), f"has {'; '.join(differences)}")
     return pickle.loads(call)()
 
 

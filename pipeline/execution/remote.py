@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
 from unittest.mock import patch
-from urllib.parse import urlsplit
 
 import psutil
 
@@ -17,6 +16,9 @@ from ..config.settings import Cluster
 from ..quiet import silence_ray
 
 ANSWER_SECONDS = 10
+
+_GRPC_GREETING = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
+_PORTS = "a head listens on HOST:6379 for its own nodes, and on http://HOST:8265 for jobs"
 
 
 def import_ray() -> ModuleType:
@@ -57,27 +59,24 @@ def head_address(cluster: Cluster) -> str:
 
 
 def check_head(address: str) -> None:
-    """Ray itself tries a dead address for minutes."""
+    """Ray itself takes minutes to give up on an address."""
+    found = re.fullmatch(r"\[?([\w.:-]+?)]?:(\d{1,5})", address, re.ASCII)
+    if not found or int(found[2]) > 65535:
+        raise Refused(f"cluster.address={address}: give a host and a port, as in head:6379")
     try:
-        parts = urlsplit(f"//{address}")
-        if not (parts.hostname and parts.port) or parts.netloc != address or "@" in address:
-            raise ValueError(address)
-        socket.create_connection((parts.hostname, parts.port), ANSWER_SECONDS).close()
-    except ValueError as error:
-        raise Refused(
-            f"cluster.address={address}: give a host and a port, as in head:6379"
-        ) from error
-    except OSError as error:
-        raise Refused(
-            f"cluster.address={address} does not answer ({error.strerror or error}): "
-            "give the address that `ray start --head` printed"
-        ) from error
+        with socket.create_connection((found[1], int(found[2])), ANSWER_SECONDS) as head:
+            head.sendall(_GRPC_GREETING)
+            answers_in_text = head.recv(1) >= b" "
+    except (OSError, UnicodeError) as error:
+        raise Refused(f"cluster.address={address} does not answer ({error}): {_PORTS}") from error
+    if answers_in_text:
+        raise Refused(f"cluster.address={address} is some other server: {_PORTS}")
 
 
 @contextmanager
 def refusals(address: str) -> Iterator[None]:
     """Make one try at connecting in the block, and put Ray's errors in a user's terms."""
-    from ray.exceptions import AuthenticationError
+    from ray.exceptions import AuthenticationError, RpcError
 
     try:
         with patch.dict(os.environ, RAY_gcs_server_port_wait_time_s="1"):
@@ -88,10 +87,9 @@ def refusals(address: str) -> Iterator[None]:
             "wrong: put it in RAY_AUTH_TOKEN or ~/.ray/auth_token, or set RAY_AUTH_MODE=disabled "
             "if the cluster has none"
         ) from error
-    except ConnectionError as error:
+    except (ConnectionError, RpcError) as error:
         raise Refused(
-            f"cluster.address={address} leads to no Ray that this machine can use: a head "
-            "listens on HOST:6379 for its own nodes, and on http://HOST:8265 for jobs"
+            f"cluster.address={address} leads to no Ray that this machine can use: {_PORTS}"
         ) from error
     except RuntimeError as error:
         if not (found := re.findall(r"Ray: (\S+)\s+Python: (\S+)", str(error))):

@@ -78,8 +78,8 @@ def open_jobs(cluster: Cluster) -> Iterator[Jobs]:
     import_ray()
     from ray.job_submission import JobSubmissionClient
 
-    logging.getLogger("ray.dashboard.modules.dashboard_sdk").setLevel(logging.ERROR)
-    logging.getLogger("ray").setLevel(logging.ERROR)
+    for chatty in ("ray", "ray.dashboard.modules.dashboard_sdk", "ray.dashboard.modules.job.sdk"):
+        logging.getLogger(chatty).setLevel(logging.ERROR)
     # Ray lets its variables override an address that is given outright.
     only = {"RAY_API_SERVER_ADDRESS": address, "RAY_ADDRESS": ""}
     with refusals(address), patch.dict(os.environ, only):

@@ -202,13 +202,18 @@ class S3:
         command += [f"-{name}={port}" for name, port in zip(names, self._ports, strict=True)]
         command += ["-master.telemetry=false", "-master.telemetry.url=", "-s3.port.iceberg=0"]
         command += ["-s3.config=s3.json", "-volume.max=20", "-master.volumeSizeLimitMB=64"]
-        command += ["-volume.minFreeSpace=50MiB", "-master.electionTimeout=1s"]
+        command += ["-volume.minFreeSpace=50MiB"]
         command += ["-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock"]
         environment = {"HOME": str(self.folder)}
         self.server = Server(command, self.folder / "weed.log", environment, self._can_write)
 
     def stop(self):
         self.server.kill()
+        # With no record of past elections, the next start takes 2 s instead of 15.
+        shutil.rmtree(self.folder / f"m{self._ports[2]}")
+        for port in self._ports:
+            for leftover in Path("/tmp").glob(f"seaweedfs-*-{port}.sock"):
+                leftover.unlink()
 
     def new_store(self):
         return f"s3://lab/{secrets.token_hex(4)}?endpoint_override={self.endpoint}"

@@ -13,6 +13,7 @@ import pytest
 
 from perfectplay.analysis import open_sweep
 from perfectplay.pipeline.execution.on_ray import CRASHES_BEFORE_TRIAL
+from perfectplay.pipeline.execution.remote import import_ray
 
 GRID = ("game.sides=range(2,22)", "game.dice=3", "strategy.pause=0.003")
 ROLLS = 20 * 3 * 3
@@ -149,7 +150,7 @@ def test_two_sweeps_overlap_on_one_new_store(user, cluster, driver, request, on_
         for name, grid in grids.items()
     ]
     for process in processes:
-        driver.wait_to_hear(process, "Cluster: ")
+        driver.wait_to_hear(process, "Cores in the cluster")
     cluster.open_gate()
     for process, (name, grid) in zip(processes, grids.items(), strict=True):
         ended = user.finish(process)
@@ -247,14 +248,15 @@ def test_a_node_that_dies_never_takes_a_shards_last_try(cluster, driver):
 
 
 def test_a_shard_that_always_runs_out_of_memory_fails_alone(user, cluster, driver):
-    """Ray's own monitor ends it, on a node that is told that 1.5 GB more would be too much."""
+    """Ray's own monitor ends it, on a node that is told that 2 GB more would be too much."""
     user.write(
         "conf/experiment/feast.yaml",
         "defaults: [toy]\nsweeps:\n  modest: {}\n  greedy: {strategy.trouble: glutton}\n",
     )
     cluster.resize(0)
-    memory = psutil.virtual_memory()
-    limit = (memory.total - memory.available + 1.5e9) / memory.total
+    ray = import_ray()  # In a container, Ray's figures are not the machine's.
+    total = ray._common.utils.get_system_memory()
+    limit = min(0.9, (ray._private.utils.get_used_memory() + 2e9) / total)
     node = cluster.join(cores=2, RAY_memory_usage_threshold=str(limit))
     try:
         grid = ("game.dice=1", "game.rounds=20", "strategy.pause=0.02")

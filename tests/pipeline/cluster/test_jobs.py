@@ -57,7 +57,7 @@ def test_a_job_takes_the_users_files_along_and_no_secret(user, cluster, command,
     assert "running" in command("status", job).out
     cluster.open_gate()
     log = user.finish(follower)
-    assert (log.status, "win_chance" in log.out) == (0, True), log
+    assert (log.status, log.err, "win_chance" in log.out) == (0, "", True), log
 
     there = open_sweep(store)
     assert (there.id, there.table) == (here.id, expected)
@@ -104,11 +104,13 @@ def test_a_job_that_fails_says_why(user, command, s3):
     assert "cannot be written" in command("status", job, status=1).out
 
 
-def test_a_wrong_token_and_an_unknown_job_are_refused(user, command):
+def test_a_wrong_token_job_or_port_is_refused(user, cluster, command):
     ended = command("submit", f"store={user.folder}", status=2, RAY_AUTH_TOKEN="0" * 64)
     assert ("token" in ended.err, "0" * 64 in ended.err) == (True, False)
     assert "token" in command("status", status=2, RAY_AUTH_TOKEN="", HOME=str(user.folder)).err
     assert "no sweep's job" in command("stop", "nobody", status=2).err
+    no_scheme = cluster.dashboard.removeprefix("http://")
+    assert "http://HOST:8265 for jobs" in user.call("status", f"cluster.address={no_scheme}").err
 
 
 def test_another_machine_reads_a_store_on_s3(user, s3, monkeypatch, tmp_path_factory):

@@ -42,11 +42,9 @@ class Habit:
 
 def eat_memory():
     """Until Ray ends it, or else up to 6 GB, which spares the machine."""
-    eaten = []
-    for _ in range(60):
-        eaten.append(b"x" * 10**8)
-        time.sleep(0.02)
+    eaten = [b"x" * 10**8 for _ in range(60)]
     time.sleep(60)
+    raise AssertionError(f"nobody minded {len(eaten)} helpings")
 
 
 def wait_at(gate):
