@@ -112,7 +112,11 @@ def _file_columns(table: pa.Table) -> list[str]:
 
 
 def read_parquet(contents: bytes, columns: list[str] | None = None) -> pa.Table:
-    return pq.ParquetFile(pa.BufferReader(contents), page_checksum_verification=True).read(columns)
+    # A thread of Arrow's that frees Python's bytes as the interpreter exits aborts the process.
+    file = pq.ParquetFile(
+        pa.BufferReader(contents), page_checksum_verification=True, pre_buffer=False
+    )
+    return file.read(columns, use_threads=False)
 
 
 def open_store(store: str | Path) -> Location:

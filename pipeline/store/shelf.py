@@ -43,7 +43,7 @@ class _Index:
 
     @classmethod
     def of(cls, file: pq.ParquetFile) -> Self:
-        keys = _as_numpy(file.read(["key"])["key"])
+        keys = _as_numpy(file.read(["key"], use_threads=False)["key"])
         rows = np.argsort(keys)
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         return cls(keys[rows], rows, sum(each.total_byte_size for each in groups) < FILE_BYTES / 4)
