@@ -8,6 +8,8 @@ from typing import Any
 from .rows import Rows
 
 LONGEST_FRACTION = 17
+TINY = 1e-4
+"""A smaller chance is written with an exponent."""
 MEANING_COLUMNS = ("basis", "value_of", "against")
 BASES = {
     "exact": "exact",
@@ -65,16 +67,23 @@ def decimal(chance: float) -> str:
     """
     if not 0 < chance < 1:
         return show(chance)
-    if chance < 1e-4:
+    if chance < TINY:
         return f"{chance:.3e}"
     return f"{chance:.{max(6, _places(1 - chance) + 1)}f}"
 
 
 def span(low: float, high: float, places: int) -> str:
-    """Rounded outwards, so that it still holds what it held."""
+    """Rounded outwards, so that it still holds what it held.
+
+    >>> span(1 / 3, 2 / 3, places=3), span(0.0, 1e-300, places=301)
+    ('0.333 to 0.667', '0 to 1e-300')
+    """
     ends = ((low, ROUND_FLOOR), (high, ROUND_CEILING))
     scaled = (Decimal(repr(end)).scaleb(places).to_integral(way) for end, way in ends)
-    return " to ".join(f"{end.scaleb(-places):.{places}f}" for end in scaled)
+    rounded = [end.scaleb(-places) for end in scaled]
+    if places > 6 and 0 <= low <= high < TINY:
+        return " to ".join(f"{end:e}" if end else "0" for end in rounded)
+    return " to ".join(f"{end:.{places}f}" for end in rounded)
 
 
 def number(value: float, low: float, high: float, basis: str | None) -> str:
