@@ -15,7 +15,7 @@ from inspect import signature
 from typing import Any, Literal, TypeAlias
 
 from ..contract import Refused, Result, compute
-from .cabal_plan import Cabal, PublicCabal
+from .parameters import Cabal, PublicCabal
 from .rules import Setup, Village
 
 __all__ = ["Cabal", "PublicCabal", "Setup", "Village", "balance", "simulate", "solve"]

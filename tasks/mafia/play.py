@@ -6,7 +6,7 @@ from random import Random
 from ..contract import Cost, Json, Refused, Result, Round, Rounds, Task, digest
 from . import power_roles
 from .cabal import reveal_rule
-from .cabal_plan import Cabal, PublicCabal
+from .parameters import Cabal, PublicCabal
 from .referee import OPPONENTS, play
 from .referee.lineup import Lineup
 from .rules import ROLES, Village

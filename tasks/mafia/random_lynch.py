@@ -3,7 +3,7 @@
 from ..contract import Task
 from . import uniform
 from .balancing import fair_count
-from .cabal_plan import Simulate, Solve
+from .parameters import Simulate, Solve
 from .rules import Setup, Village
 
 

@@ -183,7 +183,7 @@ class UniformGames:
         return 1e-8 + 2e-10 * self.game.players / self.game.deaths_per_round
 
     def wins(self, stream: int, first: int, count: int) -> int:
-        from . import lanes, leaps
+        from .sampled import lanes, leaps
 
         game, alive = self.game, self.game.at_first_dawn
         if self._leaps:

@@ -7,7 +7,7 @@ from harness import Measurement, command, run, seconds
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.mafia import cabal, play
-from perfectplay.tasks.mafia.cabal_plan import Cabal, Solve
+from perfectplay.tasks.mafia.parameters import Cabal, Solve
 from perfectplay.tasks.mafia.rules import Village
 
 GAMES = 1_000_000

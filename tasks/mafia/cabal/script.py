@@ -16,7 +16,7 @@ import numpy as np
 from ...contract import Chance, Cost, Json, Result, Round, Rounds, Task
 from ...sampling import Sample, Simulation
 from ..balancing import fair_count
-from ..cabal_plan import sqrt_rounds
+from ..parameters import sqrt_rounds
 from ..rules import OPTIONS, ROLES, Setup, Village
 from .plan import from_output
 from .refusals import check_size, require_one_cop
@@ -152,7 +152,7 @@ class ScriptGames:
         return 2e-8 + 2e-9 * self.game.players
 
     def wins(self, stream: int, first: int, count: int) -> int:
-        from ..script_games import count_wins
+        from ..sampled.script import count_wins
 
         game = self.game
         return count_wins(

@@ -123,11 +123,11 @@ class CabalGames:
         return 2e-8 + _days(self.game) * (8e-10 if self.plan.reveal == "adaptive" else 3e-10)
 
     def wins(self, stream: int, first: int, count: int) -> int:
-        from .. import cabal_lanes
+        from ..sampled.cabal import count_wins
 
         game, plan = self.game, self.plan
         policy = _policy(game, plan) if plan.reveal == "adaptive" else ""
-        return cabal_lanes.count_wins(game, plan, policy, stream, first, count)
+        return count_wins(game, plan, policy, stream, first, count)
 
 
 @lru_cache(maxsize=1)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from ...contract import Chance, Refused, Result, Round, Rounds, Task
 from ...sampling import Sample, Simulation
 from ..balancing import fair_count
-from ..cabal_plan import Cabal, PublicCabal, Simulate, Solve, sqrt_rounds
+from ..parameters import Cabal, PublicCabal, Simulate, Solve, sqrt_rounds
 from ..rules import OPTIONS, ROLES, Setup, Village
 from .plan import Plan, from_csv, from_output
 from .refusals import check_size, require_one_cop

@@ -11,7 +11,7 @@ from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from ...jit import kernel
-from ..splitmix import splitmix
+from ...splitmix import splitmix
 from . import model
 from .match import Match
 from .model import ACTION, CHECK, CLAIMED, HIDDEN, RESTING, WON, Census, Rules

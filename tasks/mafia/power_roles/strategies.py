@@ -7,7 +7,7 @@ from fractions import Fraction
 from ...contract import Chance, Refused, Result, Round, Rounds, Task
 from ...sampling import Simulation
 from .. import cabal
-from ..cabal_plan import Cabal, Simulate, Solve, sqrt_rounds
+from ..parameters import Cabal, Simulate, Solve, sqrt_rounds
 from ..referee.lineup import Lineup
 from ..roles import check_serial_killers
 from ..rules import Village

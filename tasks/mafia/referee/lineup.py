@@ -5,7 +5,7 @@ from random import Random
 
 from ...contract import Refused
 from ..cabal import reveal_rule
-from ..cabal_plan import Cabal, PublicCabal, sqrt_rounds
+from ..parameters import Cabal, PublicCabal, sqrt_rounds
 from ..roles import check_serial_killers
 from ..rules import Village
 from .opponents import OPPONENTS

@@ -13,7 +13,7 @@ from perfectplay.tasks.mafia.cabal import course, fixed, reveal_rule, stopping
 from perfectplay.tasks.mafia.cabal.exact import ExactGame
 from perfectplay.tasks.mafia.cabal.plan import Plan, as_csv, from_csv
 from perfectplay.tasks.mafia.cabal.shards import CabalGames, SmallGame, solver
-from perfectplay.tasks.mafia.cabal_plan import sqrt_rounds
+from perfectplay.tasks.mafia.parameters import sqrt_rounds
 
 BOTH = {"lynch_found": True, "play_on": True}
 

@@ -5,7 +5,7 @@ import pytest
 from perfectplay.tasks.contract import Refused
 from perfectplay.tasks.mafia import Village, simulate, solve
 from perfectplay.tasks.mafia.cabal.script import town_win_chance
-from perfectplay.tasks.mafia.cabal_plan import sqrt_rounds
+from perfectplay.tasks.mafia.parameters import sqrt_rounds
 
 
 def solved(players, mafia):

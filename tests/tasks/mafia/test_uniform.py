@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from perfectplay.tasks import compute
 from perfectplay.tasks.contract import Refused
 from perfectplay.tasks.mafia import lanes, optimal, random_lynch
-from perfectplay.tasks.mafia.cabal_plan import Solve
+from perfectplay.tasks.mafia.parameters import Solve
 from perfectplay.tasks.mafia.rules import Setup, Village
 from perfectplay.tasks.mafia.uniform import (
     UniformGames,

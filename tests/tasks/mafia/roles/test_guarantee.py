@@ -7,7 +7,7 @@ import pytest
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.mafia import cabal, power_roles
-from perfectplay.tasks.mafia.cabal_plan import Cabal, Solve
+from perfectplay.tasks.mafia.parameters import Cabal, Solve
 from perfectplay.tasks.mafia.referee import Mafioso, events
 from perfectplay.tasks.mafia.rules import Village
 from perfectplay.tasks.mafia.uniform import town_win_chance

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from perfectplay.tasks import compute
 from perfectplay.tasks.contract import Impossible, Refused
 from perfectplay.tasks.mafia import cabal, power_roles, random_lynch, roles
-from perfectplay.tasks.mafia.cabal_plan import Cabal, Simulate, Solve
+from perfectplay.tasks.mafia.parameters import Cabal, Simulate, Solve
 from perfectplay.tasks.mafia.power_roles.match import Match
 from perfectplay.tasks.mafia.power_roles.shards import RoleGames
 from perfectplay.tasks.mafia.power_roles.trials import best_day

@@ -9,7 +9,7 @@ import pytest
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.mafia import cabal, play, referee, solve
-from perfectplay.tasks.mafia.cabal_plan import Cabal, PublicCabal, Simulate, Solve
+from perfectplay.tasks.mafia.parameters import Cabal, PublicCabal, Simulate, Solve
 from perfectplay.tasks.mafia.referee import OPPONENTS, Player, events
 from perfectplay.tasks.mafia.referee.lineup import Lineup
 from perfectplay.tasks.mafia.referee.players import Post

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from perfectplay.tasks import compute
 from perfectplay.tasks.contract import Refused
 from perfectplay.tasks.mafia import optimal, play, referee
-from perfectplay.tasks.mafia.cabal_plan import Cabal, PublicCabal
+from perfectplay.tasks.mafia.parameters import Cabal, PublicCabal
 from perfectplay.tasks.mafia.referee import OPPONENTS, Mafioso, Plan, Player, events
 from perfectplay.tasks.mafia.referee.lineup import Lineup
 from perfectplay.tasks.mafia.referee.moderator import IllegalMove

@@ -3,7 +3,7 @@
 import pytest
 
 from perfectplay.tasks.contract import digest
-from perfectplay.tasks.mafia.cabal_plan import Cabal
+from perfectplay.tasks.mafia.parameters import Cabal
 from perfectplay.tasks.mafia.play import OneGame
 from perfectplay.tasks.mafia.power_roles.match import Match
 from perfectplay.tasks.mafia.power_roles.shards import ExactChance, RoleGames, Trial

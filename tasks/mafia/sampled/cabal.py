@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit import kernel
-from .cabal.plan import Plan, from_csv
+from ...jit import kernel
+from ..cabal.plan import Plan, from_csv
+from ..rules import Village
 from .lanes import (
     ALIVE,
     CABAL,
@@ -32,18 +33,18 @@ from .lanes import (
     draw,
     empty_batch,
     gather,
+    i32,
     mafia_have_won,
     play_without_roles,
     u32,
-    update,
     whole_vectors,
 )
-from .rules import Village
 
 NEVER = 2**62
-NOBODY = 2**31
-COP = 2**32 - 1
+COP = -1
 """The cop's place, one before the other players'."""
+NOBODY = 2**24
+"""A draw that is moved on by this, or by a small multiple, lands past the end of any row."""
 
 
 class Tactics(NamedTuple):
@@ -135,7 +136,7 @@ def _hide(
         if 0 <= day < len(tactics.ripe):
             _reveal_where_ripe(lanes, live, tactics.ripe[day])
         lynches = int(day >= 0)
-        _hidden_round(lanes, live, rules, u32(alive), u32(lynches), u32(tactics.fallback))
+        _hidden_round(lanes, live, rules, i32(alive), i32(lynches), i32(tactics.fallback))
         day, alive = day + 1, alive - lynches - rules.kills
         if day % rules.stretch == 0:
             live = gather(lanes, live, HIDDEN)
@@ -144,7 +145,7 @@ def _hide(
 @kernel
 def _reveal_from(lanes: Lanes, live: int, fewest_cleared: int) -> None:
     for lane in range(live):
-        if (lanes[PHASE + lane] == HIDDEN) & (lanes[CLEARED + lane] >= u32(fewest_cleared)):
+        if (lanes[PHASE + lane] == HIDDEN) & (lanes[CLEARED + lane] >= i32(fewest_cleared)):
             lanes[PHASE + lane] = CABAL
 
 
@@ -162,45 +163,50 @@ def _reveal_where_ripe(lanes: Lanes, live: int, ripe: Any) -> None:
 def _hidden_round(
     lanes: Lanes, live: int, rules: Rules, alive: int, lynches: int, fallback: int
 ) -> None:
-    """A step that the rules leave out, such as the lynch before a first night, hits nobody."""
-    at_dusk, kills = u32(alive - lynches), u32(rules.kills)
-    first_lynched, first_killed = u32(COP if lynches else NOBODY), u32(COP if kills else NOBODY)
-    too_many = u32((alive + rules.lead_to_win + 1) // 2)
+    """A step that the rules leave out, such as the lynch before a first night, hits nobody.
+
+    So does each step of a game that has left this phase, as only `HIDDEN` is numbered 0.
+    """
+    at_dusk, kills = i32(alive - lynches), i32(rules.kills)
+    first_lynched, first_killed = i32(COP if lynches else NOBODY), i32(COP if kills else NOBODY)
+    too_many = i32((alive + rules.lead_to_win + 1) // 2)
     for lane in range(whole_vectors(live)):
         phase, mafia = lanes[PHASE + lane], lanes[MAFIA + lane]
         found, cleared = lanes[FOUND + lane], lanes[CLEARED + lane]
-        hiding, lost = phase == u32(HIDDEN), mafia >= too_many
+        absent, lost = i32(phase * NOBODY), mafia >= too_many
 
-        lynched = u32(draw(lanes, lane, alive) + first_lynched)
-        cleared = u32(cleared - u32(u32(lynched - mafia) < cleared))
-        found, mafia = u32(found - u32(lynched < found)), u32(mafia - u32(lynched < mafia))
+        lynched = i32(draw(lanes, lane, alive) + i32(absent + first_lynched))
+        # Unsigned, a place before a group is far past it. The lists die with the cop.
+        cleared = i32(cleared - i32(u32(lynched - mafia) < u32(cleared)))
+        found = i32(found - i32(lynched < found))
+        mafia = i32(mafia - i32(u32(lynched) < u32(mafia)))
 
-        choices = u32(u32(at_dusk - 1) - u32(found + cleared))
-        is_mafia = u32(draw(lanes, lane, choices) < u32(mafia - found))
-        found = u32(found + is_mafia)
-        cleared = u32(u32(cleared + min(choices, u32(1))) - is_mafia)
+        choices = i32(i32(at_dusk - 1) - i32(found + cleared))
+        checked = i32(draw(lanes, lane, choices) + absent)
+        is_mafia = i32(checked < i32(mafia - found))
+        found = i32(found + is_mafia)
+        cleared = i32(i32(cleared + i32(checked < choices)) - is_mafia)
 
-        killed = u32(draw(lanes, lane, u32(at_dusk - mafia)) + first_killed)
-        cleared = u32(cleared - u32(killed < cleared))
+        killed = i32(draw(lanes, lane, i32(at_dusk - mafia)) + i32(absent + first_killed))
+        cleared = i32(cleared - i32(killed < cleared))
 
-        after = fallback if max(lynched, killed) == u32(COP) else u32(HIDDEN)
-        after = u32(WON) if mafia <= u32(rules.beaten_at) else after
-        update(lanes, PHASE + lane, u32(LOST) if lost else after, hiding)
-        update(lanes, ALIVE + lane, u32(at_dusk - kills), hiding)
-        update(lanes, MAFIA + lane, mafia, hiding)
-        update(lanes, FOUND + lane, found, hiding)
-        update(lanes, CLEARED + lane, cleared, hiding)
+        after = fallback if i32(lynched | killed) < i32(0) else i32(HIDDEN)
+        after = i32(WON) if mafia <= i32(rules.beaten_at) else after
+        after = i32(LOST) if lost else after
+        lanes[PHASE + lane] = after if phase == i32(HIDDEN) else phase
+        lanes[ALIVE + lane] -= i32(lynches + kills) * i32(phase == i32(HIDDEN))
+        lanes[MAFIA + lane], lanes[FOUND + lane], lanes[CLEARED + lane] = mafia, found, cleared
 
 
 @kernel
 def _rule(lanes: Lanes, live: int, rules: Rules, tactics: Tactics) -> None:
     """Lynch the cop, then play until each game is over or its cabal is outvoted."""
-    kills, fallback = u32(rules.kills), u32(tactics.fallback)
+    kills, fallback = i32(rules.kills), i32(tactics.fallback)
     for lane in range(live):
         alive, mafia, cleared = lanes[ALIVE + lane], lanes[MAFIA + lane], lanes[CLEARED + lane]
         if mafia_have_won(rules, alive, mafia):
             lanes[PHASE + lane] = LOST
-        killed = draw(lanes, lane, u32(alive - 1 - mafia)) < cleared
+        killed = draw(lanes, lane, i32(alive - 1 - mafia)) < cleared
         lanes[ALIVE + lane], lanes[CLEARED + lane] = alive - 1 - kills, cleared - kills * killed
         lanes[FOUND + lane] *= tactics.lynch_found
     while live:
@@ -208,19 +214,20 @@ def _rule(lanes: Lanes, live: int, rules: Rules, tactics: Tactics) -> None:
             for lane in range(whole_vectors(live)):
                 phase, alive, mafia = lanes[PHASE + lane], lanes[ALIVE + lane], lanes[MAFIA + lane]
                 found, cleared = lanes[FOUND + lane], lanes[CLEARED + lane]
-                outside = u32(alive - cleared)
-                ruling, outvoted = phase == u32(CABAL), cleared <= mafia
+                outside = i32(alive - cleared)
+                ruling, outvoted = phase == i32(CABAL), cleared <= mafia
 
-                caught = (draw(lanes, lane, outside) < mafia) | (found > u32(0))
-                left = u32(mafia - u32(caught))
-                killed = draw(lanes, lane, u32(u32(alive - 1) - left)) < cleared
+                caught = (draw(lanes, lane, outside) < mafia) | (found > i32(0))
+                left = i32(mafia - i32(caught))
+                killed = draw(lanes, lane, i32(i32(alive - 1) - left)) < cleared
 
                 # A majority stays one, as every lynch falls outside it.
-                won = (left <= u32(rules.beaten_at)) | (cleared > outside)
-                after = fallback if outvoted else u32(WON) if won else u32(CABAL)
-                update(lanes, PHASE + lane, after, ruling)
-                update(lanes, ALIVE + lane, u32(alive - u32(1 + kills)), ruling & ~outvoted)
-                update(lanes, MAFIA + lane, left, ruling & ~outvoted)
-                lanes[FOUND + lane] = u32(found - min(found, u32(1)))
-                lanes[CLEARED + lane] = u32(cleared - u32(kills & u32(killed)))
+                won = (left <= i32(rules.beaten_at)) | (cleared > outside)
+                after = fallback if outvoted else i32(WON) if won else i32(CABAL)
+                lanes[PHASE + lane] = after if ruling else phase
+                plays = ruling & ~outvoted
+                lanes[ALIVE + lane] = alive - plays * i32(1 + kills)
+                lanes[MAFIA + lane] = mafia - (plays & caught)
+                lanes[FOUND + lane] = found - 1
+                lanes[CLEARED + lane] = i32(cleared - i32(kills & i32(killed)))
         live = gather(lanes, live, CABAL)

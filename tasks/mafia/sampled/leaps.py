@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit import inlined, kernel
-from .rules import Village
-from .splitmix import splitmix
+from ...jit import inlined, kernel
+from ...splitmix import splitmix
+from ..rules import Village
 
 BATCH = 4096
 """Games that use one mafia count's tables while those are in the processor's cache."""

@@ -1,4 +1,4 @@
-"""The parameters of the one-cop strategies, and of the tasks that they take."""
+"""The parameters of Mafia's strategies and tasks, as a user gives them."""
 
 from dataclasses import dataclass
 from math import isqrt

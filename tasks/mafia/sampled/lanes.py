@@ -2,17 +2,19 @@
 
 A batch is one flat array with a stretch of `LANES` entries per field, which lets the compiler see
 that fields do not overlap. A day has no branches: a game that has left the phase computes the day
-too, and discards it. Numba widens every sum to 64 bits, so each is cast back to `u32`.
+too, and discards it. Numba widens every sum to 64 bits, so each is cast back to `i32`:
+signed, as AVX2 has no unsigned comparison.
 """
 
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..jit import inlined, kernel
-from .rules import Village
-from .splitmix import splitmix
+from ...jit import inlined, kernel
+from ...splitmix import splitmix
+from ..rules import Village
 
+i32: Any = np.int32
 u32: Any = np.uint32
 Lanes: TypeAlias = Any
 
@@ -45,7 +47,7 @@ class Rules(NamedTuple):
 
 def empty_batch() -> Lanes:
     """Aligned to 64 bytes, so that no vector straddles two cache lines."""
-    spare = np.zeros(FIELDS * LANES + 16, np.uint32)
+    spare = np.zeros(FIELDS * LANES + 16, np.int32)
     return spare[-spare.ctypes.data % 64 // 4 :]
 
 
@@ -77,26 +79,18 @@ def play_without_roles(lanes: Lanes, rules: Rules, stream: np.uint64, first: int
             for lane in range(whole_vectors(live)):
                 phase, alive, mafia = lanes[PHASE + lane], lanes[ALIVE + lane], lanes[MAFIA + lane]
                 lynched = draw(lanes, lane, alive)
-                left = u32(mafia - u32(lynched < mafia))
-                after = u32(WON) if left <= u32(rules.beaten_at) else u32(NO_ROLES)
-                after = u32(LOST) if mafia_have_won(rules, alive, mafia) else after
-                playing = phase == u32(NO_ROLES)
-                lanes[PHASE + lane] = after if playing else phase
-                lanes[ALIVE + lane] = u32(alive - u32(1 + rules.kills))
+                left = i32(mafia - i32(lynched < mafia))
+                after = i32(WON) if left <= i32(rules.beaten_at) else i32(NO_ROLES)
+                after = i32(LOST) if mafia_have_won(rules, alive, mafia) else after
+                lanes[PHASE + lane] = after if phase == i32(NO_ROLES) else phase
+                lanes[ALIVE + lane] = i32(alive - i32(1 + rules.kills))
                 lanes[MAFIA + lane] = left
         live = gather(lanes, live, NO_ROLES)
 
 
 @inlined
-def update(lanes: Lanes, place: int, value: int, playing: bool) -> None:
-    """Store either way, as masked stores are slow without AVX-512."""
-    old = lanes[place]
-    lanes[place] = value if playing else old
-
-
-@inlined
 def mafia_have_won(rules: Rules, alive: int, mafia: int) -> bool:
-    return u32(mafia + mafia) >= u32(alive + u32(rules.lead_to_win))
+    return i32(mafia + mafia) >= i32(alive + i32(rules.lead_to_win))
 
 
 @inlined
@@ -109,17 +103,17 @@ def draw(lanes: Lanes, lane: int, count: int) -> int:
     """
     first, second = lanes[RANDOM_0 + lane], lanes[RANDOM_1 + lane]
     third, fourth = lanes[RANDOM_2 + lane], lanes[RANDOM_3 + lane]
-    bits = u32(first + fourth)
-    third, fourth = u32(third ^ first), u32(fourth ^ second)
+    bits = i32(first + fourth)
+    third, fourth = i32(third ^ first), i32(fourth ^ second)
     lanes[RANDOM_0 + lane], lanes[RANDOM_1 + lane] = first ^ fourth, second ^ third
     lanes[RANDOM_2 + lane], lanes[RANDOM_3 + lane] = third ^ (second << 9), _rotated(fourth, 11)
-    share = abs(np.float32(np.int32(bits))) * BELOW_ONE
-    return u32(np.int32(share * np.float32(np.int32(count))))
+    share = abs(np.float32(bits)) * BELOW_ONE
+    return i32(share * np.float32(i32(count)))
 
 
 @inlined
 def _rotated(bits: int, by: int) -> int:
-    return u32(u32(bits << u32(by)) | u32(bits >> u32(32 - by)))
+    return u32(u32(u32(bits) << u32(by)) | u32(u32(bits) >> u32(32 - by)))
 
 
 @inlined

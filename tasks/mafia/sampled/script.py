@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..jit import kernel
-from .splitmix import splitmix
+from ...jit import kernel
+from ...splitmix import splitmix
 
 
 @kernel
