@@ -49,7 +49,8 @@ def check(certificate: dict[str, Any]) -> str:
         f"Avalon with {table.players} players, {table.evil} of them evil, quests "
         f"{list(table.quests)} and fails {list(table.fails)}: whispering by {protocol}, good wins "
         f"all {len(boards):,} closed boards that can arise, and no answer depends on who Merlin "
-        f"is. So good wins with chance exactly {1 - Fraction(1, table.good)}."
+        "is. So, granted the model of whispered claims, good wins with chance exactly "
+        f"{1 - Fraction(1, table.good)}."
     )
 
 

@@ -23,6 +23,7 @@ from .talk_ceiling import ceiling
 
 MOST_GOOD_SETS = 1_000
 MOST_ANSWERS = 64
+"""The longest talk."""
 
 Weights = list[list[int]]
 """For each good set and each member as Merlin, the chance of the good players' words so far."""
@@ -35,15 +36,16 @@ def check(certificate: dict[str, Any]) -> str:
         raise Rejected(f"the strategy wins {found}, not {certificate['value']}")
     exactly = f"exactly {found}, or " if found.denominator < 10**9 else ""
     proved = (
-        f"Avalon with {table.players} players, {table.evil} of them evil, and no whispering: this "
-        f"strategy wins {exactly}at least {_percent(floor(found * 10**6))}, against any evil play."
+        f"Avalon with {table.players} players, {table.evil} of them evil, quests "
+        f"{list(table.quests)} and fails {list(table.fails)}: with no whispering, this strategy "
+        f"wins {exactly}at least {_percent(floor(found * 10**6))}, against any evil play."
     )
     if (claimed := certificate.get("ceiling")) is None:
         return proved
     bound = ceiling(table, hardest_teams(table), list(map(_number, claimed["coefficients"])))
     if bound != _number(claimed["value"]):
         raise Rejected(f"the coefficients give a ceiling of {bound}, not {claimed['value']}")
-    return f"{proved} No strategy wins more than {_percent(ceil(bound * 10**6))}."
+    return f"{proved} No strategy of public talk wins more than {_percent(ceil(bound * 10**6))}."
 
 
 def value(table: Table, tree: dict[str, Any]) -> Fraction:

@@ -1,10 +1,11 @@
 """Checks an upper bound on every strategy of public talk.
 
-Let evil talk and vote like servants, and fail just the three hardest quests. Compare the game with
-one in which everyone is a servant and those quests always fail. Given the good set, let r[m] be
-how much likelier the record is if m is Merlin, up to the moment that a hard quest gets a good team.
-The assassin names the largest r, which leaves good with sum(r) - max(r). A record that no servant
-could give is worth nothing to good, as it betrays Merlin.
+Let evil talk, propose and vote like servants, and fail just the three hardest quests, each with one
+card. It can, because no two players share a secret beforehand. Compare the game with one in which
+everyone is a servant and those quests always fail. Given the good set, let r[m] be how much
+likelier the record is if m is Merlin, up to the moment that a hard quest gets a good team. The
+assassin names the largest r, which leaves good with sum(r) - max(r). A record that no servant could
+give is worth nothing to good, as it betrays Merlin.
 
 Each r[m] is a product over m's own choices, so a product of different players' r has mean at most
 1. Suppose that, with e_k the elementary symmetric polynomials and every c[k] >= 0,

@@ -12,7 +12,7 @@ from typing import Any
 
 from ...contract import Cost, Json, Refused
 from ..guesses import GUESSES, guess_sizes
-from ..rules import Seats, Table, letters, members
+from ..rules import Seats, Table, letters, listed, members
 from .notation import write_tree
 from .tree import Lottery, Question, Tree, good_sets, in_order
 
@@ -37,8 +37,9 @@ class Ring:
 def check_fits(table: Table) -> None:
     if (table.players, table.evil, guess_sizes(table)) != (5, 2, guess_sizes(TABLE)):
         raise Refused(
-            f"game.players={table.players}: strategy=ring is for the official table of 5 players; "
-            "for another, use game.talk=public with strategy=optimal"
+            f"game.players={table.players} game.evil={table.evil} game.quests="
+            f"{listed(table.quests)}: strategy=ring is for the official table of 5 players; for "
+            "another, use game.talk=public with strategy=optimal"
         )
 
 

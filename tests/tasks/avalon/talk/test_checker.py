@@ -24,7 +24,17 @@ def certificate(ring_tree):
 def test_a_certificate_proves_both_bounds(certificate):
     proved = verify(certificate)
     assert "exactly 17/60, or at least 28.3333%" in proved
-    assert "No strategy wins more than 34.58" in proved
+    assert "No strategy of public talk wins more than 34.58" in proved
+
+
+def test_a_certificate_for_easier_quests_says_so():
+    # Of the ten good sets, three hold each pair, and only ACD holds two of them.
+    table = {"players": 5, "quests": [2, 2, 2, 2, 2]}
+    tree = {"": {"guesses": {"AC AD BE": "1"}}}
+    contents = {"kind": "talk", "table": table, "tree": tree, "value": "8/15"}
+    assert "quests [2, 2, 2, 2, 2] and fails [1, 1, 1, 1, 1]" in verify(
+        json.dumps(contents).encode()
+    )
 
 
 @pytest.mark.parametrize(
@@ -44,10 +54,12 @@ def test_a_certificate_proves_both_bounds(certificate):
         (["tree", "yyyyy", "guesses"], {"AAB ABD ABE": "1"}, "not a team"),
         (["table", "roles"], ["merlin", "mordred"], "only role"),
         (["table", "fails"], [1, 2, 1, 2, 2], "fail at one card"),
+        (["table", "quests"], [2, 3, 2, 3, 4], "not of sizes"),
         (["table", "rejections"], 2, "malformed"),
         (["ceiling", "value"], "1/3", "not 1/3"),
         (["ceiling", "coefficients", 0], "184/100", "too small"),
         (["ceiling", "coefficients", 1], "-1/100", "negative"),
+        (["ceiling", "coefficients"], [], "malformed"),
         (["ceiling", "coefficients"], ["5", "1/10"], "too small"),
     ],
 )

@@ -43,7 +43,7 @@ def test_any_table_gets_bounds_that_the_checker_accepts(players, data):
     table = Table(players=players, evil=evil, quests=quests, fails=(1,) * 5, talk="public")
     result = compute(optimal.solve(table))
     assert 0 < result.chance.low <= result.chance.high <= float(1 - Fraction(1, table.good))
-    assert "No strategy wins more" in verify(result.files["certificate"])
+    assert "No strategy of public talk wins more" in verify(result.files["certificate"])
 
 
 def test_the_printed_table_is_all_that_people_need_to_play_the_ring():
@@ -82,7 +82,7 @@ def test_a_table_that_trees_do_not_cover_is_refused(table, message):
 
 
 def test_keys_that_do_not_fit_are_refused():
-    with pytest.raises(Refused, match=r"game.players=6: strategy=ring"):
+    with pytest.raises(Refused, match=r"game.players=6 .*: strategy=ring"):
         strategies.solve_ring(Table(players=6))
     with pytest.raises(Refused, match=r"needs strategy.file"):
         strategies.solve_tree(Table(), TreeFile())
