@@ -9,8 +9,9 @@ from fractions import Fraction
 
 from ..contract import Cost, Json, Refused, Result, Round, Rounds, Task
 from .claims.designs import find_design, round_success
-from .claims.games import match_for, task_for
+from .claims.games import match_for
 from .claims.proof import check_table, conclude, survey_boards
+from .matches import task_for
 from .options import Play, Prove, Simulate
 from .rules import Table, letters
 from .whispers import enough_secrets, one_claim_bits

@@ -183,11 +183,6 @@ def play(
     return _Referee(table, tuple(deal or shuffled), good, evil, dice).run(agenda)
 
 
-def count_wins(play_one: Callable[[int], Game], stream: int, first: int, count: int) -> int:
-    """`Sampler.wins`, for a function that plays the game of a seed."""
-    return sum(play_one(stream << 64 | number).good_wins for number in range(first, first + count))
-
-
 class _Referee:
     def __init__(
         self,

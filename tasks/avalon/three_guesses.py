@@ -12,12 +12,11 @@ from itertools import product
 from math import comb
 
 from ..contract import Chance, Cost, Json, Refused, Result, Round, Rounds, Task, ValueOf
-from ..sampling import Simulation
 from . import referee
 from .guesses import guess_for, guess_sizes, hardest_quests, send_guesses, team_for
+from .matches import Refereed, task_for
 from .options import Play, Simulate, choose_opponent, refuse_board
 from .rules import QUESTS_TO_WIN, Seats, Table, from_letters, letters, members, seats
-from .transcript import Walkthrough
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -182,7 +181,7 @@ OPPONENTS = {"patient": Patient, "eager": referee.Evil, "random": Erratic}
 
 
 @dataclass(frozen=True)
-class Match:
+class Match(Refereed):
     """Three guesses, by default the best, against a named opponent, through the referee."""
 
     table: Table
@@ -195,26 +194,17 @@ class Match:
         agenda = send_guesses(self.table, self.guesses or best_guesses(self.table))
         return referee.play(self.table, agenda, referee.Player, OPPONENTS[self.opponent], seed)
 
-    def seconds_per_game(self) -> float:
-        return 4e-5 * self.table.players
-
-    def wins(self, stream: int, first: int, count: int) -> int:
-        return referee.count_wins(self.play, stream, first, count)
-
 
 def solve(game: Table, strategy: Guesses = BEST) -> Task:
     return ThreeGuesses(game, value_of="strategy", guesses=strategy.at(game))
 
 
 def simulate(game: Table, task: Simulate, seed: int, strategy: Guesses = BEST) -> Task:
-    match = _match(game, strategy, task)
-    return Simulation(
-        sampler=match, sample=task, seed=seed, value_of="strategy", against=match.opponent
-    )
+    return task_for(_match(game, strategy, task), task, seed)
 
 
 def play(game: Table, task: Play, seed: int, strategy: Guesses = BEST) -> Task:
-    return Walkthrough(_match(game, strategy, task), seed)
+    return task_for(_match(game, strategy, task), task, seed)
 
 
 def _match(table: Table, strategy: Guesses, task: Simulate | Play) -> Match:

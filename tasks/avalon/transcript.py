@@ -2,55 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Protocol
 
-from ..contract import Cost, Json, Result, Round, Rounds
-from ..sampling import Sampler
-from .referee import (
-    FILLER,
-    Assassination,
-    Game,
-    Note,
-    Proposal,
-    Quest,
-    Said,
-    Say,
-    Whisper,
-)
+from .referee import FILLER, Assassination, Game, Note, Proposal, Quest, Said, Say, Whisper
 from .rules import QUESTS_TO_WIN, letters
-
-
-class Playable(Sampler, Protocol):
-    def play(self, seed: int) -> Game: ...
-
-
-@dataclass(frozen=True)
-class Walkthrough:
-    """The task of playing one game, which is also its only shard."""
-
-    match: Playable
-    seed: int
-
-    @property
-    def kind(self) -> str:
-        return f"{self.match.kind}_transcript"
-
-    @property
-    def version(self) -> int:
-        return self.match.version
-
-    def cost(self) -> Cost:
-        return Cost(self.match.seconds_per_game())
-
-    def run(self) -> Json:
-        game = self.match.play(self.seed)
-        columns = {"good_wins": game.good_wins, "quests_passed": game.quests_passed}
-        return {"columns": columns, "transcript": transcript(game)}
-
-    def rounds(self) -> Rounds[Result]:
-        [played] = yield Round([self])
-        return Result(None, played["columns"], details=played["transcript"])
 
 
 def transcript(game: Game) -> str:

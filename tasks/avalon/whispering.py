@@ -6,6 +6,7 @@ from fractions import Fraction
 from ..contract import Chance, Result, Rounds
 from . import one_claim
 from .claims import games, proof
+from .matches import task_for
 from .options import Play, Prove, Simulate
 from .rules import Table
 from .three_guesses import ThreeGuesses
@@ -66,7 +67,7 @@ class Games:
 
     def __post_init__(self) -> None:
         proof.check_table(self.match.table, "optimal")
-        games.task_for(self.match, self.task, self.seed)  # It refuses too many games.
+        task_for(self.match, self.task, self.seed)  # It refuses too many games.
 
     def rounds(self) -> Rounds[Result]:
         match, table, method = self.match, self.match.table, "claims"
@@ -74,5 +75,5 @@ class Games:
             method = (yield from theorem(table).rounds()).columns["method"]
         if method == "one_claim":
             match = replace(match, secrets=enough_secrets(table))
-        result = yield from games.task_for(match, self.task, self.seed).rounds()
+        result = yield from task_for(match, self.task, self.seed).rounds()
         return replace(result, columns={"method": method, **result.columns})

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from ...contract import Refused, Task
-from ...sampling import Simulation
+from ...contract import Refused
 from .. import referee
+from ..matches import Refereed
 from ..options import Play, Simulate, choose_opponent, refuse_oberon
 from ..rules import Seats, Table, members
-from ..transcript import Walkthrough
 from .boards import Board, closed_part, read_board
 from .proof import MOST_EVIL
 
@@ -18,7 +17,7 @@ ONE_CLAIM_OPPONENTS = ("worst", *OPPONENTS)
 
 
 @dataclass(frozen=True)
-class Match:
+class Match(Refereed):
     table: Table
     opponent: str
     board: Board | None = None
@@ -53,9 +52,6 @@ class Match:
     def seconds_per_game(self) -> float:
         return 2.5e-5 * self.table.players**2 * (1 if self.secrets is None else 2)
 
-    def wins(self, stream: int, first: int, count: int) -> int:
-        return referee.count_wins(self.play, stream, first, count)
-
 
 def match_for(table: Table, task: Simulate | Play, secrets: int | None) -> Match:
     refuse_oberon(table)
@@ -70,14 +66,6 @@ def match_for(table: Table, task: Simulate | Play, secrets: int | None) -> Match
             "leave one of the two out"
         )
     return Match(table, "forcing", read_board(table, task.board), secrets)
-
-
-def task_for(match: Match, task: Simulate | Play, seed: int) -> Task:
-    if isinstance(task, Play):
-        return Walkthrough(match, seed)
-    return Simulation(
-        sampler=match, sample=task, seed=seed, value_of="strategy", against=match.opponent
-    )
 
 
 def _deal(table: Table, good: Seats, dice: Random) -> list[str]:

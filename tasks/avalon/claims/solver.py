@@ -5,11 +5,14 @@ from functools import cache
 
 import numpy as np
 
+from ...jit import Function, interpreted
 from ..rules import Seats, letters
 from . import growth, search, worlds
 from .boards import ANYONE, NOT_HIS, OTHERWISE, Board, Strategy
 
 VERDICTS = {search.COVERED: "covered", search.TALK: "talk", search.OPEN: "open"}
+MOST_INTERPRETED_PLAYERS, MOST_INTERPRETED_EVIL = 9, 3
+"""Python solves all boards of such a table in a tenth of a second. Compiling takes five seconds."""
 
 spelt = cache(letters)
 
@@ -21,33 +24,41 @@ def unpack(packed: str, claims: int) -> worlds.Integers:
 
 def grow(parents: worlds.Integers, players: int) -> str:
     """The closed boards of one more claim that stem from these, packed."""
-    found = (np.array(growth.children(parent, players), ">u2") for parent in parents)
+    children = _quickest(growth.children, parents[0], players)
+    found = (np.array(children(parent, players), ">u2") for parent in parents)
     return "".join(claims.tobytes().hex() for claims in found)
 
 
 def is_closed(board: Sequence[Seats]) -> bool:
-    return worlds.is_closed(np.array(board))
+    return _quickest(worlds.is_closed, board, max(board).bit_length())(np.array(board))
 
 
 def solve(board: Board, players: int, sizes: Sequence[int]) -> tuple[str, Strategy]:
     """The verdict on a closed board, and a winning strategy unless it is open."""
-    verdict, tokens = search.solve(np.array(board), players, np.array(sizes))
+    win = _quickest(search.solve, board, players)
+    verdict, tokens = win(np.array(board), players, np.array(sizes))
     return VERDICTS[verdict], _read(iter(tokens), board)
 
 
 def verdicts(boards: worlds.Integers, players: int, sizes: Sequence[int]) -> list[str]:
-    guess_sizes = np.array(sizes)
-    return [VERDICTS[search.solve(board, players, guess_sizes)[0]] for board in boards]
+    win, guess_sizes = _quickest(search.solve, boards[0], players), np.array(sizes)
+    return [VERDICTS[win(board, players, guess_sizes)[0]] for board in boards]
+
+
+def _quickest(kernel: Function, board: Sequence[Seats], players: int) -> Function:
+    evil = players - int(board[0]).bit_count()
+    is_small = players <= MOST_INTERPRETED_PLAYERS and evil <= MOST_INTERPRETED_EVIL
+    return interpreted(kernel) if is_small else kernel
 
 
 def _read(tokens: Iterator[tuple[int, int]], board: Board) -> Strategy:
     strategy: Strategy = []
     for tag, value in tokens:
         if tag == search.GUESS:
-            strategy.append(spelt(value))
+            strategy.append(spelt(int(value)))
             continue
         if tag == search.ASK:
-            strategy.append(_read_question(tokens, board, player=value))
+            strategy.append(_read_question(tokens, board, player=int(value)))
         break
     return strategy
 
@@ -59,7 +70,7 @@ def _read_question(tokens: Iterator[tuple[int, int]], board: Board, player: int)
         if tag == search.END:
             break
         if tag == search.VIEW:
-            views.add(_view(board, player, world))
+            views.add(_view(board, player, int(world)))
         else:
             question[" ".join(sorted(views)) or OTHERWISE] = _read(tokens, board)
             views = set()

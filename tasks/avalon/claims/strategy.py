@@ -1,9 +1,10 @@
 """`strategy=claims`: Merlin whispers the good players to each other, and the rest is public."""
 
 from ...contract import Task
+from ..matches import task_for
 from ..options import Play, Prove, Simulate
 from ..rules import Table
-from .games import match_for, task_for
+from .games import match_for
 from .proof import Proof, check_table
 
 

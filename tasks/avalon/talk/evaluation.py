@@ -6,10 +6,9 @@ from math import comb
 from typing import TypeAlias
 
 from ...contract import Chance, Cost, Json, Result, Round, Rounds, Task, encode_output
-from ...sampling import Simulation
+from ..matches import task_for
 from ..options import Play, Simulate, choose_opponent, refuse_board
 from ..rules import Table
-from ..transcript import Walkthrough
 from . import ring
 from .ceiling import Ceiling
 from .certificate import certify
@@ -96,15 +95,7 @@ class Games:
 
     def _task_for(self, text: str) -> Task:
         match = Match(self.table, text, choose_opponent(self.task, OPPONENTS))
-        if isinstance(self.task, Play):
-            return Walkthrough(match, self.seed)
-        return Simulation(
-            sampler=match,
-            sample=self.task,
-            seed=self.seed,
-            value_of="strategy",
-            against=match.opponent,
-        )
+        return task_for(match, self.task, self.seed)
 
 
 def certified(chance: Chance, text: str, certificate: Json, details: str | None = None) -> Result:

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 from .. import referee
 from ..guesses import send_guesses
+from ..matches import Refereed
 from ..referee import Agenda, Note, Said, Say, View
 from ..rules import Seats, Table, letters, members
 from ..three_guesses import Patient
@@ -118,7 +119,7 @@ OPPONENTS = {"best": Best, "mimic": Mimic, "random": Careless}
 
 
 @dataclass(frozen=True)
-class Match:
+class Match(Refereed):
     """A tree, as text, against a named opponent."""
 
     table: Table
@@ -131,12 +132,6 @@ class Match:
         tree = read_shared(self.text, self.table)
         good, evil = partial(Good, tree), partial(OPPONENTS[self.opponent], self)
         return referee.play(self.table, agenda(self.table, tree), good, evil, seed)
-
-    def seconds_per_game(self) -> float:
-        return 4e-5 * self.table.players
-
-    def wins(self, stream: int, first: int, count: int) -> int:
-        return referee.count_wins(self.play, stream, first, count)
 
 
 @lru_cache(maxsize=1024)

@@ -6,14 +6,11 @@ from fractions import Fraction
 from math import comb
 from typing import TypeAlias
 
+from ...checkers.talk import MOST_GOOD_SETS
 from ...contract import Impossible, Refused
 from ..guesses import flaw_in_reduction, guess_sizes
 from ..rules import Seats, Table, listed, teams
 from ..three_guesses import best_guesses
-
-MOST_GOOD_SETS = 1_000
-MOST_ANSWERS = 64
-"""The longest talk."""
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from perfectplay.tasks.avalon.talk.nodes import LEAF, LOTS, deals_of, to_nodes, 
 from perfectplay.tasks.avalon.talk.reshape import grow
 from perfectplay.tasks.avalon.talk.search import Effort, Search
 from perfectplay.tasks.avalon.talk.smoothed import differentiate, evaluate, new_work
-from perfectplay.tasks.avalon.talk.tree import MOST_ANSWERS
 from perfectplay.tasks.checkers import verify
+from perfectplay.tasks.checkers.talk import MOST_ANSWERS
 from perfectplay.tasks.contract import Refused
 
 PUBLIC = Table(talk="public")

@@ -1,12 +1,12 @@
 import pytest
 
+from perfectplay.tasks.avalon.matches import Walkthrough
 from perfectplay.tasks.avalon.rules import Table
 from perfectplay.tasks.avalon.talk.ceiling import Ceiling
 from perfectplay.tasks.avalon.talk.evaluation import Certify
 from perfectplay.tasks.avalon.talk.match import Match
 from perfectplay.tasks.avalon.talk.ring import Ring
 from perfectplay.tasks.avalon.talk.search import Improve
-from perfectplay.tasks.avalon.transcript import Walkthrough
 from perfectplay.tasks.contract import digest
 from perfectplay.tasks.sampling import Block
 
