@@ -1,6 +1,7 @@
 """Ctrl-C and SIGTERM, as a `KeyboardInterrupt` that cannot get lost or cut a clean-up short."""
 
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,11 @@ def listen() -> None:
         _interrupted.set()
         raise KeyboardInterrupt
 
+    def report(ignored: "sys.UnraisableHookArgs") -> None:
+        if ignored.exc_type is not KeyboardInterrupt:  # One that hit a finaliser waits for `check`.
+            sys.__unraisablehook__(ignored)
+
+    sys.unraisablehook = report
     for number in _SIGNALS:
         signal.signal(number, interrupt)
 
@@ -29,12 +35,13 @@ def check() -> None:
 
 @contextmanager
 def undisguised() -> Iterator[None]:
-    """Raise an interrupt that a library turned into another error, as an import can."""
+    """Raise an interrupt that a library swallowed, or turned into another error."""
     try:
         yield
     except Exception:
         check()
         raise
+    check()
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from ...analysis.location import Location
 from ...analysis.summary import summary
 from ...analysis.sweeps import Sweep, list_sweeps, open_sweep
 from ..comparison import environment_changes, table_changes
-from ..config.folders import read_text
+from ..config.folders import is_yaml, read_text
 from ..config.settings import Settings
 from ..config.spec import Spec
 from ..plan import make_plan
@@ -58,7 +58,7 @@ def _find(
 ) -> tuple[Spec, Sweep | None, list[int] | None]:
     points = None
     folder = name.replace("/config.yaml", "")
-    if name.endswith((".yaml", ".yml")) and "://" not in name:
+    if is_yaml(name) and "://" not in name:
         file = Path(name).expanduser()
         spec = Spec.from_yaml(read_text(file).encode(), name)
         beside = Sweep(Location.parse(file.parent))

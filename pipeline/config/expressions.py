@@ -25,7 +25,7 @@ def formula(key: str, text: str) -> Callable[[Mapping[str, Any]], Any]:
     True
     """
     evaluator = simpleeval.EvalWithCompoundTypes(functions=_FUNCTIONS)
-    short = re.sub(r"\b(game|strategy|task|columns)\.(?=\w)", "", text)
+    short = re.sub(r"\b(game|strategy|task|columns)\.(?=\w)", "", re.sub(r"\s", " ", text))
     try:
         parsed = evaluator.parse(short)
     except (SyntaxError, simpleeval.InvalidExpression, RecursionError, ValueError) as error:

@@ -40,6 +40,10 @@ _UNREADABLE = (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueErro
 log = logging.getLogger(__name__)
 
 
+def is_yaml(file: str | Path) -> bool:
+    return Path(file).suffix.lower() in (".yaml", ".yml")
+
+
 def read_text(file: Path) -> str:
     """A user's file, in any encoding that YAML allows, without its byte-order mark."""
     try:
@@ -78,7 +82,7 @@ class Folders:
             for folder in folders
             for group in (*CHOSEN, "experiment")
             for file in sorted((folder / group).rglob("[!.]*"))
-            if file.suffix in (".yaml", ".yml")
+            if is_yaml(file)
         }
         return cls(files | {"config": BUILT_IN / "config.yaml"}, own if folders[1:] else None)
 
@@ -93,7 +97,7 @@ class Folders:
             self._check_choice(group, option)
         words = tuple(f"{group}='{option}'" for group, option in sorted(chosen.items()))
         if words not in self._composed:
-            config = self._compose(self.files, list(words))
+            config = self._compose(self.files, list(words), " ".join(words).replace("'", ""))
             choices = config.pop("hydra")["runtime"]["choices"]
             names = {f"{group}.name": choices[group] for group in CHOSEN}
             self._composed[words] = names | flatten(config)
@@ -108,12 +112,12 @@ class Folders:
             key: file if key.startswith(("config", "experiment/")) else None
             for key, file in self.files.items()
         }
-        if name.endswith((".yaml", ".yml")) and Path(name).expanduser().is_file():
-            files["experiment/_file_"], name = Path(name).expanduser(), "_file_"
+        file, option = Path(name).expanduser(), name.rpartition(".")[0] if is_yaml(name) else name
+        if is_yaml(name) and (file.is_file() or f"experiment/{option}" not in files):
+            files["experiment/_file_"], option = file, "_file_"
         else:
-            name = name.removesuffix(".yaml").removesuffix(".yml")
-            self._check_choice("experiment", name)
-        config = self._compose(files, [f"experiment@_global_='{name}'"])
+            self._check_choice("experiment", option)
+        config = self._compose(files, [f"experiment@_global_='{option}'"], f"experiment={name}")
         hydra = config.pop("hydra")
         params, sweep = hydra["sweeper"].get("params"), config.get("sweep") or {}
         if params and isinstance(sweep, dict):
@@ -134,7 +138,7 @@ class Folders:
             )
 
     @staticmethod
-    def _compose(files: Mapping[str, Path | None], words: list[str]) -> dict[str, Any]:
+    def _compose(files: Mapping[str, Path | None], words: list[str], asked: str) -> dict[str, Any]:
         with _staged(files) as folder, initialize_config_dir(str(folder), version_base="1.3"):
             try:
                 config = compose("config", words, return_hydra_config=True)
@@ -144,7 +148,6 @@ class Folders:
                 reason = "; ".join([reason.rstrip("."), *advice])
                 for name, file in files.items():
                     reason = reason.replace(f"{folder}/{name}.yaml", str(file))
-                asked = " ".join(words).replace("@_global_", "").replace("'", "")
                 raise Refused(f"the config for {asked} cannot be read: {reason}") from error
         return cast(dict[str, Any], OmegaConf.to_container(config))
 

@@ -1,5 +1,6 @@
 """Making MLflow show a finished sweep exactly once, whatever it held before."""
 
+import logging
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,6 +14,10 @@ from . import sweep_run
 from .address import Target
 from .client import Metric, Param, Run, Tracker
 from .views import RunView, choose_mode, run_views, sweep_view
+
+RUNS_PER_LINE = 500
+
+log = logging.getLogger(__name__)
 
 
 def sync(sweep: Sweep, target: Target, tracking: Tracking) -> str:
@@ -65,7 +70,10 @@ def _log_runs(tracker: Tracker, experiment: str, sweep: Sweep, views: Iterable[R
             client.set_terminated(
                 run.info.run_id, "FAILED" if "error" in view.tags else "FINISHED", moment
             )
+        interrupts.check()
         added += 1
+        if added % RUNS_PER_LINE == 0:
+            log.info("MLflow: %s runs so far", f"{added:,}")
     for stale in whole.values():
         tracker.client.delete_run(stale)
     return added

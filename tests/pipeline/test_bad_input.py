@@ -20,6 +20,7 @@ def assert_refused(user, ended, *fragments):
         ("game.sides", ["key=value"]),
         ("game=chess", ["game=chess", "mafia"]),
         ("experiment=absent", ["experiment=absent", "toy"]),
+        ("experiment=absent.yaml", ["absent.yaml", "No such file"]),
         ("task=simulate", ["task=simulate", "task=solve"]),
         ("task.games=5", ["task.games"]),
         ("game.sides=six", ["game.sides=six", "whole number"]),

@@ -54,6 +54,13 @@ def test_a_constructor_in_the_running_script_is_refused(user):
     assert "move it to a module" in ended.err
 
 
+def test_an_interrupt_that_lands_in_a_finaliser_still_ends_the_run(user, own):
+    finaliser = "class Last:\n    def __del__(self): signal.raise_signal(signal.SIGINT)"
+    own(answer="Last() and 1", imports=f"import signal\n{finaliser}")
+    ended = user.finish(user.start(*user.toy_words("strategy=own")))
+    assert (ended.status, "Traceback" in ended.err) == (130, False)
+
+
 @pytest.mark.parametrize(
     ("result", "error"),
     [

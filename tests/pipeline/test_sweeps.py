@@ -168,8 +168,9 @@ def test_files_saved_on_windows_work(user, encoding):
 
 
 def test_an_experiment_may_be_a_plain_file_without_a_header(user):
-    user.write("mine.yaml", "game: toy\nstrategy: throw\nsweep:\n  game.sides: 4,5\n")
-    assert points(user.table("experiment=mine.yaml"), "game", "sides") == [("toy", 4), ("toy", 5)]
+    text = "game: toy\nstrategy: throw\nsweep:\n  game.sides: 4,5,6\n  where: sides\xa0< 6\n"
+    user.write("mine.YAML", text)
+    assert points(user.table("experiment=mine.YAML"), "game", "sides") == [("toy", 4), ("toy", 5)]
     assert open_sweep().name == "mine"
 
 
