@@ -29,6 +29,7 @@ class Finished:
     peak_gb: float
     """The resident memory of the largest single process that the command waited for."""
     output: str
+    cpu_seconds: float
 
 
 def seconds(call, repeats=1):
@@ -41,7 +42,7 @@ def seconds(call, repeats=1):
     return min(times)
 
 
-def command(*words, cores=None, cwd=None):
+def command(*words, cores=None, cwd=None, env=None):
     """Run a command to its end, on the first `cores` cores if that is given."""
 
     def pin():
@@ -51,7 +52,7 @@ def command(*words, cores=None, cwd=None):
     with tempfile.TemporaryFile("w+") as log:
         start = time.perf_counter()
         process = subprocess.Popen(
-            words, stdout=subprocess.PIPE, stderr=log, text=True, cwd=cwd, preexec_fn=pin
+            words, stdout=subprocess.PIPE, stderr=log, text=True, cwd=cwd, env=env, preexec_fn=pin
         )
         first_line = process.stdout.readline()
         first_output = time.perf_counter() - start
@@ -61,7 +62,8 @@ def command(*words, cores=None, cwd=None):
         if status:
             log.seek(0)
             raise RuntimeError(f"{words} failed:\n{log.read()}")
-    return Finished(elapsed, first_output, usage.ru_maxrss / 2**20, output)
+    cpu_seconds = usage.ru_utime + usage.ru_stime
+    return Finished(elapsed, first_output, usage.ru_maxrss / 2**20, output, cpu_seconds)
 
 
 def run(*overrides, cores=None):
