@@ -1,5 +1,6 @@
 """Large sweeps: how they scale, what Ray costs, and what the driver can keep up with."""
 
+import math
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -52,20 +53,23 @@ NAPS_CONFIG = "{name: naps, seconds: 1, _tasks_: {mafia: {solve: naps.Naps}}}"
 
 def simulation(games, seeds, cluster, cores):
     words = (f"task.games={games}", f"seed=range({seeds.start},{seeds.stop})", f"cluster={cluster}")
-    return run(*SIMULATION, *words, cores=cores).seconds
+    return run(*SIMULATION, *words, cores=cores)
 
 
 def bench_scaling():
     """A 3-minute simulation sweep on one core, on Ray, and halved between two plain processes."""
-    games, one = 10**8, range(1)
+    games, one = 10**9, range(1)
     simulation(1, one, "inline", 1)  # Compiles the kernel.
-    plain_start, ray_start = simulation(1, one, "inline", 1), simulation(1, one, "local", 2)
-    half = round(ONE_CORE_SECONDS / 2 / (simulation(games, one, "inline", 1) - plain_start))
-    one_core = simulation(games, range(2 * half), "auto", 1)
-    two_cores = simulation(games, range(2 * half), "auto", 2)
+    empty, ray_start = simulation(1, one, "inline", 1), simulation(1, one, "local", 2).seconds
+    plain_start = empty.seconds
+    per_point = simulation(games, one, "inline", 1).cpu_seconds - empty.cpu_seconds
+    half = math.ceil(ONE_CORE_SECONDS / 2 / per_point)
+    one_core = simulation(games, range(2 * half), "auto", 1).seconds
+    two_cores = simulation(games, range(2 * half), "auto", 2).seconds
     with ThreadPoolExecutor() as pool:
         halves = [range(half), range(half, 2 * half)]
-        plain = sum(pool.map(lambda seeds: simulation(games, seeds, "inline", 2), halves)) / 2
+        finished = pool.map(lambda seeds: simulation(games, seeds, "inline", 2), halves)
+        plain = sum(each.seconds for each in finished) / 2
     speed_up = one_core / two_cores
     yield Measurement("A long simulation on two cores, Ray's start included", speed_up, "x", 1.85)
     yield Measurement("The same as two plain processes", one_core / plain, "x")
