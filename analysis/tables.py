@@ -135,13 +135,13 @@ def _cut(rows: Rows, shown: Rows) -> str:
 
 
 def _parts(rows: Rows, view: TableView) -> Iterator[tuple[str, Rows]]:
-    """A part for each label, unless all rows are ranked together or no label has two."""
+    """A part for each label and game, unless all rows are ranked together or no label has two."""
     if view.nearest is not None:
         yield from _nearest(rows.sorted(view.sort), view.nearest)
     elif rows.count(["label"]) == len(rows) > 1:
         yield "", rows.sorted(view.sort)
     else:
-        for key, part in rows.groups(["label"]):
+        for key, part in rows.groups(["label", "game"]):
             yield show(key["label"]), part.sorted(view.sort)
 
 

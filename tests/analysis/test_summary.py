@@ -104,6 +104,15 @@ def test_a_view_that_the_sweep_cannot_meet_still_shows_the_results(sweep_of):
         assert note in text
 
 
+def test_each_game_has_a_table_with_its_own_rules_in_the_heading(sweep_of):
+    games = [{"game": "mafia", "start": "day"}, {"game": "avalon", "roles": ["merlin"]}]
+    text = words(
+        sweep_of([game | {"players": n, "exact": "1/2"} for game in games for n in (5, 7)])
+    )
+    assert "game=mafia start=day Each chance" in text
+    assert "game=avalon roles=[merlin] Each chance" in text
+
+
 def test_a_sweep_with_claims_prints_its_ledger(sweep_of):
     claims = [{"claim": "Half", "source": "A post", "published": "50%", "note": "a bug"}]
     text = words(sweep_of([{"exact": "1/3"}], claims=claims))
