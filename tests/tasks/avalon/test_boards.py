@@ -68,6 +68,7 @@ def can_win(board, players, sizes):
     return wins(frozenset((t, world) for t in board for world in every_world(board, t)), 0)
 
 
+@cache
 def solved(table, **task):
     rows = compute(strategy.prove(table, Prove(**task))).tables["boards"]
     listed = [tuple(map(from_letters, claims.split())) for claims in rows["claims"]]
@@ -125,6 +126,13 @@ def test_a_verdict_does_not_depend_on_labels_or_order(seating, dice):
     moved = [sum(1 << seating[seat] for seat in members(claim)) for claim in board]
     dice.shuffle(moved)
     assert solver.solve(tuple(moved), 7, (4, 4, 4))[0] == verdict
+
+
+def test_a_small_table_has_the_same_proof_compiled_as_interpreted(monkeypatch):
+    proof = strategy.prove(Table(players=7), Prove())
+    interpreted = compute(proof).files["certificate"]
+    monkeypatch.setattr(solver, "MOST_INTERPRETED_PLAYERS", 0)
+    assert compute(proof).files["certificate"] == interpreted
 
 
 def test_the_post_s_hardest_board_is_won_by_public_talk():
