@@ -32,7 +32,7 @@ class Balance:
         fewer, more = _straddling(tried)
         around = [count for count in (fewer, more) if count is not None]
         nearest = min(around, key=lambda count: abs(_chance(tried[count]).win_chance - 0.5))
-        if self._simulated:
+        if self.simulated:
             for count in around:
                 tried[count] = yield from self._task(count, self.seed).rounds()
 
@@ -48,11 +48,11 @@ class Balance:
         return Result(result.chance, {**columns, **result.columns}, result.tables, result.files)
 
     @property
-    def _simulated(self) -> bool:
+    def simulated(self) -> bool:
         return self.sample.games is not None or self.sample.half_width is not None
 
     def _task(self, count: int, seed: int) -> Task:
-        return self.simulate(count, seed) if self._simulated else self.solve(count)
+        return self.simulate(count, seed) if self.simulated else self.solve(count)
 
     def _search(self) -> Rounds[dict[int, Result]]:
         """Climb from the smallest count, as large ones cost most; then close in on one half."""
@@ -65,9 +65,8 @@ class Balance:
             if fewer is None or fewer == self.counts[-1] or more == fewer + 1:
                 return tried
             if more is None:
-                # The curve flattens, so aim past the line's crossing to get beyond one half.
-                aim = 1.1 * _crossing(tried, *sorted(tried)[-2:]) if len(tried) > 1 else inf
-                count = min(ceil(min(aim, 4 * fewer)), self.counts[-1])
+                aim = _crossing(tried, *sorted(tried)[-2:]) if len(tried) > 1 else inf
+                count = min(max(ceil(min(aim, 4 * fewer)), fewer + 1), self.counts[-1])
             else:
                 # A line is quick on a smooth curve, and halving bounds its worst case.
                 stalls = 2 * (more - fewer) > gaps[-2]

@@ -4,7 +4,8 @@ Until the reveal, the number of living mafia and the number of living checked pl
 independent (see `course.dawns`). So two short chains give the chance of every state at a dawn.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,15 +16,39 @@ from .plan import Plan
 from .rule import Worth, worth_of_reveals, worth_row
 
 
+class Hiding(NamedTuple):
+    """A dawn of a cop who has not revealed."""
+
+    settled: float
+    """Town's chance from the games that are over or have lost their cop."""
+    mafia: Floats
+    """The chance of each count of mafia in the other games."""
+
+
 def solve(game: Village, plan: Plan) -> tuple[int, float]:
     """The number of hidden rounds, the fewest if several are best, and town's chance."""
     course, hiding = list(dawns(game)), list(_hiding(game, plan))
     never = len(course)
-    days = [min(plan.reveal, never)] if isinstance(plan.reveal, int) else range(never + 1)
+    if isinstance(plan.reveal, int):
+        chances = _by_day(game, plan, course, hiding, [min(plan.reveal, never)])
+    else:
+        # A day is worth no more than if every reveal on it won, which rules out most late ones.
+        early, late = range(never // 2 + 1), range(never // 2 + 1, never + 1)
+        chances = _by_day(game, plan, course, hiding, early)
+        to_beat = max(chances.values())
+        hopeful = [day for day in late if hiding[day].settled + hiding[day].mafia.sum() > to_beat]
+        chances |= _by_day(game, plan, course, hiding, hopeful)
+    best = max(chances, key=chances.__getitem__)
+    return best, min(1.0, chances[best])
+
+
+def _by_day(
+    game: Village, plan: Plan, course: list[Dawn], hiding: list[Hiding], days: Sequence[int]
+) -> dict[int, float]:
     chances, boxes = {}, {}
     for day in days:
-        chances[day], _ = hiding[day]
-        if day == never:
+        chances[day] = hiding[day].settled
+        if day == len(course):
             break
         box = course[day].box(game, range(game.mafia, game.mafia + 1), NEGLIGIBLE)
         if box.mafia[0] < box.mafia[1]:
@@ -31,17 +56,12 @@ def solve(game: Village, plan: Plan) -> tuple[int, float]:
         if 2 * box.cleared[0] > course[day].alive:
             break  # A reveal now wins for certain, so no later one is better.
     for day, worth in worth_of_reveals(game, plan, boxes) if boxes else ():
-        chances[day] += _worth_of_reveal(course[day], hiding[day][1], boxes[day], worth)
-    best = max(chances, key=chances.__getitem__)
-    return best, min(1.0, chances[best])
+        chances[day] += _worth_of_reveal(course[day], hiding[day].mafia, boxes[day], worth)
+    return chances
 
 
-def _hiding(game: Village, plan: Plan) -> Iterator[tuple[float, Floats]]:
-    """Two things for each dawn, and for one after the last.
-
-    They are town's chance from the games that are over or have lost their cop, and the chance of
-    each count of mafia in the other games.
-    """
+def _hiding(game: Village, plan: Plan) -> Iterator[Hiding]:
+    """For each dawn, and for one after the last."""
     counts = np.arange(game.mafia + 1)
     mafia, settled = (counts == game.mafia).astype(float), 0.0
     alive, lynch = game.players, game.start == "day"
@@ -49,7 +69,7 @@ def _hiding(game: Village, plan: Plan) -> Iterator[tuple[float, Floats]]:
         cop_dead = np.zeros_like(mafia)
         if lynch:
             mafia[2 * counts >= alive + game.lead_to_win] = 0
-            yield settled, mafia
+            yield Hiding(settled, mafia)
             if game.mafia_have_won(alive, game.beaten_at + 1):
                 return
             cop_dead, caught = mafia / alive, mafia * counts / alive
