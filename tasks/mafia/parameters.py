@@ -34,6 +34,12 @@ class Cabal:
                 "rounds from 0 up"
             )
 
+    def hidden_rounds(self, game: Village) -> int | None:
+        """None where a solver has to choose."""
+        if isinstance(self.reveal, int):
+            return min(self.reveal, game.players)  # No game lasts so long.
+        return sqrt_rounds(game) if self.reveal == "sqrt" else None
+
 
 @dataclass(frozen=True, kw_only=True)
 class PublicCabal:

@@ -30,4 +30,5 @@ def balance(game: Setup, task: Simulate, seed: int) -> Task:
         lambda village, seed: simulate(village, task, seed),
         task,
         seed,
+        limit_depends_on_mafia=game.has_roles,
     )

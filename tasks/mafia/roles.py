@@ -76,8 +76,8 @@ def check_serial_killers(village: Village) -> None:
             f"game.white_flag=true with game.serial_killers={killers}: the flag would give town "
             "the game while a killer lives; set game.white_flag=false or game.serial_killers=0"
         )
-    if not village.town or village.mafia_have_won(village.players, killers):
+    if village.mafia_have_won(village.players, killers):
         raise Impossible(
-            f"game.serial_killers={killers} with game.players={village.players} and "
-            f"game.mafia={village.mafia}: town has lost at the start; add players"
+            f"game.serial_killers={killers} with game.players={village.players}: town has lost at "
+            "the start; add players"
         )

@@ -89,14 +89,14 @@ class Setup:
         return 2 * mafia >= alive + self.lead_to_win
 
     def mafia_counts(self) -> range:
-        """The numbers of mafia that leave a seat for each role and a game to play.
+        """The numbers of mafia that leave a seat for each role, a town and a game to play.
 
         >>> list(Setup(players=9, white_flag=True).mafia_counts())
         [2, 3, 4]
         """
-        other_roles = self.cops + self.doctors + self.vigilantes + self.serial_killers
+        others = max(1, self.cops + self.doctors + self.vigilantes) + self.serial_killers
         fewest = max(self.beaten_at + 1, self.roleblockers)
-        most = min((self.players + self.lead_to_win - 1) // 2, self.players - other_roles)
+        most = min((self.players + self.lead_to_win - 1) // 2, self.players - others)
         return range(fewest, most + 1)
 
     def with_mafia(self, mafia: int) -> "Village":
@@ -162,7 +162,7 @@ class Village(Setup):
         if self.mafia < self.roleblockers:
             return f"game.roleblockers={self.roleblockers} must be among the mafia"
         roles = (f"game.{role}={count}" for role in ROLES if (count := getattr(self, role)))
-        return f"there are too few seats for {', '.join(roles)}"
+        return f"there are too few seats for a town with {', '.join(roles)}"
 
 
 _DEFAULTS = {field.name: field.default for field in fields(Setup)}

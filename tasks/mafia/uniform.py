@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 MOST_PLAYERS = 10**9
 MOST_PLAYERS_FOR_A_FRACTION = 500
 MOST_PLAYERS_TO_SIMULATE = 10**7
+SMALLEST_EXACT = 1e-300
+"""Floats lose digits not far below this, and then become 0."""
 
 
 def skips_lynch(game: Setup, alive: int) -> bool:
@@ -165,7 +167,10 @@ class Solution:
 
     def rounds(self) -> Rounds[Result]:
         [chance] = yield Round([UniformChance(self.game)])
-        chance = Fraction(chance) if isinstance(chance, str) else chance
+        if isinstance(chance, str):
+            chance = Fraction(chance)
+        elif chance < SMALLEST_EXACT:
+            return Result(Chance.bounded(0, SMALLEST_EXACT, value_of=self.value_of, against="any"))
         return Result(Chance.exact(chance, value_of=self.value_of, against="any"))
 
 

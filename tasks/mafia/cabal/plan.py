@@ -5,10 +5,26 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from ...contract import Chance
 
-def from_output(chance: str | float) -> Fraction | float:
-    """A solver's chance. Float solvers leave out unlikely states, and so the smallest digits."""
-    return Fraction(chance) if isinstance(chance, str) else round(chance, 15)
+ERROR = 1e-11
+"""The most that a float solver leaves out: some ten tails of 1e-16 on each of 10,000 days."""
+SMALLEST_EXACT = 1e-7
+"""Below this, the error could reach a chance's fourth digit."""
+
+
+def solved_chance(output: str | float) -> Chance:
+    """A solver's fraction or float, as what it is.
+
+    >>> solved_chance(0.25).basis, solved_chance(3e-14).basis
+    ('exact', 'bounded')
+    """
+    if isinstance(output, str):
+        return Chance.exact(Fraction(output), value_of="strategy", against="random")
+    if output >= SMALLEST_EXACT:
+        return Chance.exact(round(output, 15), value_of="strategy", against="random")
+    low, high = max(0.0, round(output - ERROR, 15)), round(output + ERROR, 15)
+    return Chance.bounded(low, high, value_of="strategy", against="random")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,13 +13,13 @@ from typing import Any
 
 import numpy as np
 
-from ...contract import Chance, Cost, Json, Result, Round, Rounds, Task
+from ...contract import Cost, Json, Result, Round, Rounds, Task
 from ...sampling import Sample, Simulation
 from ..balancing import fair_count
 from ..parameters import sqrt_rounds
 from ..rules import OPTIONS, ROLES, Setup, Village
-from .plan import from_output
-from .refusals import check_size, require_one_cop
+from .plan import solved_chance
+from .refusals import check_playable, check_solvable, require_one_cop
 
 MOST_PLAYERS = 2_000
 MOST_PLAYERS_FOR_A_FRACTION = 30
@@ -27,13 +27,13 @@ MOST_PLAYERS_FOR_A_FRACTION = 30
 
 def solve(game: Village) -> Task:
     _check(game)
-    check_size(game, MOST_PLAYERS, "strategy=cabal_script is solved")
+    check_solvable(game, MOST_PLAYERS, "strategy=cabal_script")
     return _Solution(game)
 
 
 def simulate(game: Village, task: Sample, seed: int) -> Task:
     _check(game)
-    check_size(game)
+    check_playable(game)
     sampler = ScriptGames(game)
     return Simulation(
         sampler=sampler, sample=task, seed=seed, value_of="strategy", against="random"
@@ -56,7 +56,7 @@ class _Solution:
 
     def rounds(self) -> Rounds[Result]:
         [chance] = yield Round([ScriptChance(self.game)])
-        return Result(Chance.exact(from_output(chance), value_of="strategy", against="random"))
+        return Result(solved_chance(chance))
 
 
 @dataclass(frozen=True)

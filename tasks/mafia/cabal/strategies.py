@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from ...contract import Chance, Refused, Result, Round, Rounds, Task
+from ...contract import Refused, Result, Round, Rounds, Task
 from ...sampling import Sample, Simulation
 from ..balancing import fair_count
-from ..parameters import Cabal, PublicCabal, Simulate, Solve, sqrt_rounds
+from ..parameters import Cabal, PublicCabal, Simulate, Solve
 from ..rules import OPTIONS, ROLES, Setup, Village
-from .plan import Plan, from_csv, from_output
-from .refusals import check_size, require_one_cop
+from .plan import Plan, from_csv, solved_chance
+from .refusals import SIMULATE, check_playable, check_solvable, require_one_cop
 from .shards import Band, CabalGames, solver
 
 MOST_PLAYERS = 10_000
@@ -43,11 +43,16 @@ def balance(game: Setup, strategy: Cabal, task: Simulate, seed: int) -> Task:
         lambda village, seed: simulate(village, strategy, task, seed),
         task,
         seed,
+        limit_depends_on_mafia=_goes_beyond_one_cop(game, task.opponent),
     )
 
 
 def solve_public(game: Village, strategy: PublicCabal, task: Solve) -> Task:
-    _require_random_mafia(task.opponent)
+    if task.opponent not in (None, "random"):
+        raise Refused(
+            f"task.opponent={task.opponent}: strategy=public_cabal is solved against random mafia "
+            "only; task=simulate plays it against false_claim, defect or rig"
+        )
     return _Solution(game, _plan(game, strategy))
 
 
@@ -70,6 +75,8 @@ def balance_public(game: Setup, strategy: PublicCabal, task: Simulate, seed: int
         lambda village, seed: simulate_public(village, strategy, task, seed),
         task,
         seed,
+        # With night kills, the fair count is a multiple of the players' root, and far below it.
+        limit_depends_on_mafia=game.nightless,
     )
 
 
@@ -108,12 +115,13 @@ class _Solution:
 
     def __post_init__(self) -> None:
         _check_choice_of_day(self.game, self.plan)
-        check_size(self.game, MOST_PLAYERS, "a game with a cop is solved")
+        check_solvable(self.game, MOST_PLAYERS, "a game with a cop")
         size = self.game.players * self.game.mafia
         if self.plan.reveal == "public" and size > MOST_PLAYERS_TIMES_MAFIA:
             raise Refused(
-                f"game.mafia={self.game.mafia}: strategy=public_cabal is solved while players "
-                f"times mafia is at most {MOST_PLAYERS_TIMES_MAFIA:,}; use task=simulate"
+                f"game.players={self.game.players} with {self.game.mafia} mafia: "
+                "strategy=public_cabal is solved while players times mafia is at most "
+                f"{MOST_PLAYERS_TIMES_MAFIA:,}; {SIMULATE}"
             )
 
     def rounds(self) -> Rounds[Result]:
@@ -124,9 +132,9 @@ class _Solution:
         else:
             chance = output["chance"]
         return Result(
-            Chance.exact(from_output(chance), value_of="strategy", against="random"),
+            solved_chance(chance),
             _hidden_rounds(output.get("rounds", self.plan.reveal)),
-            files={"policy": output["policy"].encode()} if "policy" in output else {},
+            files={"policy": _policy_file(output["policy"])} if "policy" in output else {},
         )
 
 
@@ -138,7 +146,7 @@ class _Simulation:
     seed: int
 
     def __post_init__(self) -> None:
-        check_size(self.game)
+        check_playable(self.game)
         _check_choice_of_day(self.game, self.plan)
         self._of(self.plan)  # It refuses too many games.
 
@@ -161,21 +169,19 @@ class _Simulation:
         )
 
 
+@lru_cache(maxsize=1)
+def _policy_file(policy: str) -> bytes:
+    """The points of a band share one copy of its megabytes."""
+    return policy.encode()
+
+
 def _hidden_rounds(reveal: int | str) -> dict[str, int]:
     return {"hidden_rounds": reveal} if isinstance(reveal, int) else {}
 
 
-def _goes_beyond_one_cop(game: Village, opponent: str | None) -> bool:
+def _goes_beyond_one_cop(game: Setup, opponent: str | None) -> bool:
     roles = sum(getattr(game, role) for role in ROLES)
     return game.cops > 0 and (roles > 1 or opponent not in (None, "random"))
-
-
-def _require_random_mafia(opponent: str | None) -> None:
-    if opponent not in (None, "random"):
-        raise Refused(
-            f"task.opponent={opponent}: strategy=public_cabal is computed against random mafia "
-            "only; task=simulate plays it against their schemes"
-        )
 
 
 def _plan(game: Village, strategy: Cabal | PublicCabal) -> Plan:
@@ -191,9 +197,8 @@ def _plan(game: Village, strategy: Cabal | PublicCabal) -> Plan:
     )
     if isinstance(strategy, PublicCabal):
         return Plan(reveal="public", play_on=strategy.play_on)
-    reveal = sqrt_rounds(game) if strategy.reveal == "sqrt" else strategy.reveal
-    if isinstance(reveal, int):
-        reveal = min(reveal, game.players)  # No game lasts so long.
+    if (reveal := strategy.hidden_rounds(game)) is None:
+        reveal = "best" if strategy.reveal == "best" else "adaptive"
     return Plan(reveal=reveal, lynch_found=strategy.lynch_found, play_on=strategy.play_on)
 
 
@@ -201,10 +206,12 @@ def _check_choice_of_day(game: Village, plan: Plan) -> None:
     """`best` and `adaptive` need the solver for any task."""
     if plan.reveal not in ("best", "adaptive"):
         return
-    every_day = plan.reveal == "adaptive" or plan.lynch_found
-    if game.players > (most := MOST_PLAYERS_FOR_EVERY_DAY if every_day else MOST_PLAYERS):
-        switch = " with strategy.lynch_found=true" * (plan.reveal == "best" and plan.lynch_found)
-        raise Refused(
-            f"game.players={game.players}: strategy.reveal={plan.reveal}{switch} is solved for at "
-            f"most {most:,} players; use task=simulate with strategy.reveal=sqrt or a number"
-        )
+    what, most = f"strategy.reveal={plan.reveal}", MOST_PLAYERS_FOR_EVERY_DAY
+    if plan.reveal == "best" and plan.lynch_found:
+        what += " with strategy.lynch_found=true"
+    elif plan.reveal == "best":
+        most = MOST_PLAYERS
+    remedy = "set strategy.reveal to sqrt or a number"
+    if game.players > MOST_PLAYERS:
+        remedy += f", and {SIMULATE}"
+    check_solvable(game, most, what, remedy)

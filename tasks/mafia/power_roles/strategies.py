@@ -7,7 +7,8 @@ from fractions import Fraction
 from ...contract import Chance, Refused, Result, Round, Rounds, Task
 from ...sampling import Simulation
 from .. import cabal
-from ..parameters import Cabal, Simulate, Solve, sqrt_rounds
+from ..cabal.refusals import MOST_PLAYERS_TO_SIMULATE, SIMULATE
+from ..parameters import Cabal, Simulate, Solve
 from ..referee.lineup import Lineup
 from ..roles import check_serial_killers
 from ..rules import Village
@@ -16,7 +17,6 @@ from .shards import ExactChance, RoleGames
 from .trials import best_day
 
 MOST_PLAYERS_TO_SOLVE = 200
-MOST_PLAYERS = 1_000_000
 MOST_ACTIONS = 10**8
 """Players times those who act at night, which bounds a game's time and memory."""
 POSITIONS_WORTH_SOLVING = 100_000
@@ -71,15 +71,15 @@ class _Solution:
     shard: ExactChance
 
     def __post_init__(self) -> None:
-        if not _fits(self.shard, MOST_POSITIONS):
-            what, remedy = "a game with further roles", "task=simulate"
-            if self.shard.against_any:
-                what, remedy = "a guarantee", "task.opponent=random with task=simulate"
-            raise Refused(
-                f"game.players={self.shard.match.game.players}: {what} is solved for at most "
-                f"{MOST_PLAYERS_TO_SOLVE} players and about {MOST_POSITIONS:,} positions, and this "
-                f"game is larger; use {remedy}, or task=balance with task.games"
-            )
+        if _fits(self.shard, MOST_POSITIONS):
+            return
+        game, what, remedy = self.shard.match.game, "a game with further roles", SIMULATE
+        if self.shard.against_any:
+            what, remedy = "a guarantee", f"set task.opponent=random, and {SIMULATE}"
+        size = f"about {MOST_POSITIONS:,} positions, and {game.mafia} mafia make more"
+        if game.players > MOST_PLAYERS_TO_SOLVE:
+            size = f"{MOST_PLAYERS_TO_SOLVE} players"
+        raise Refused(f"game.players={game.players}: {what} is solved for at most {size}; {remedy}")
 
     def rounds(self) -> Rounds[Result]:
         [(day, chance)] = yield Round([self.shard])
@@ -126,11 +126,7 @@ def _fits(shard: ExactChance, positions: int) -> bool:
 
 def _fixed_day(game: Village, strategy: Cabal | None) -> int | None:
     """None if it has yet to be chosen."""
-    if strategy is None:
-        return 0
-    if isinstance(strategy.reveal, int):
-        return min(strategy.reveal, game.players)
-    return sqrt_rounds(game) if strategy.reveal == "sqrt" else None
+    return strategy.hidden_rounds(game) if strategy else 0
 
 
 def _match(game: Village, strategy: Cabal | None) -> Match:
@@ -139,11 +135,11 @@ def _match(game: Village, strategy: Cabal | None) -> Match:
     if strategy:
         match = Match(game, True, strategy.lynch_found, strategy.play_on, strategy.hold_fire)
         _check_cabal(game, strategy)
-    if game.players > MOST_PLAYERS or game.players * match.actors > MOST_ACTIONS:
+    if game.players > MOST_PLAYERS_TO_SIMULATE or game.players * match.actors > MOST_ACTIONS:
         raise Refused(
             f"game.players={game.players} with {match.actors} in power roles: task=simulate takes "
-            f"at most {MOST_PLAYERS:,} players and {MOST_ACTIONS:,} for players times roles, and "
-            "other tasks fewer"
+            f"at most {MOST_PLAYERS_TO_SIMULATE:,} players and {MOST_ACTIONS:,} for players times "
+            "roles, and other tasks fewer"
         )
     return match
 

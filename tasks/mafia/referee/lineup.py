@@ -29,8 +29,8 @@ class Lineup:
         check_serial_killers(self.game)
         if self.opponent not in OPPONENTS:
             raise Refused(
-                f"task.opponent={self.opponent}: choose {', '.join(OPPONENTS)}; "
-                "task=solve also takes any"
+                f"task.opponent={self.opponent}: choose {', '.join(OPPONENTS)}"
+                + "; task=solve also takes any" * (not isinstance(self.strategy, PublicCabal))
             )
         if self.opponent in ("false_claim", "hijack") and not self.strategy:
             raise Refused(

@@ -261,13 +261,28 @@ def test_a_cop_who_never_reveals_and_plays_on_is_worth_nothing():
         (village(10_001, 2), Cabal(), "10,000 players; use task=simulate"),
         (village(10_001, 2), PublicCabal(), "10,000 players; use task=simulate"),
         (village(10_000, 1001), PublicCabal(), "players times mafia.*task=simulate"),
-        (village(2001, 2), Cabal(reveal="adaptive"), "2,000 players; use task=simulate"),
+        (village(2001, 2), Cabal(reveal="adaptive"), "2,000 players; set strategy.reveal"),
+        (village(10_001, 2), Cabal(reveal="best"), "or a number, and use task=simulate"),
+        (village(10**6 + 1, 2), Cabal(reveal="best"), "simulate takes at most 1,000,000"),
         (village(2001, 2), Cabal(reveal="best", **BOTH), "lynch_found=true.*2,000 players"),
     ],
 )
 def test_what_cannot_be_solved_is_refused_with_the_reason(game, strategy, message):
     with pytest.raises(Refused, match=message):
         solve(game, strategy)
+
+
+def test_a_chance_too_small_for_the_float_solver_is_given_as_a_range():
+    game = village(60, 26)
+    exact = ExactGame(game, Plan(reveal=4, play_on=True)).at_start()
+    solved = solve(game, Cabal(reveal=4, play_on=True)).chance
+    assert solved.basis == "bounded"
+    assert 0 < solved.low < exact < solved.high < solved.low + 1e-10
+
+
+def test_a_balance_that_could_outgrow_the_solver_is_refused_before_any_work():
+    with pytest.raises(Refused, match=r"players times mafia.*task\.games"):
+        balance(Setup(players=10_000, cops=1, nightless=True), PublicCabal(play_on=True))
 
 
 def test_bad_parameters_are_refused():

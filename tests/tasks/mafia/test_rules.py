@@ -16,7 +16,8 @@ from perfectplay.tasks.mafia import Setup, Village, balance, solve
         ({"mafia": 5, "mafia_wins": "majority"}, "by majority"),
         ({"players": 2, "mafia": 1}, "add players"),
         ({"roleblockers": 3}, "among the mafia; set game.mafia from 3 to 4"),
-        ({"cops": 4, "doctors": 4}, "too few seats for game.cops=4, game.doctors=4"),
+        ({"cops": 4, "doctors": 4}, "too few seats for a town with game.cops=4, game.doctors=4"),
+        ({"mafia": 4, "serial_killers": 5}, "too few seats for a town with game.serial_killers=5"),
     ],
 )
 def test_a_setup_that_is_decided_or_lacks_seats_is_impossible(game, message):

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.contract import Refused
-from perfectplay.tasks.mafia import lanes, optimal, random_lynch
+from perfectplay.tasks.mafia import optimal, random_lynch
 from perfectplay.tasks.mafia.parameters import Solve
 from perfectplay.tasks.mafia.rules import Setup, Village
+from perfectplay.tasks.mafia.sampled import lanes
 from perfectplay.tasks.mafia.uniform import (
     UniformGames,
     skips_lynch,
@@ -100,7 +101,8 @@ def test_large_even_games_to_a_majority_follow_the_normal_law(scale):
 
 
 def test_a_hopeless_large_game_rounds_to_zero():
-    assert solved(players=10**7, mafia=4_000_000).win_chance == 0
+    tiny = solved(players=10**7, mafia=4_000_000)
+    assert (tiny.basis, tiny.low, tiny.high) == ("bounded", 0, 1e-300)
     assert town_win_chances(Setup(), 10**6, 41_232)[-1] == 0  # Just where the shard stops summing.
 
 

@@ -17,7 +17,7 @@ from perfectplay.tasks.mafia.power_roles.shards import RoleGames
 from perfectplay.tasks.mafia.power_roles.trials import best_day
 from perfectplay.tasks.mafia.referee.lineup import Lineup
 from perfectplay.tasks.mafia.roles import Action, Role, Side
-from perfectplay.tasks.mafia.rules import Village
+from perfectplay.tasks.mafia.rules import Setup, Village
 from perfectplay.tasks.mafia.uniform import town_win_chance
 
 BOTH = {"lynch_found": True, "play_on": True}
@@ -248,7 +248,14 @@ def test_simulate_refuses_with_the_reason(village, opponent, message):
         power_roles.simulate(Village(cops=2, **village), Cabal(), Simulate(opponent=opponent), 0)
 
 
-@pytest.mark.parametrize("village", [Village(serial_killers=5), Village(mafia=4, serial_killers=5)])
-def test_a_game_that_the_serial_killers_have_won_is_impossible(village):
+def test_a_game_that_the_serial_killers_have_won_is_impossible():
     with pytest.raises(Impossible, match="town has lost at the start"):
-        solved(village)
+        solved(Village(serial_killers=5))
+
+
+def test_a_balance_that_could_outgrow_the_solver_is_refused_before_any_work():
+    setup = Setup(players=100, cops=2)
+    cabal.solve(setup.with_mafia(1), Cabal(), Solve())
+    with pytest.raises(Refused, match=r"mafia make more.*task=balance with task\.games"):
+        cabal.balance(setup, Cabal(), Simulate(), seed=0)
+    cabal.balance(setup, Cabal(), Simulate(games=100), seed=0)
