@@ -52,7 +52,7 @@ GRIDS = {
     "12,000 points": ("game.players=range(601,2601)", "game.mafia=range(1,7)"),
 }
 CERTIFICATES = {
-    "claims": ("players=7", "players=11 evil=4 quests=[3,4,4,5,5]"),
+    "claims": ("players=7", "players=10"),
     "equilibrium": ("players=5 roles=[merlin,mordred]", "players=7 roles=[merlin,mordred]"),
     "talk": ("players=5 talk=public", "players=10 talk=public"),
 }
@@ -143,15 +143,13 @@ def time_tasks(lane, rows):
         lane.add(name, lambda each, name=name: lane.time_task(f"{name} {each}"), inputs)
 
 
-def time_sweeps(lane):
-    for settings in (UNTRACKED, ("tracking=none", "cluster=local"), ("tracking=mlflow",)):
+def time_sweep(lane, *settings):
+    def measure(size):
+        words = (*GRIDS[size], *settings)
+        program = f"from perfectplay import pipeline; pipeline.run(*{words})"
+        return lane.time_command(["run", "-m", *words], program)
 
-        def run(size, settings=settings):
-            words = (*GRIDS[size], *settings)
-            program = f"from perfectplay import pipeline; pipeline.run(*{words})"
-            return lane.time_command(["run", "-m", *words], program)
-
-        lane.add(f"run -m {' '.join(settings)}", run, GRIDS)
+    lane.add(f"run -m {' '.join(settings)}", measure, GRIDS)
 
 
 def time_commands(lane):
@@ -171,9 +169,10 @@ def time_commands(lane):
 
         lane.add(line.split()[0], measure, GRIDS)
     lane.add("list", lambda what: lane.time_command(["list", what]), ["games", "combinations"])
+    time_sweep(lane, *UNTRACKED)
 
 
-def time_checkers(lane):
+def time_checkers_and_tracking(lane):
     def measure(settings):
         folder = lane.stored(*overrides(f"avalon optimal solve {settings}", lane.folder))
         [file] = analysis.open_sweep(folder / "results").table["certificate"].to_pylist()
@@ -184,6 +183,7 @@ def time_checkers(lane):
 
     for kind, inputs in CERTIFICATES.items():
         lane.add(f"verify {kind}", measure, inputs)
+    time_sweep(lane, "tracking=mlflow", "cluster=inline")
 
 
 def markdown(cells):
@@ -206,9 +206,12 @@ def main():
         tasks = [row for lane in lanes for row in lane.rows]
         for lane in lanes:
             lane.rows.clear()
-        for work in [pool.submit(time_commands, lanes[0]), pool.submit(time_checkers, lanes[1])]:
+        for work in [
+            pool.submit(time_commands, lanes[0]),
+            pool.submit(time_checkers_and_tracking, lanes[1]),
+        ]:
             work.result()
-        time_sweeps(lanes[0])  # Ray takes both cores.
+        time_sweep(lanes[1], "tracking=none", "cluster=local")  # Ray takes both cores.
     times = ["cold", "command", "Python"]
     print(markdown(["Seconds for", "Small input", *times, "Large input", *times]))
     print(markdown(["---", *["---", "--:", "--:", "--:"] * 2]))
