@@ -13,11 +13,12 @@ sweeps:
   default rules: {}
   night start: {game.start: night}
   night start, no claims before it: {game.start: night, game.early_claims: false}
-  optional lynch: {game.lynch: optional}
   doctor may shield himself: {game.self_shield: true}
   no repeated shield: {game.repeat_shield: false}
   a roleblocker: {game.roleblockers: 1}
   a vigilante for the doctor: {game.doctors: 0, game.vigilantes: 1}
+  no doctor: {game.doctors: 0}
+  no doctor, optional lynch: {game.doctors: 0, game.lynch: optional}
 
 figures:
   mafia_house_rules:

@@ -13,6 +13,7 @@ from .rules import Table, listed
 
 
 def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:
+    """Only the mediator spends iterations, so the other methods keep within any budget."""
     if _is_public(game):
         from .talk import optimal as in_public
 

@@ -98,11 +98,13 @@ class History:
     children: dict[str, "History"] = field(default_factory=dict)
 
     def follow(self, events: Any) -> "History":
+        history = self
         for key, size, _ in events:
-            self = self.children.get(key) or self.children.setdefault(key, History(size))
-        return self
+            history = history.children.get(key) or history.children.setdefault(key, History(size))
+        return history
 
     def least(self) -> Fraction | int:
+        """Good's wins from here on, in all relabellings of this history, if evil plays best."""
         seen = [child.least() for child in self.children.values() if not child.size]
         options = [
             Fraction(child.least(), child.size) for child in self.children.values() if child.size
@@ -168,13 +170,13 @@ class Stance:
 
     def follow(self, events: Any) -> "Stance | None":
         """None if evil never plays so."""
+        stance = self
         for key, size, options in events:
-            if key not in self.children:
-                self.children[key] = self._child(key, size, options)
-            if (child := self.children[key]) is None:
-                return None
-            self = child
-        return self
+            if key not in stance.children:
+                stance.children[key] = stance._child(key, size, options)
+            if (stance := stance.children[key]) is None:
+                break
+        return stance
 
     def _child(self, key: str, size: int, options: int) -> "Stance | None":
         if not size:

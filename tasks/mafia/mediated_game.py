@@ -38,7 +38,8 @@ MAFIA, TOWN = "MR", "cdvt"
 NAMES = {"C": "cop", "D": "doctor", "V": "vigilante", "M": "a mafioso", "R": "a roleblocker"}
 VERBS = {"C": "checks", "D": "shields", "V": "shoots"}
 DAY, NIGHT, NIGHT_AFTER_SKIP, DAY_THAT_MUST_LYNCH = range(4)
-PLAIN_MOVES, ALL_MOVES = range(2)
+PLAIN_MOVES, EARLY_DECOYS, ALL_MOVES = range(3)
+"""Plain orders show a false claimant whom the mediator suspects. That costs most at the start."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,9 @@ class MediatedMafia:
         by_usual = 0.4 + 1.3 * village.cops + village.vigilantes + village.roleblockers
         by_any = 1.15 * village.doctors + 0.5 * village.vigilantes
         digits = by_usual * log10(prod(usual_nights)) + by_any * log10(prod(any_night))
+        if village.lynch == "optional":  # Skips and saves together repeat even the last nights.
+            digits += 1 + 0.9 * village.doctors * log10(prod(range(first_night + 1, 2, -1)))
         digits *= 0.45 if village.mafia == 1 else 1 + 0.1 * (village.mafia - 2)
-        digits += (village.lynch == "optional") * (1 + village.doctors)
         return Size(1, round(2.3 * 10 ** min(digits, 99)))
 
     @property
@@ -100,10 +102,12 @@ class MediatedMafia:
 
         free = [seat for seat in everyone if seat not in caught]
         worthwhile = {"C": doubted, "D": free, "V": caught + doubted}
+        is_early = len(claims) >= self.village.players - (self.village.start == "day")
+        decoys = breadth == ALL_MOVES or (breadth == EARLY_DECOYS and is_early)
         orders = []
         for seat, claim in enumerate(claims):
             targets = self._targets(seat, claims, last_shields)
-            if targets and breadth == PLAIN_MOVES:
+            if targets and not decoys:
                 targets = [target for target in targets if target in worthwhile[claim]] or targets
             may_rest = claim == "V" or not targets
             orders.append([SEATS[target] for target in targets] + ["."] * may_rest)

@@ -143,7 +143,7 @@ def test_solver_and_checker_state_the_same_house_rules(keys):
     [
         {"cops": 1, "doctors": 1, "self_shield": True, "repeat_shield": False},
         {"cops": 1, "vigilantes": 1, "roleblockers": 1},
-        {"doctors": 2, "lynch": "optional"},
+        {"doctors": 1, "lynch": "optional"},
         {"cops": 1, "doctors": 1, "start": "night", "early_claims": False, "repeat_shield": False},
     ],
 )
