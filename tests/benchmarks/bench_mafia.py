@@ -3,42 +3,50 @@
 import os
 import sys
 import tempfile
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from unittest.mock import patch
 
 from harness import Measurement, command, run, seconds
 
 from perfectplay.tasks import mafia
-from perfectplay.tasks.mafia import Cabal, PublicCabal, Setup, Village
+from perfectplay.tasks.mafia import Cabal, PublicCabal, Village
 
 COP = "game.cops=1", "strategy=cabal"
 SWITCHES = "strategy.lynch_found=true", "strategy.play_on=true"
 BOTH = {"lynch_found": True, "play_on": True}
 QUIETLY = "tracking=none", "cluster=inline"
-LOOP_GAMES = 3_000_000
+LOOP_GAMES = 500_000
+
+
+@cache
+def loop_speed(rules, count, processor="native"):
+    """Games a second of the C loop at 1,000 players, by its own clock, at best of three runs."""
+    with tempfile.TemporaryDirectory() as folder:
+        loop, source = f"{folder}/mafia_loop", Path(__file__).with_name("mafia_loop.c")
+        command("gcc", "-O3", f"-march={processor}", "-o", loop, source, "-lm")
+        runs = [command(loop, rules, "1000", str(count), str(LOOP_GAMES), "0") for _ in range(3)]
+    return LOOP_GAMES / min(float(each.output.split()[1]) for each in runs)
 
 
 def against_the_loop(vectors, processor, targets):
     simulations = [
-        ("no roles", "vanilla", 13, 10**9, ()),
+        ("no roles", "vanilla", 13, 5 * 10**8, ()),
         ("`cabal`", "cop", 62, 2 * 10**8, COP),
-        ("`cabal` with both switches", "cop", 62, 10**8, (*COP, *SWITCHES)),
+        ("`cabal` with both switches", "cop", 62, 5 * 10**7, (*COP, *SWITCHES)),
     ]
-    with tempfile.TemporaryDirectory() as folder:
-        loop, source = f"{folder}/mafia_loop", Path(__file__).with_name("mafia_loop.c")
-        command("gcc", "-O3", f"-march={processor}", "-o", loop, source, "-lm")
-        for (name, rules, count, games, more), target in zip(simulations, targets, strict=True):
-            in_c = command(loop, rules, "1000", str(count), str(LOOP_GAMES), "0", cores=1).seconds
-            point = "task=simulate", "game.players=1000", f"game.mafia={count}", *more, *QUIETLY
-            run(*point, "task.games=1")  # Compiles the kernel.
-            speed = games / run(*point, f"task.games={games}", cores=1).seconds
-            what = f"Mafia, `simulate`, {name}, {vectors}"
-            yield Measurement(what, speed / 1e6, "million games/s")
-            yield Measurement(f"{what}, to the C loop", speed * in_c / LOOP_GAMES, "x", target)
+    for (name, rules, count, games, more), target in zip(simulations, targets, strict=True):
+        point = "task=simulate", "game.players=1000", f"game.mafia={count}", *more, *QUIETLY
+        run(*point, "task.games=1")  # Compiles the kernel.
+        speed = games / run(*point, f"task.games={games}", cores=1).seconds
+        what, in_c = f"Mafia, `simulate`, {name}, {vectors}", loop_speed(rules, count, processor)
+        yield Measurement(what, speed / 1e6, "million games/s")
+        yield Measurement(f"{what}, to the C loop", speed / in_c, "x", at_least=target)
 
 
 def bench_simulate():
-    """1,000 players, 13 or 62 mafia, 1e8 to 1e9 games: one core, the whole command, against C."""
+    """1,000 players, 13 or 62 mafia, 5e7 to 5e8 games: one core, the whole command, against C."""
     from llvmlite.binding import get_host_cpu_features
 
     if get_host_cpu_features().get("avx512f"):
@@ -78,33 +86,32 @@ def bench_solve():
 
 
 def bench_cabal():
-    """1,000 players and a cop, from Python with the kernels loaded; `solve` has 62 mafia."""
-    game, setup = Village(players=1000, mafia=62, cops=1), Setup(players=1000, cops=1)
-    for reveal in ("best", "adaptive"):
-        mafia.solve(Village(players=40, cops=1), Cabal(reveal=reveal, **BOTH))
+    """1,000 players and a cop: `solve` from Python, at 62 mafia; `balance` as a whole command."""
+    game = Village(players=1000, mafia=62, cops=1)
     for name, strategy in {
         "`cabal`": Cabal(),
         "`cabal` with both switches": Cabal(**BOTH),
         "`reveal=best`": Cabal(reveal="best"),
+        "`reveal=best` with both switches": Cabal(reveal="best", **BOTH),
+        "`reveal=adaptive`": Cabal(reveal="adaptive"),
         "`public_cabal`": PublicCabal(play_on=True),
     }.items():
-        taken = seconds(lambda strategy=strategy: mafia.solve(game, strategy))
+        mafia.solve(replace(game, players=130), strategy)  # Loads the kernels.
+        taken = seconds(partial(mafia.solve, game, strategy))
         yield Measurement(f"Mafia, `solve`, {name}", taken, "s", at_most=0.3)
-        taken = seconds(lambda strategy=strategy: mafia.balance(setup, strategy))
-        yield Measurement(f"Mafia, `balance`, {name}", taken, "s", at_most=3)
+        which = "strategy=cabal" if isinstance(strategy, Cabal) else "strategy=public_cabal"
+        keys = (f"strategy.{key}={value}" for key, value in vars(strategy).items())
+        taken = run("task=balance", "game.players=1000", "game.cops=1", which, *keys, *QUIETLY)
+        yield Measurement(f"Mafia, `balance`, {name}", taken.seconds, "s", at_most=3)
 
 
 def bench_adaptive():
     """1,000 players, every mafia count to 160, with their policies; the command has one core."""
     games = [Village(players=1000, mafia=count, cops=1) for count in range(1, 161)]
-    mafia.solve(Village(players=40, cops=1), Cabal(reveal="adaptive", **BOTH))
-    what = "Mafia, `adaptive` for 160 counts"
-    for name, switches in {"from Python": {}, "from Python, with both switches": BOTH}.items():
-        strategy = Cabal(reveal="adaptive", **switches)
-        taken = seconds(
-            lambda strategy=strategy: all(mafia.solve(game, strategy) for game in games)
-        )
-        yield Measurement(f"{what}, {name}", taken, "s", at_most=5)
+    strategy, what = Cabal(reveal="adaptive", **BOTH), "Mafia, `adaptive` for 160 counts"
+    mafia.solve(Village(players=40, cops=1), strategy)  # Loads the kernels.
+    taken = seconds(lambda: all(mafia.solve(game, strategy) for game in games))
+    yield Measurement(f"{what}, from Python, with both switches", taken, "s", at_most=5)
     grid = "game.players=1000", "game.mafia=range(1,161)", "strategy.reveal=adaptive"
     sweep = run("-m", *grid, *COP, *QUIETLY, cores=1)
     yield Measurement(f"{what}, the whole command", sweep.seconds, "s", at_most=5)

@@ -1,16 +1,14 @@
 """Mafia with further roles: the kernel, the exact solver and the referee."""
 
-import tempfile
-from pathlib import Path
-
-from harness import Measurement, command, run, seconds
+from bench_mafia import QUIETLY, loop_speed
+from harness import Measurement, run, seconds
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.mafia import cabal, play
 from perfectplay.tasks.mafia.parameters import Cabal, Solve
 from perfectplay.tasks.mafia.rules import Village
 
-GAMES = 1_000_000
+GAMES = 400_000
 MIXES = {
     "a cop and a doctor": {"cops": 1, "doctors": 1},
     "two cops and one of each other role": {
@@ -24,18 +22,15 @@ MIXES = {
 
 
 def bench_roles_simulate():
-    """A million games of (1000, 62) through the command line, against the C loop's lone cop."""
-    with tempfile.TemporaryDirectory() as folder:
-        loop, source = f"{folder}/mafia_loop", str(Path(__file__).with_name("mafia_loop.c"))
-        command("gcc", "-O3", "-march=native", "-o", loop, source, "-lm")
-        in_c = command(loop, "cop", "1000", "62", str(GAMES), "0", cores=1).seconds
-    point = "strategy=cabal", "task=simulate", "game.players=1000", "game.mafia=62", "tracking=none"
+    """400,000 games of (1000, 62): one core, the whole command, against the C loop's lone cop."""
+    point = "strategy=cabal", "task=simulate", "game.players=1000", "game.mafia=62", *QUIETLY
     run(*point, "game.cops=2", "task.games=1")  # Compiles the kernel.
     for name, mix in MIXES.items():
         roles = (f"game.{role}={count}" for role, count in mix.items())
-        taken = run(*point, *roles, f"task.games={GAMES}", "cluster=inline", cores=1).seconds
-        yield Measurement(f"Mafia, `simulate` with {name}", GAMES / taken, "games/s")
-        yield Measurement(f"Mafia, `simulate` with {name}, to the C loop", in_c / taken, "x")
+        speed = GAMES / run(*point, *roles, f"task.games={GAMES}", cores=1).seconds
+        what = f"Mafia, `simulate` with {name}"
+        yield Measurement(what, speed, "games/s")
+        yield Measurement(f"{what}, to the C loop", speed / loop_speed("cop", 62), "x")
 
 
 def bench_roles_solve():
@@ -44,7 +39,7 @@ def bench_roles_solve():
     strategy = Cabal(reveal="best", lynch_found=True, play_on=True)
     for opponent in ("random", "any"):
         task = cabal.solve(village, strategy, Solve(opponent=opponent))
-        taken = seconds(lambda task=task: compute(task), repeats=2)
+        taken = seconds(lambda task=task: compute(task))
         yield Measurement(f"Mafia, `solve` with a cop and a doctor, {opponent} mafia", taken, "s")
 
 
