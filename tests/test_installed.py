@@ -46,10 +46,10 @@ def test_the_main_job_runs_outside_the_checkout(installed, tmp_path):
         subprocess.run([program, *words], cwd=folder, env=environment, check=True)
 
     sweep = open_sweep(folder / "results")
-    fair = load(folder / "results").query("task == 'balance' and mafia_wins == 'parity'")
-    for basis in ("exact", "estimated"):
-        counts = fair[fair.basis == basis].set_index("players").fair_mafia
-        assert counts[[1000, 4000, 9000]].tolist() == [13, 25, 38]
+    rows = load(folder / "results")
+    for label, basis in [("exact", "exact"), ("simulated", "estimated")]:
+        found = rows[rows.label == label][["players", "fair_mafia", "basis"]].to_numpy().tolist()
+        assert found == [[1000, 13, basis], [4000, 25, basis], [9000, 38, basis]]
     assert sweep.provenance["commit"] == commit
     assert any(name.endswith(".png") for name in sweep.folder.names())
     assert (folder / "results/mlflow.db").exists()
