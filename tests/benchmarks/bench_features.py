@@ -4,8 +4,8 @@ Each figure is the seconds that a new process takes from start to end, on an emp
 
 - `command` is `perfectplay run` with `tracking=none cluster=inline`, or the row's own command.
 - `Python` imports the game and computes the same task, or calls the function behind the command.
-- `cold` is the command with an empty kernel cache. So that each kernel is compiled once, a row
-  whose kernels an earlier one compiled has `↑`. A row that needs no kernel has nothing.
+- `cold` is the command with an empty kernel cache. Each kernel is compiled once, so `↑` marks a
+  row that loads Numba and compiles nothing new. A row without Numba has nothing.
 
 Two rows run at a time, each in one process. `--cpu` gives CPU time, for a busy machine.
 """
