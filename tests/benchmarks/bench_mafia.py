@@ -32,7 +32,7 @@ def loop_speed(rules, count, processor="native"):
 
 def against_the_loop(vectors, processor, targets):
     simulations = [
-        ("no roles", "vanilla", 13, 5 * 10**8, ()),
+        ("no roles", "vanilla", 13, 10**9, ()),
         ("`cabal`", "cop", 62, 2 * 10**8, COP),
         ("`cabal` with both switches", "cop", 62, 5 * 10**7, (*COP, *SWITCHES)),
     ]
@@ -46,7 +46,7 @@ def against_the_loop(vectors, processor, targets):
 
 
 def bench_simulate():
-    """1,000 players, 13 or 62 mafia, 5e7 to 5e8 games: one core, the whole command, against C."""
+    """1,000 players, 13 or 62 mafia, 5e7 to 1e9 games: one core, the whole command, against C."""
     from llvmlite.binding import get_host_cpu_features
 
     if get_host_cpu_features().get("avx512f"):
@@ -96,7 +96,7 @@ def bench_cabal():
         "`reveal=adaptive`": Cabal(reveal="adaptive"),
         "`public_cabal`": PublicCabal(play_on=True),
     }.items():
-        mafia.solve(replace(game, players=130), strategy)  # Loads the kernels.
+        mafia.solve(replace(game, players=100, mafia=5), strategy)  # Loads the kernels.
         taken = seconds(partial(mafia.solve, game, strategy))
         yield Measurement(f"Mafia, `solve`, {name}", taken, "s", at_most=0.3)
         which = "strategy=cabal" if isinstance(strategy, Cabal) else "strategy=public_cabal"

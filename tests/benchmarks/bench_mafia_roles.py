@@ -34,8 +34,8 @@ def bench_roles_simulate():
 
 
 def bench_roles_solve():
-    """(19, 2) with a cop and a doctor, both switches and the best day, from Python."""
-    village = Village(players=19, mafia=2, cops=1, doctors=1)
+    """(15, 2) with a cop and a doctor, both switches and the best day, from Python."""
+    village = Village(players=15, mafia=2, cops=1, doctors=1)
     strategy = Cabal(reveal="best", lynch_found=True, play_on=True)
     for opponent in ("random", "any"):
         task = cabal.solve(village, strategy, Solve(opponent=opponent))
