@@ -1,4 +1,4 @@
-"""Optimal play with roles: `perfectplay run` on an empty store, then `perfectplay verify`."""
+"""Optimal play with roles: an untracked `perfectplay run` on an empty store, then `verify`."""
 
 import tempfile
 from pathlib import Path
@@ -12,7 +12,7 @@ FOUR_ROLES = "[merlin,mordred,percival,morgana]"
 
 def solve_and_verify(what, *overrides, at_most=None):
     with tempfile.TemporaryDirectory() as folder:
-        words = PERFECTPLAY, "run", "-m", *overrides, "output=table.parquet"
+        words = PERFECTPLAY, "run", "-m", *overrides, "tracking=none", "output=table.parquet"
         commands = [command(*words, cores=2, cwd=folder)]
         rows = pq.read_table(Path(folder, "table.parquet")).to_pylist()
         if any(row["basis"] != "exact" for row in rows):
