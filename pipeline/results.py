@@ -5,6 +5,7 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
@@ -41,7 +42,7 @@ class Results:
 
     def __init__(self, keep_file: Callable[[bytes], object]) -> None:
         """`keep_file` returns the address that goes in the row."""
-        self._keep_file = keep_file
+        self._keep_file = lru_cache(maxsize=4)(keep_file)  # Neighbours may share a large file.
         self._rows: list[tuple[Any, ...]] = []
         self._further: list[Mapping[str, Any]] = []
         self._batches: list[pa.Table] = []
