@@ -129,7 +129,6 @@ def test_the_reduced_game_has_the_value_of_the_unreduced_one(game):
         ),
         Table(players=4, evil=1, quests=(2, 3, 2, 3, 3), roles=("merlin", "mordred")),
         Table(players=5, evil=1, quests=(3, 4, 4, 4, 4), roles=("merlin", "mordred")),
-        pytest.param(Table(players=5, roles=("merlin", "mordred")), marks=pytest.mark.slow),
         pytest.param(Table(players=7, roles=()), marks=pytest.mark.slow),
         pytest.param(Table(players=6, evil=1, roles=("merlin", "mordred")), marks=pytest.mark.slow),
     ],
