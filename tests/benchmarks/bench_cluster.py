@@ -1,6 +1,5 @@
 """Large sweeps: how they scale, what Ray costs, and what the driver can keep up with."""
 
-import math
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -63,7 +62,7 @@ def bench_scaling():
     empty, ray_start = simulation(1, one, "inline", 1), simulation(1, one, "local", 2).seconds
     plain_start = empty.seconds
     per_point = simulation(games, one, "inline", 1).cpu_seconds - empty.cpu_seconds
-    half = math.ceil(ONE_CORE_SECONDS / 2 / per_point)
+    half = max(1, round(ONE_CORE_SECONDS / 2 / per_point))
     one_core = simulation(games, range(2 * half), "auto", 1).seconds
     two_cores = simulation(games, range(2 * half), "auto", 2).seconds
     with ThreadPoolExecutor() as pool:
