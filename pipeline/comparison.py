@@ -11,10 +11,13 @@ from .config.overrides import flatten
 _ENVIRONMENT = ("commit", "code", "own_code", "machine", "packages")
 
 
-def table_changes(saved: Sweep, fresh: Sweep, points: list[int] | None) -> tuple[int, list[str]]:
+def table_changes(
+    saved: Sweep, fresh: Sweep, points: list[int] | None, defaulted: set[str]
+) -> tuple[int, list[str]]:
     """How many values were compared, bit for bit, and a line for each that differs.
 
     If `points` are given, the fresh sweep holds only these, numbered from 0 in this order.
+    A `defaulted` parameter may be newer than the saved table, which then has no value for it.
     """
     compared, changes = 0, []
     names = {*fresh.side_tables, *(saved.side_tables if points is None else [])}
@@ -34,6 +37,8 @@ def table_changes(saved: Sweep, fresh: Sweep, points: list[int] | None) -> tuple
             place = column if name == "table" else f"{name}.{column}"
             values = (_values(each, column, is_file=column in files) for each in (old, new))
             for point, was, now in zip(numbers, *values, strict=True):
+                if was is None and place in defaulted:
+                    continue
                 compared += was is not None or now is not None
                 if was != now and repr(was) != repr(now):  # NaN is not equal to itself.
                     changes.append(

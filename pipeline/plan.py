@@ -49,6 +49,11 @@ class Plan:
         sources = (points.constructor.own_sources for points, _ in self.grids)
         return {name: source for each in sources for name, source in each.items()}
 
+    @property
+    def defaulted(self) -> set[str]:
+        """The columns of the parameters that some grid leaves to the default in their code."""
+        return {column for points, _ in self.grids for column in points.defaulted}
+
     def tasks(self) -> Iterator[tuple[Task, bytes]]:
         """Each point's task, and a digest of the user's own code that it runs, if any.
 

@@ -29,8 +29,10 @@ class Points:
         self._swept = [key for axis in grid.axes for key in axis]
         keys = [*self._fixed, *self._swept]
         self.free_columns = [key.partition(".")[2] for key in keys if is_free_column(key)]
-        for key, parameter in self.constructor.parameters.items():
-            if parameter.required and key not in keys:
+        absent = {key: each for key, each in self.constructor.parameters.items() if key not in keys}
+        self.defaulted = [parameter.column for parameter in absent.values()]
+        for key, parameter in absent.items():
+            if parameter.required:
                 raise Refused(f"{key} has no default: give it a value")
         for name in self.free_columns:
             if name in (*constructors.TAKEN_COLUMNS, *CHANCE_COLUMNS):

@@ -16,6 +16,7 @@ from ...analysis.location import Location
 from ...analysis.summary import summary
 from ...analysis.sweeps import Sweep, list_sweeps, open_sweep
 from ..comparison import environment_changes, table_changes
+from ..config.constructors import relocated
 from ..config.folders import is_yaml, read_text
 from ..config.settings import Settings
 from ..config.spec import Spec
@@ -37,7 +38,7 @@ def main(arguments: Namespace) -> int:
     (name,), settings = settings_from(arguments, least=1, most=1)
     with tempfile.TemporaryDirectory(prefix="perfectplay-") as scratch:
         spec, saved, points = _find(name, settings, Path(scratch))
-        plan = make_plan(spec)
+        plan = make_plan(relocated(spec))
         saved = saved or _same_config(spec, settings)
         if points is not None:
             plan = plan.only(points)
@@ -50,7 +51,7 @@ def main(arguments: Namespace) -> int:
             print(summary(fresh))
             print(f"\nThere is no saved table of this config in {settings.store} to compare with.")
             return 1 if fresh.failures else 0
-        return _compare(saved, fresh, points)
+        return _compare(saved, fresh, points, plan.defaulted)
 
 
 def _find(
@@ -83,8 +84,8 @@ def _same_config(spec: Spec, settings: Settings) -> Sweep | None:
     return next((each for each in sweeps if each.finished and each.config == config), None)
 
 
-def _compare(saved: Sweep, fresh: Sweep, points: list[int] | None) -> int:
-    compared, changes = table_changes(saved, fresh, points)
+def _compare(saved: Sweep, fresh: Sweep, points: list[int] | None, defaulted: set[str]) -> int:
+    compared, changes = table_changes(saved, fresh, points, defaulted)
     scope = f"{counted(compared, 'value')} in {counted(len(fresh.table), 'point')} of {saved.id}"
     if not changes:
         print(f"Identical: all {scope}.")

@@ -9,10 +9,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, get_type_hints
 
+from msgspec.structs import replace
+
 from ...tasks.contract import Refused, Task
 from . import own_code
-from .folders import Folders
-from .spec import GROUPS
+from .folders import BUILT_IN, Folders
+from .spec import GROUPS, Spec
 
 TAKEN_COLUMNS = (*GROUPS, "point", "label", "details", "error", "sweep")
 _TABLE = "strategy._tasks_."
@@ -72,6 +74,20 @@ def look_up(config: Mapping[str, Any], folders: Folders) -> str:
             else "`perfectplay list` shows what goes together"
         )
     )
+
+
+def relocated(saved: Spec) -> Spec:
+    """A saved config with each built-in constructor looked up anew, since code may have moved."""
+    folders, grids = Folders.find(BUILT_IN), []
+    for grid in saved.grids:
+        game, strategy, task = (grid.config.get(f"{group}.name") for group in GROUPS)
+        path = grid.constructor
+        if path.startswith("perfectplay.") and strategy in folders.choices("strategy"):
+            path = offered(folders.defaults({"strategy": strategy})).get(
+                (str(game), str(task)), path
+            )
+        grids.append(replace(grid, constructor=path))
+    return replace(saved, grids=grids)
 
 
 def search_in(folder: Path | None) -> None:
