@@ -5,11 +5,11 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from .ledger import ledger, ledger_data, ledger_table
-from .markup import MARKUP_SUFFIXES, markup
+from .ledger.entries import ledger, ledger_data, ledger_table
 from .rows import lists_as_text
 from .sweeps import Sweep
-from .tables import failures, lay_out
+from .text.markup import MARKUP_SUFFIXES, markup
+from .text.tables import failures, lay_out
 from .views import table_view
 
 SUFFIXES = (".parquet", ".csv", *MARKUP_SUFFIXES)

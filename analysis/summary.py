@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import groupby, zip_longest
 from string import ascii_letters
 
-from . import wording
-from .ledger import Entry, ledger, tally, tally_table
+from .ledger.entries import Entry, ledger, tally, tally_table
 from .rows import Rows
 from .sweeps import Sweep
-from .tables import (
+from .text import wording
+from .text.tables import (
     ANSWERS,
     Layout,
     Table,
@@ -20,8 +20,8 @@ from .tables import (
     point_names,
     result_columns,
 )
+from .text.wording import counted, printable, settings, show
 from .views import TableView, table_view
-from .wording import counted, printable, settings, show
 
 WIDTH = 100
 WIDEST_CELL = 60

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from perfectplay.analysis.export import export
-from perfectplay.analysis.markup import markup
 from perfectplay.analysis.sweeps import read_parquet
-from perfectplay.analysis.tables import Table
-from perfectplay.analysis.wording import show
+from perfectplay.analysis.text.markup import markup
+from perfectplay.analysis.text.tables import Table
+from perfectplay.analysis.text.wording import show
 
 ROWS = [
     {"players": 5, "roles": ["merlin", "mordred"], "exact": "7/15", "details": 'a, "b"\nc'},

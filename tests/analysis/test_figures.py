@@ -5,8 +5,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from perfectplay.analysis.figures import figure_files, plots
-from perfectplay.analysis.series import all_series
+from perfectplay.analysis.figures import figure_files
+from perfectplay.analysis.figures.planning import plots
+from perfectplay.analysis.figures.series import all_series
 
 
 def grid(**axes):

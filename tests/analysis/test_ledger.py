@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perfectplay.analysis.ledger import ledger
-from perfectplay.analysis.verdicts import Quantity, judge
+from perfectplay.analysis.ledger.verdicts import Quantity, judge
 from perfectplay.analysis.views import Claim
 
 

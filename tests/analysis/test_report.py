@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from perfectplay.analysis.comparison import comparison_tables
-from perfectplay.analysis.grids import fraction_grids
-from perfectplay.analysis.pairing import pair
 from perfectplay.analysis.report import report_files
+from perfectplay.analysis.report.comparison import comparison_tables
+from perfectplay.analysis.report.grids import fraction_grids
+from perfectplay.analysis.report.pairing import pair
 from perfectplay.analysis.summary import summary
 
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perfectplay.analysis import wording
 from perfectplay.analysis.summary import summary
+from perfectplay.analysis.text import wording
 
 CERTIFICATE = "/store/files/" + "0" * 64
 

@@ -7,18 +7,19 @@ from typing import Any
 
 import jinja2
 
+from ..export import csv, export
+from ..figures import plot_files
+from ..figures.planning import NOT_DRAWN, Plot, plots
+from ..ledger.entries import ledger, tally
+from ..rows import Rows
+from ..sweeps import Sweep
+from ..text.markup import MARKUP_SUFFIXES, markup
+from ..text.tables import choose, failures, file_columns, lay_out, point_names
+from ..text.wording import counted, printable, show
+from ..views import figure_views, table_view
 from .comparison import comparison_plots, comparison_tables, environment
-from .export import csv, export
-from .figures import NOT_DRAWN, Plot, plot_files, plots
 from .grids import fraction_grids
-from .ledger import ledger, tally
-from .markup import MARKUP_SUFFIXES, markup
 from .pairing import SIDES, pair
-from .rows import Rows
-from .sweeps import Sweep
-from .tables import choose, failures, file_columns, lay_out, point_names
-from .views import figure_views, table_view
-from .wording import counted, printable, show
 
 MOST_ROWS = 2000
 """For all the tables of a sweep together. Its CSV file has every row."""

@@ -5,15 +5,15 @@ from collections import Counter
 import numpy as np
 from msgspec.structs import replace
 
-from . import wording
-from .figures import Plot, plan
-from .ledger import ledger
+from ..figures.planning import Plot, plan
+from ..ledger.entries import ledger
+from ..rows import Rows
+from ..sweeps import Sweep
+from ..text import wording
+from ..text.tables import Table
+from ..text.wording import counted, show
+from ..views import FigureView
 from .pairing import SIDES, Pairs
-from .rows import Rows
-from .sweeps import Sweep
-from .tables import Table
-from .views import FigureView
-from .wording import counted, show
 
 MOST_LISTED_VALUES = 6
 

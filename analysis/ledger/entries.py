@@ -8,15 +8,15 @@ from typing import Any, get_args
 import pyarrow as pa
 from msgspec.structs import replace as changed
 
-from . import wording
+from ..published import OPEN, is_figure
+from ..rows import Record, Rows
+from ..sweeps import Sweep
+from ..text import wording
+from ..text.tables import Table
+from ..text.wording import counted, settings, show
+from ..views import Claim, claims
 from .evidence import Evidence, Unsettled
-from .published import OPEN, is_figure
-from .rows import Record, Rows
-from .sweeps import Sweep
-from .tables import Table
 from .verdicts import Quantity, Verdict, judge
-from .views import Claim, claims
-from .wording import counted, settings, show
 
 WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
 VERDICTS: tuple[Verdict, ...] = ("holds", "improved", "differs", "not checked")

@@ -10,11 +10,11 @@ from matplotlib.colors import Colormap, ListedColormap, Normalize
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
+from ..rows import Rows
+from ..text.wording import show
+from ..views import FigureView
 from .marks import COLOURS, INK, Legend
-from .rows import Rows
 from .series import categories, series_of
-from .views import FigureView
-from .wording import show
 
 NO_POINT = "#d5d8dd"
 MOST_CELLS_A_SIDE = 1000

@@ -1,12 +1,12 @@
 """A part with two axes as a table of fractions, one axis down and one across."""
 
-from . import wording
-from .rows import Record, Rows
-from .series import categories
-from .sweeps import Sweep
-from .tables import Table, choose
-from .views import table_view
-from .wording import settings, show
+from ..figures.series import categories
+from ..rows import Record, Rows
+from ..sweeps import Sweep
+from ..text import wording
+from ..text.tables import Table, choose
+from ..text.wording import settings, show
+from ..views import table_view
 
 MOST_DOWN, MOST_ACROSS = 60, 10
 

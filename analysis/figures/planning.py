@@ -9,11 +9,11 @@ from itertools import islice
 import numpy as np
 from msgspec.structs import replace
 
-from .rows import Rows
-from .sweeps import Sweep
-from .tables import answer, choose, succeeded
-from .views import FigureView, claims, figure_views
-from .wording import listed
+from ..rows import Rows
+from ..sweeps import Sweep
+from ..text.tables import answer, choose, succeeded
+from ..text.wording import listed
+from ..views import FigureView, claims, figure_views
 
 MOST_SERIES = 12
 MOST_PANELS = 9
@@ -31,17 +31,6 @@ class Plot:
     rows: Rows
     notes: list[str]
     """What was asked for and is not drawn."""
-
-
-def figure_files(sweep: Sweep) -> dict[str, bytes]:
-    """Each figure as `NAME.svg` and `NAME.png`. The same sweep gives the same bytes."""
-    return {name: file for plot in plots(sweep) for name, file in plot_files(plot).items()}
-
-
-def plot_files(plot: Plot) -> dict[str, bytes]:
-    from .drawing import draw  # Matplotlib takes longer to load than a small sweep takes to run.
-
-    return {f"{plot.name}.{suffix}": file for suffix, file in draw(plot).items()}
 
 
 def plots(sweep: Sweep) -> list[Plot]:

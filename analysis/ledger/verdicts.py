@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, Self
 
-from .published import Published, read_figure
-from .rows import Record
-from .views import Claim
+from ..published import Published, read_figure
+from ..rows import Record
+from ..views import Claim
 
 Verdict = Literal["differs", "not checked", "improved", "holds"]
 Real = Fraction | float

@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.axis import XAxis, YAxis
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from .rows import Rows
+from ..rows import Rows
+from ..text.wording import show
+from ..views import FigureView, Reference
 from .series import Series, all_series, categories, words
-from .views import FigureView, Reference
-from .wording import show
 
 INK, GREY = "#1f2328", "#656d76"
 # Okabe and Ito's colours, which colour-blind readers can tell apart, then some of Paul Tol's.

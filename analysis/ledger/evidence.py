@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from .rows import Record, Rows
+from ..rows import Record, Rows
+from ..text.wording import counted, listed, settings, show
+from ..views import Claim, Operand
 from .verdicts import Quantity
-from .views import Claim, Operand
-from .wording import counted, listed, settings, show
 
 
 class Unsettled(Exception):

@@ -11,15 +11,16 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from . import marks, wording
-from .figures import Plot
+from ..rows import Rows
+from ..text import wording
+from ..text.tables import ANSWERS
+from ..text.wording import show
+from ..views import FigureView
+from . import marks
 from .heat import CHARACTER, MOST_NAMED_LINES, heat
 from .marks import GREY, INK, Legend
-from .rows import Rows
+from .planning import Plot
 from .series import name_of, words
-from .tables import ANSWERS
-from .views import FigureView
-from .wording import show
 
 STYLE = {
     "agg.path.chunksize": 2000,

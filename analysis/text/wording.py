@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from typing import Any
 
-from .rows import Rows
+from ..rows import Rows
 
 LONGEST_FRACTION = 17
 TINY = 1e-4

@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
+from ..rows import Record, Rows
+from ..sweeps import CHANCE_COLUMNS, Sweep
+from ..views import FigureView, TableView
 from . import wording
-from .rows import Record, Rows
-from .sweeps import CHANCE_COLUMNS, Sweep
-from .views import FigureView, TableView
 from .wording import MEANING_COLUMNS, counted, listed, settings, show
 
 BOOKKEEPING = ("point", "label", "details", "error")

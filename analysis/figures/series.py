@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .published import is_figure, read_figure
-from .rows import Record, Rows
-from .views import FigureView
-from .wording import fraction, settings, show, span
+from ..published import is_figure, read_figure
+from ..rows import Record, Rows
+from ..text.wording import fraction, settings, show, span
+from ..views import FigureView
 
 SELF_EXPLAINING = ("label", "game", "strategy", "task", "roles", "sweep")
 

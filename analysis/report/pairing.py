@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from .rows import Rows
-from .sweeps import Sweep, concatenate
-from .tables import answer, succeeded
-from .wording import MEANING_COLUMNS
+from ..rows import Rows
+from ..sweeps import Sweep, concatenate
+from ..text.tables import answer, succeeded
+from ..text.wording import MEANING_COLUMNS
 
 SIDES = ("first", "second")
 

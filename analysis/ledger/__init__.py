@@ -1,0 +1,5 @@
+"""Published claims, checked against a sweep."""
+
+from .entries import ledger
+
+__all__ = ["ledger"]
