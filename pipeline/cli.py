@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from . import interrupts
 from .commands.printing import tolerating_closed
-from .quiet import redact
+from .redaction import scrub
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -34,24 +34,29 @@ log = logging.getLogger("perfectplay")
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(BAD_INPUT, f"error: {redact(message)}; see `{self.prog} --help`\n")
+        log.error("%s; see `%s --help`", message, self.prog)
+        self.exit(BAD_INPUT)
 
 
 class _Stderr(logging.Handler):
     """Looks up the stream for each message, since the progress bar replaces it."""
 
+    def __init__(self, typed: list[str]) -> None:
+        super().__init__()
+        self._typed = typed  # A refusal may quote any word, even one that was typed by mistake.
+
     def emit(self, record: logging.LogRecord) -> None:
         label = f"{record.levelname.lower()}: " if record.levelno > logging.INFO else ""
         with tolerating_closed(sys.stderr):
-            print(redact(label + record.getMessage()), file=sys.stderr)
+            print(scrub(label + record.getMessage(), self._typed), file=sys.stderr)
 
 
 def main(words: Sequence[str] | None = None) -> int:
     """0 when done, 1 if something failed, 2 for bad input, and 130 if interrupted."""
     interrupts.listen()
-    log.handlers, log.propagate = [_Stderr()], False
-    log.setLevel(logging.INFO)
     typed, status = list(sys.argv[1:] if words is None else words), 0
+    log.handlers, log.propagate = [_Stderr(typed)], False
+    log.setLevel(logging.INFO)
     try:
         with interrupts.undisguised(), tolerating_closed(sys.stdout):
             status = _dispatch(typed)

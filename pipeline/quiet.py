@@ -1,7 +1,6 @@
-"""Switching off what Ray and MLflow send outside the machine, and hiding secrets."""
+"""Switching off what Ray and MLflow send outside the machine."""
 
 import os
-import re
 
 RAY_HEAD = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_USAGE_STATS_REPORT_URL": ""}
 """Without the empty address, Ray reports that reporting is off."""
@@ -24,15 +23,3 @@ def silence_ray() -> None:
 def silence_mlflow() -> None:
     """Call before MLflow is imported."""
     os.environ.update(MLFLOW)
-
-
-def redact(text: str) -> str:
-    """Hide the credentials in any address.
-
-    >>> redact("tracking.uri=https://me:p@ss@mlflow.example/?token=abc&x=1")
-    'tracking.uri=https://***@mlflow.example/?token=***&x=1'
-    """
-    text = re.sub(r"(?<=://)\S*@", "***@", text)
-    return re.sub(
-        r"(?i)([?&;][\w-]*(?:token|pass|pwd|secret|key|sig)[\w-]*=)[^&;\s']*", r"\1***", text
-    )

@@ -36,7 +36,7 @@ from ..execution.engine import Engine
 from ..memory import rare_collections
 from ..plan import Plan, make_plan
 from ..progress import duration
-from ..quiet import redact
+from ..redaction import scrub
 from ..results import Results
 from ..store.cache import StoredCache
 from ..store.records import file_address
@@ -85,7 +85,10 @@ def _configs(request: Request) -> str:
         documents.append(
             config | {"name": request.spec.name} | dataclasses.asdict(request.settings)
         )
-    return redact(yaml.safe_dump_all(documents, sort_keys=False, allow_unicode=True))
+    given = request.settings
+    addresses = filter(None, [given.store, given.output, given.cluster.address, given.tracking.uri])
+    text = yaml.safe_dump_all(documents, sort_keys=False, allow_unicode=True, width=sys.maxsize)
+    return scrub(text, addresses)
 
 
 def _preview(plan: Plan, settings: Settings) -> str:

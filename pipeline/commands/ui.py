@@ -19,6 +19,7 @@ import psutil
 from ...analysis.sweeps import list_sweeps
 from ...tasks.contract import Refused
 from .. import interrupts, quiet
+from ..redaction import redact
 from ..tracking import runs_page, sync_all
 from ..tracking.address import Target, target
 from .arguments import add_settings, settings_from
@@ -43,7 +44,7 @@ def main(arguments: Namespace) -> int:
         log.info("%s", line.partition(";")[0])
     page = runs_page(sweeps[-1], settings)
     if port is None:
-        _open(quiet.redact(place.uri).replace("***@", "").rstrip("/") + page)
+        _open(redact(place.uri).replace("***@", "").rstrip("/") + page)
         return 0
     return _serve(place, port, page)
 

@@ -17,7 +17,7 @@ from unittest.mock import patch
 
 from .. import interrupts
 from ..config.settings import Cluster
-from ..quiet import redact
+from ..redaction import redact_command
 from .executors import usable_cores
 from .remote import has_own_ray, head_address, import_ray, refusals
 from .shipping import copy_package, write_files
@@ -39,7 +39,8 @@ def connect(cluster: Cluster, own_sources: Mapping[str, bytes]) -> Iterator[None
         write_files(Path(code), own_sources)
         try:
             # Ray keeps the driver's command line in its logs and shows it in its dashboard.
-            with interrupts.deferred(), patch(_COMMAND_LINE, lambda: redact(shlex.join(sys.argv))):
+            command = shlex.join(redact_command(sys.argv))
+            with interrupts.deferred(), patch(_COMMAND_LINE, lambda: command):
                 if address:
                     _attach(address, Path(code))
                 else:

@@ -14,6 +14,7 @@ import psutil
 from ...tasks.contract import Refused
 from ..config.settings import Cluster
 from ..quiet import silence_ray
+from ..redaction import redact
 
 ANSWER_SECONDS = 10
 
@@ -50,6 +51,7 @@ def head_address(cluster: Cluster) -> str:
         )
     advice = "from elsewhere use `perfectplay submit cluster.address=http://HOST:8265`"
     if "://" in address:
+        address = redact(address)
         raise Refused(f"cluster.address={address}: on a node give the head's HOST:6379; {advice}")
     if address != "auto":
         check_head(address)
@@ -62,6 +64,7 @@ def check_head(address: str) -> None:
     """Ray itself takes minutes to give up on an address."""
     found = re.fullmatch(r"\[?([\w.:-]+?)]?:(\d{1,5})", address, re.ASCII)
     if not found or int(found[2]) > 65535:
+        address = redact(address)
         raise Refused(f"cluster.address={address}: give a host and a port, as in head:6379")
     try:
         with socket.create_connection((found[1], int(found[2])), ANSWER_SECONDS) as head:
@@ -78,6 +81,7 @@ def refusals(address: str) -> Iterator[None]:
     """Make one try at connecting in the block, and put Ray's errors in a user's terms."""
     from ray.exceptions import AuthenticationError, RpcError
 
+    address = redact(address)
     try:
         with patch.dict(os.environ, RAY_gcs_server_port_wait_time_s="1"):
             yield

@@ -16,6 +16,7 @@ import requests
 from ...tasks.contract import Refused
 from ..config.settings import Cluster
 from ..execution.remote import ANSWER_SECONDS, check_head, import_ray, refusals
+from ..redaction import redact
 
 if TYPE_CHECKING:
     from ray.job_submission import JobDetails, JobSubmissionClient
@@ -90,7 +91,7 @@ def open_jobs(cluster: Cluster) -> Iterator[Jobs]:
     try:
         yield Jobs(client)
     except RuntimeError as error:  # Ray raises this for any answer but success.
-        raise ConnectionError(f"{address} failed: {str(error).strip()[:300]}") from error
+        raise ConnectionError(f"{redact(address)} failed: {str(error).strip()[:300]}") from error
 
 
 def _address(cluster: Cluster) -> str:
@@ -107,9 +108,9 @@ def _address(cluster: Cluster) -> str:
             requests.head(address, timeout=ANSWER_SECONDS)
         except requests.RequestException as error:
             problem = f"does not answer ({type(error).__name__})"
-            raise Refused(f"cluster.address={address} {problem}: {advice}") from error
+            raise Refused(f"cluster.address={redact(address)} {problem}: {advice}") from error
     elif "://" in address:
-        raise Refused(f"cluster.address={address} takes no jobs: {advice}")
+        raise Refused(f"cluster.address={redact(address)} takes no jobs: {advice}")
     elif address != "auto":
         check_head(address)
     return address

@@ -15,7 +15,7 @@ from ..config.settings import Cluster, Settings
 from ..config.spec import Spec
 from ..execution.shipping import copy_package, write_files
 from ..plan import Plan
-from ..quiet import redact
+from ..redaction import redact, redact_command
 
 ORDER = "job.json"
 
@@ -48,7 +48,7 @@ def settings_for_job(settings: Settings) -> Settings:
 
 
 def pack(folder: Path, plan: Plan, settings: Settings, typed: Sequence[str]) -> None:
-    order = _Order(plan.spec.to_yaml(), settings, [redact(word) for word in typed])
+    order = _Order(plan.spec.to_yaml(), settings, redact_command(typed))
     write_files(folder, {**plan.own_sources, ORDER: msgspec.json.encode(order)})
     copy_package(folder)
 

@@ -16,7 +16,7 @@ from ...analysis.sweeps import Sweep, open_store
 from ...tasks.contract import digest
 from .. import provenance
 from ..plan import Plan
-from ..quiet import redact
+from ..redaction import redact_command
 from .writing import parquet, patiently, write, write_if_changed
 
 
@@ -56,7 +56,7 @@ def begin_sweep(store: Location, plan: Plan, words: Sequence[str], experiment: s
     record = record or {
         "name": plan.spec.name,
         "started": now,
-        "command": shlex.join(["perfectplay", *map(redact, words)]),
+        "command": shlex.join(["perfectplay", *redact_command(words)]),
         "experiment": experiment,
         "points": plan.size,
         "impossible": plan.skipped.counts["impossible"],

@@ -13,7 +13,7 @@ from ...analysis.sweeps import Sweep
 from ...tasks.contract import Refused
 from ..config.settings import Settings
 from ..execution.engine import Tally
-from ..quiet import redact
+from ..redaction import redact, scrub
 from ..results import Results
 from .address import Target, target
 
@@ -37,13 +37,13 @@ def record(sweep: Sweep, settings: Settings) -> None:
     except Exception as error:
         command = ["perfectplay", "sync", sweep.id, f"store={settings.store}"]
         command += [
-            f"tracking.{key}={redact(value)}"
+            f"tracking.{key}={redact(value) if key == 'uri' else value}"
             for key in ("uri", "experiment")
             if (value := getattr(settings.tracking, key))
         ]
         log.warning(
             "MLflow could not be updated (%s). The results are stored, and `%s` logs them later.",
-            _reason(error),
+            _reason(error, place),
             shlex.join(command),
         )
 
@@ -70,7 +70,7 @@ def sync_all(sweeps: Sequence[Sweep], settings: Settings) -> Iterator[str]:
     except StoreError:
         raise
     except Exception as error:  # Each server and database fails in a way of its own.
-        raise ConnectionError(f"MLflow could not be updated ({_reason(error)})") from error
+        raise ConnectionError(f"MLflow could not be updated ({_reason(error, place)})") from error
 
 
 def runs_page(sweep: Sweep, settings: Settings) -> str:
@@ -102,5 +102,5 @@ def _target_while_running(settings: Settings) -> Target | None:
     return None if place.is_scratch else place
 
 
-def _reason(error: Exception) -> str:
-    return redact(" ".join(str(error).split()))[:300]
+def _reason(error: Exception, place: Target) -> str:
+    return " ".join(scrub(str(error), [place.uri]).split())[:300]

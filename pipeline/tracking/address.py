@@ -8,7 +8,7 @@ from urllib.parse import quote
 from ...analysis.location import Location
 from ...tasks.contract import Refused, digest
 from ..config.settings import Settings
-from ..quiet import redact
+from ..redaction import redact
 
 ARTIFACTS = "mlflow-artifacts"
 _SCHEMES = ("http://", "https://", "sqlite:///", "postgresql", "mysql", "mssql", "databricks")
@@ -41,6 +41,9 @@ def target(settings: Settings) -> Target:
             f"{key}={redact(uri)}: give a server, such as http://localhost:5000, or a database, "
             "such as sqlite:///mlflow.db"
         )
+    if not uri.startswith(("http", "sqlite")) and uri.partition("?")[0].count("@") > 1:
+        # The driver would take the rest of the password for a host, and print it.
+        raise Refused(f"{redact(uri)}: write each @ in the user's name and the password as %40")
     return Target(uri, artifacts=None if uri.startswith(("http", "databricks")) else artifacts)
 
 

@@ -8,7 +8,7 @@ from ...analysis.location import Location
 from ...analysis.sweeps import Sweep
 from ...tasks.contract import Refused
 from ..config.settings import Settings
-from ..quiet import redact
+from ..redaction import scrub
 from .address import target
 from .client import MlflowException, Tracker
 from .views import run_views
@@ -39,7 +39,7 @@ def find_run(run_id: str, settings: Settings, scratch: Path) -> tuple[Sweep, lis
             if not sweep.finished:
                 raise Refused(f"MLflow has no files of sweep {sweep.id}: give its store=")
     except (MlflowException, sqlite3.Error) as error:
-        raise Refused(f"{unknown} ({redact(str(error))[:200]})") from error
+        raise Refused(f"{unknown} ({scrub(str(error), [place.uri])[:200]})") from error
     if tags["kind"] == "sweep":
         return sweep, None
     views = run_views(sweep, "series" if tags["kind"] == "series" else "point")

@@ -9,7 +9,7 @@ from ...analysis.sweeps import Sweep
 from ...tasks.contract import digest
 from .. import interrupts
 from ..config.settings import Tracking
-from ..quiet import redact
+from ..redaction import redact
 from . import sweep_run
 from .address import Target
 from .client import Metric, Param, Run, Tracker
@@ -41,7 +41,7 @@ def sync(sweep: Sweep, target: Target, tracking: Tracking) -> str:
             tracker.client.set_terminated(run.info.run_id, status, run.info.end_time)
     where = "`perfectplay ui` shows them"
     if target.uri.startswith("http"):
-        where = f"{redact(target.uri).rstrip('/')}{sweep_run.page(experiment)}"
+        where = f"{redact(target.uri).replace('***@', '').rstrip('/')}{sweep_run.page(experiment)}"
     return f"{added:,} new run{'s' * (added != 1)}; {where}"
 
 
