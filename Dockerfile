@@ -8,7 +8,8 @@ COPY analysis /source/analysis
 COPY conf /source/conf
 COPY pipeline /source/pipeline
 COPY tasks /source/tasks
-RUN /opt/perfectplay/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
+RUN /opt/perfectplay/bin/pip install --no-cache-dir --constraint /source/constraints.txt \
+    '/source[mysql,postgres,s3]'
 
 FROM ${BASE}
 # KubeRay's health checks call wget, and its login shell would reset PATH.

@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 SEAWEEDFS := .venv/seaweedfs
+POSTGRES := .venv/postgres
 
-.PHONY: install demo test test-slow lint bench timings pins
+.PHONY: browser install demo test test-slow lint bench timings pins
 
 install: $(INSTALLED)
 
@@ -19,6 +20,18 @@ $(SEAWEEDFS): | $(INSTALLED)
 		micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge seaweedfs=4.18; \
 	fi
 
+$(POSTGRES): | $(INSTALLED)
+	if ! command -v initdb >/dev/null && command -v micromamba >/dev/null; then \
+		micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge postgresql; \
+	fi
+
+# The Chromium on PATH, or Debian's for root, or else Playwright's own.
+browser: install
+	command -v chromium >/dev/null \
+		|| { [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release && apt-get -qq update \
+			&& DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends chromium; } \
+		|| $(BIN)/playwright install chromium
+
 demo: install
 	$(BIN)/perfectplay run experiment=published
 
@@ -27,10 +40,10 @@ lint: install
 	$(BIN)/ruff format --check
 	$(BIN)/pyright
 
-test: lint $(SEAWEEDFS)
+test: lint browser $(SEAWEEDFS) $(POSTGRES)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
-test-slow: install
+test-slow: browser $(SEAWEEDFS) $(POSTGRES)
 	$(BIN)/pytest -m slow
 
 # `make bench ONLY=mafia` runs the benchmarks whose name holds that word.
