@@ -1,7 +1,7 @@
 """Compiling kernels with Numba, into a cache that cannot serve stale or foreign code.
 
 Numba notices an edit only in a kernel's own file, and racing writers on a shared disk can hand one
-CPU another's code. So a kernel's cache folder is named by the CPU and by the source of all that
+CPU another's code. So a kernel's file is named by the CPU and by the source of all that
 its module imports, since their kernels and constants may be compiled in. A kernel from outside
 this package may import from anywhere, and so is compiled afresh in each process.
 """
@@ -9,17 +9,20 @@ this package may import from anywhere, and so is compiled afresh in each process
 import ast
 import inspect
 import os
-import tempfile
+import pickle
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from types import FunctionType
 from typing import Any, Literal, TypeVar, cast
 
-from llvmlite import binding as llvm
-from numba import njit
-from numba.core import config
-from numba.core.caching import UserProvidedCacheLocator
+import numba
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.extending import is_jitted, register_jitable
 
 from .contract import digest
@@ -63,24 +66,48 @@ def interpreted(compiled: Function) -> Function:
 
 
 def _compiled(function: Function, inline: Literal["always", "never"]) -> Function:
-    file, settings = Path(inspect.getfile(function)), cast(Any, config)
-    is_ours = file.is_relative_to(Path(__file__).parent)
-    users = settings.CACHE_DIR, settings.CACHE_LOCATOR_CLASSES
-    settings.CACHE_LOCATOR_CLASSES = f"{__name__}.{_ByContents.__name__}"
-    settings.CACHE_DIR = str(_cache_folder(file)) if is_ours else ""
-    try:
-        compile_ = njit(cache=is_ours, nogil=True, error_model="numpy", inline=inline)
-        return cast(Function, compile_(function))
-    finally:
-        settings.CACHE_DIR, settings.CACHE_LOCATOR_CLASSES = users
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", inline=inline)(function)
+    if (file := Path(inspect.getfile(function))).is_relative_to(Path(__file__).parent):
+        dispatcher._cache = _KernelCache(function, _cache_folder(file))
+    return dispatcher
 
 
-class _ByContents(UserProvidedCacheLocator):
-    """Leaves the source's path out, so that code shipped to a node finds the node's kernels."""
+class _KernelCache(NullCache):
+    """A file with a checksum for each signature. A bad file is a miss, and a save may fail.
 
-    @classmethod
-    def get_suitable_cache_subpath(cls, py_file: str) -> str:
-        return ""
+    Numba's own cache raises on a damaged file or a full disk, and no public hook replaces it. So
+    this uses its private one, and pyproject.toml caps Numba.
+    """
+
+    def __init__(self, function: Any, folder: Path) -> None:
+        self._function, self._folder = function, folder
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        target_context.refresh()
+        with suppress(OSError):
+            contents = self._file(sig, target_context).read_bytes()
+            checksum, payload = contents[:32], contents[32:]
+            if sha256(payload).digest() == checksum:
+                saved_for, parts = pickle.loads(payload)
+                if saved_for == sig:  # Two types can have one name.
+                    return CompileResult._rebuild(target_context, *parts)
+        return None
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        if cres.lifted or cres.library.has_dynamic_globals:  # It holds this process's addresses.
+            return
+        payload = serialize.dumps((sig, cres._reduce()))
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._file(sig, cres.target_context).write_bytes(sha256(payload).digest() + payload)
+
+    def _file(self, signature: Any, context: Any) -> Path:
+        function = self._function
+        place = function.__module__, function.__code__.co_firstlineno
+        closure = serialize.dumps([cell.cell_contents for cell in function.__closure__ or ()])
+        machine = context.codegen().magic_tuple(), numba.__version__, sys.implementation.cache_tag
+        name = digest(place, closure, str(signature), machine).hex()
+        return self._folder / f"{function.__name__}-{name}"
 
 
 @cache
@@ -88,8 +115,9 @@ def _cache_folder(file: Path) -> Path:
     files = [file]
     for each in files:
         files += [imported for imported in _imported(each) if imported not in files]
-    cpu = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-    return _cache_root() / digest(cpu, [each.read_bytes() for each in files]).hex()
+    caches = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or caches / "perfectplay" / "kernels")
+    return root.absolute() / digest([each.read_bytes() for each in files]).hex()
 
 
 @cache
@@ -102,15 +130,3 @@ def _imported(file: Path) -> list[Path]:
             for module in (base, *(base / alias.name for alias in node.names)):
                 found |= {module.with_suffix(".py"), module / "__init__.py"}
     return sorted(filter(Path.is_file, found))
-
-
-@cache
-def _cache_root() -> Path:
-    caches = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or caches / "perfectplay" / "kernels")
-    try:
-        root.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=root).close()
-    except OSError:  # Numba would fail for want of a writable folder.
-        return Path(tempfile.mkdtemp(prefix="perfectplay-kernels-"))
-    return root
