@@ -1,12 +1,15 @@
 """Reading the sweeps of a store."""
 
 import json
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from datetime import datetime
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 import yaml
@@ -17,6 +20,32 @@ if TYPE_CHECKING:
     import pandas as pd
 
 CHANCE_COLUMNS = ("win_chance", "basis", "low", "high", "fraction", "value_of", "against")
+
+log = logging.getLogger(__name__)
+
+
+class _Config(msgspec.Struct):
+    """What readers rely on in a config.yaml."""
+
+    name: str
+    grids: list[dict[str, Any]]
+
+
+class _Provenance(msgspec.Struct):
+    """What readers rely on in a provenance.json."""
+
+    name: str
+    started: datetime
+    last_run: datetime
+    command: str
+    experiment: str | None
+    points: int
+    impossible: int
+    commit: str | None
+    code: str
+    own_code: dict[str, str]
+    machine: dict[str, str]
+    packages: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -36,15 +65,12 @@ class Sweep:
     @cached_property
     def config(self) -> dict[str, Any]:
         """All that is needed to compute the sweep again, and how to show it."""
-        return yaml.load((self.folder / "config.yaml").read(), yaml.CSafeLoader)
+        return self._record("config.yaml", partial(yaml.load, Loader=yaml.CSafeLoader), _Config)
 
     @cached_property
     def provenance(self) -> dict[str, Any]:
         """When, how and with what code and packages the sweep was first run."""
-        try:
-            return json.loads((self.folder / "provenance.json").read())
-        except ValueError as error:
-            raise StoreError(f"{self.folder}/provenance.json is damaged: delete it") from error
+        return self._record("provenance.json", json.loads, _Provenance)
 
     @property
     def finished(self) -> bool:
@@ -88,6 +114,16 @@ class Sweep:
             return read_parquet(contents, columns)
         except (OSError, pa.ArrowException) as error:
             raise StoreError(f"{file} is damaged: run the sweep again to rewrite it") from error
+
+    def _record(self, name: str, parse: Callable[[bytes], Any], shape: type) -> dict[str, Any]:
+        try:
+            msgspec.convert(record := parse((self.folder / name).read()), shape)
+        except (FileNotFoundError, ValueError, yaml.YAMLError) as error:
+            raise StoreError(
+                f"{self.folder / name} is damaged: run the sweep again to rewrite it, or delete "
+                "its folder"
+            ) from error
+        return record
 
     def _with_current_addresses(self, table: pa.Table) -> pa.Table:
         """A file is named by its checksum, so it is found again in a store that has moved."""
@@ -137,10 +173,27 @@ def open_store(store: str | Path) -> Location:
 
 
 def list_sweeps(store: str | Path = "results") -> list[Sweep]:
-    """The sweeps of a store, with the one that ran last at the end."""
+    """The sweeps of a store, with the one that ran last at the end. Damaged ones are left out."""
+    return _readable(_by_last_run(store), "config")
+
+
+def _by_last_run(store: str | Path) -> list[Sweep]:
     folder = open_store(store) / "sweeps"
     names = (name for name in folder.names() if (folder / name / "provenance.json").exists())
-    return sorted((Sweep(folder / name) for name in names), key=lambda s: s.provenance["last_run"])
+    sweeps = _readable([Sweep(folder / name) for name in names], "provenance")
+    return sorted(sweeps, key=lambda sweep: sweep.provenance["last_run"])
+
+
+def _readable(sweeps: list[Sweep], record: str) -> list[Sweep]:
+    readable = []
+    for sweep in sweeps:
+        try:
+            getattr(sweep, record)
+        except StoreError as damage:
+            log.warning("sweep %s is left out, as %s", sweep.id, damage)
+        else:
+            readable.append(sweep)
+    return readable
 
 
 def open_sweep(store: str | Path = "results", sweep: str | None = None) -> Sweep:
@@ -148,7 +201,7 @@ def open_sweep(store: str | Path = "results", sweep: str | None = None) -> Sweep
     folder = open_store(store) / "sweeps"
     if sweep in folder.names():
         return Sweep(folder / sweep)
-    found = [each for each in list_sweeps(store) if sweep in (None, each.name)]
+    found = [each for each in _by_last_run(store) if sweep in (None, each.name)]
     if not found:
         wanted = "no sweep" if sweep is None else f"no sweep with the id or name {sweep!r}"
         raise StoreError(f"store={store} holds {wanted}; `perfectplay sweeps` lists them")
@@ -191,7 +244,7 @@ def load(
     import pandas as pd
 
     if sweep is None:
-        sweeps = [each for each in list_sweeps(store) if each.finished]
+        sweeps = [each for each in _by_last_run(store) if each.finished]
         sweeps = [each for each in sweeps if table in ("table", *each.side_tables)]
     else:
         sweeps = [open_sweep(store, sweep)]
