@@ -7,7 +7,9 @@ columns; `field(metadata={"column": ...})` renames one.
 """
 
 import json
+import re
 from collections.abc import Generator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from hashlib import blake2b
@@ -148,12 +150,28 @@ class Task(Protocol):
 
 
 _encode_fields = msgspec.json.Encoder(order="deterministic").encode
+_NON_FINITE_IN_MSGPACK = re.compile(rb"\xcb[\x7f\xff][\xf0-\xff]")
 encode_output = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
 
 
 def digest(*parts: object) -> bytes:
     """Sixteen bytes that name JSON values and dataclasses by their contents."""
-    return blake2b(_encode_fields(parts), digest_size=16).digest()
+    text = _encode_fields(parts)
+    if b"null" in text and _holds_non_finite(parts):  # msgspec writes inf, -inf and NaN as null.
+        text = json.dumps(msgspec.to_builtins(parts, order="deterministic")).encode()
+    return blake2b(text, digest_size=16).digest()
+
+
+def _holds_non_finite(value: object) -> bool:
+    # A sweep hashes millions of values, and this clears nearly all in a tenth of the time.
+    with suppress(OverflowError):
+        if not _NON_FINITE_IN_MSGPACK.search(msgspec.msgpack.encode(value)):
+            return False
+    try:
+        encode_output(msgspec.to_builtins(value, str_keys=True))
+    except ValueError:
+        return True
+    return False
 
 
 def compute(task: Task) -> Result:

@@ -2,19 +2,19 @@
 
 import json
 import math
-import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
 
-from ...tasks.contract import Json, Result, Round, Rounds, Task, digest
+from ...tasks.contract import Json, Result, Round, Rounds, Task
 from .. import interrupts
 from ..plan import Plan
 from ..results import Results, StoreFailure
 from ..store.cache import Cache
+from ..store.shelf import Conflict
 from .backlog import Backlog, Job
 from .executors import Executor
+from .keys import Keys, shelf
 from .worker import Outcome, describe
 
 MOST_LIVE_POINTS = 20_000
@@ -67,6 +67,7 @@ class Engine:
     def __post_init__(self) -> None:
         self.tally = Tally(self.plan.size)
         self._tasks = self.plan.tasks()
+        self._keys = Keys(self.plan.own_sources)
         self._backlog = Backlog()
         self._ready: deque[_Point] = deque()
         self._blocked = 0
@@ -116,10 +117,12 @@ class Engine:
                 wanted[job.shelf].append((point, slot, job))
             work += len(jobs) or 1
         loaded = 1
-        for shelf, requests in wanted.items():
-            stored = self.cache.find(shelf, [job.key for _, _, job in requests])
+        for name, requests in wanted.items():
+            stored = self.cache.find(name, [job.key for _, _, job in requests])
             for point, slot, job in requests:
-                if (output := stored.get(job.key)) is not None:
+                if isinstance(output := stored.get(job.key), Conflict):
+                    self._deliver(point, slot, None, describe(output))
+                elif output is not None:
                     self.tally.stored_shards += 1
                     loaded += len(output)
                     self._deliver(point, slot, output, None)
@@ -149,11 +152,7 @@ class Engine:
             if not isinstance(upcoming, Round):
                 raise TypeError(f"`rounds` yields a Round of shards, and not {upcoming!r:.60}")
             jobs = [
-                Job(
-                    digest(shard.kind, shard.version, shard, point.salt),
-                    _shelf(shard.kind, shard.version),
-                    shard,
-                )
+                Job(self._keys.of(shard, point.salt), shelf(shard.kind, shard.version), shard)
                 for shard in upcoming.shards
             ]
             if upcoming.progress:
@@ -218,10 +217,3 @@ class Engine:
 def _rounds(task: Task) -> Rounds[Result]:
     """Whatever goes wrong in a task, it goes wrong inside this generator."""
     return (yield from task.rounds())
-
-
-@cache
-def _shelf(kind: str, version: int) -> str:
-    if not re.fullmatch(r"\w[\w.-]*", name := f"{kind}-v{version}"):
-        raise ValueError(f"a shard's kind is a word, such as coin_toss, and not {kind!r}")
-    return name

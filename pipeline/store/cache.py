@@ -2,14 +2,14 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol, Self
 
 import pyarrow as pa
 
 from ...analysis.location import Location
 from .. import interrupts
-from .shelf import SCHEMA, Shelf
+from .shelf import SCHEMA, Conflict, Shelf
 
 SAVE_SECONDS = 2.0
 REFRESH_SECONDS = 10.0
@@ -19,7 +19,7 @@ ENTRY_BYTES = 200
 
 
 class Cache(Protocol):
-    def find(self, shelf: str, keys: Sequence[bytes]) -> dict[bytes, str]: ...
+    def find(self, shelf: str, keys: Sequence[bytes]) -> Mapping[bytes, str | Conflict]: ...
 
     def add(self, shelf: str, key: bytes, output: str, seconds: float) -> None: ...
 
@@ -30,7 +30,7 @@ class MemoryCache:
     def __init__(self) -> None:
         self._outputs: dict[bytes, str] = {}
 
-    def find(self, shelf: str, keys: Sequence[bytes]) -> dict[bytes, str]:
+    def find(self, shelf: str, keys: Sequence[bytes]) -> Mapping[bytes, str | Conflict]:
         return {key: self._outputs[key] for key in keys if key in self._outputs}
 
     def add(self, shelf: str, key: bytes, output: str, seconds: float) -> None:
@@ -68,7 +68,7 @@ class StoredCache:
         else:  # A second Ctrl-C may give up on a store that does not answer.
             self._save()
 
-    def find(self, shelf: str, keys: Sequence[bytes]) -> dict[bytes, str]:
+    def find(self, shelf: str, keys: Sequence[bytes]) -> Mapping[bytes, str | Conflict]:
         # An output reaches the shelf before it leaves the unsaved, so in this order none is missed.
         unsaved = self._unsaved.get(shelf, {})
         found = {key: entry[0] for key in keys if (entry := unsaved.get(key))} if unsaved else {}

@@ -33,6 +33,10 @@ MOST_SMALL_FILES = 8
 log = logging.getLogger(__name__)
 
 
+class Conflict(Exception):
+    """Stands for a shard that has two different outputs, of which neither can be trusted."""
+
+
 @dataclass(frozen=True)
 class _Index:
     """Where the keys of one file are. Outputs stay on disk until they are asked for."""
@@ -75,7 +79,7 @@ class Shelf:
                 self._indexes.pop(name, None)
             return
 
-    def find(self, keys: Sequence[bytes]) -> dict[bytes, str]:
+    def find(self, keys: Sequence[bytes]) -> dict[bytes, str | Conflict]:
         while True:
             try:
                 return self._find(keys)
@@ -104,9 +108,9 @@ class Shelf:
         for name in small:
             self._delete(name)
 
-    def _find(self, keys: Sequence[bytes]) -> dict[bytes, str]:
+    def _find(self, keys: Sequence[bytes]) -> dict[bytes, str | Conflict]:
         wanted = np.frombuffer(b"".join(keys), "S16")
-        found: dict[bytes, str] = {}
+        found: dict[bytes, str | Conflict] = {}
         for name, index in sorted(self._indexes.copy().items()):
             first = np.searchsorted(index.sorted_keys, wanted, "left")
             end = np.searchsorted(index.sorted_keys, wanted, "right")
@@ -114,11 +118,10 @@ class Shelf:
                 outputs = self._read(name)["output"].take(index.rows[first[hits]]).to_pylist()
                 for hit, output in zip(hits.tolist(), outputs, strict=True):
                     if found.setdefault(keys[hit], output) != output:
-                        log.warning(
-                            "%s holds a second, different output for shard %s: its `run` is not "
-                            "pure, or its version was not raised",
-                            self._folder / name,
-                            keys[hit].hex(),
+                        found[keys[hit]] = Conflict(
+                            f"{self._folder} holds different outputs for shard {keys[hit].hex()}, "
+                            "so its `run` is not pure, or changed without a new version: mend "
+                            "that, or delete the folder to compute its shards again"
                         )
                 first += 1
         return found

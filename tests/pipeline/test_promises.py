@@ -6,6 +6,7 @@ The coverage of intervals is tested with the sampler, in tests/tasks/test_sampli
 import ipaddress
 import os
 import random
+import shutil
 import signal
 import socketserver
 import threading
@@ -136,14 +137,18 @@ def test_the_cache_finds_exactly_what_was_added(tmp_path_factory, monkeypatch, b
     assert StoredCache(store, None).find("kind-v1", asked) == expected
 
 
-def test_conflicting_outputs_are_reported(user):
-    user.table()
+def test_conflicting_outputs_fail_their_point_until_the_folder_is_deleted(user):
+    expected = user.table()
     folder = Location.parse(shard_files(user)[0].parent)
     rows = duckdb.sql(f"select key from '{folder}/*.parquet' limit 1").fetchall()
     shelf.Shelf(folder, None).add(
         pa.table([rows[0], ["99"], [0.0], ["other"]], shelf.SCHEMA.names).cast(shelf.SCHEMA)
     )
-    assert "different output" in user.toy().err
+    assert user.toy("game.sides=6,7").status == 1
+    failed, fine = open_sweep().table["error"].to_pylist()
+    assert (f"{folder} holds different outputs" in failed, fine) == (True, None)
+    shutil.rmtree(folder.path)
+    assert user.table() == expected
 
 
 @pytest.mark.parametrize("damage", ["truncated", "emptied", "flipped"])
