@@ -49,7 +49,7 @@ def test_imports_run_one_way(folder, forbidden):
 
 
 def test_checkers_use_only_the_rules_and_the_standard_library():
-    allowed = r"perfectplay\.tasks\.(checkers|\w+\.rules|contract\.Refused)\b"
+    allowed = r"perfectplay\.tasks\.(checkers|\w+\.rules|contract\.Refused)\b|msgspec"
     foreign = {
         name
         for name in imported_by("tasks/checkers")

@@ -1,23 +1,26 @@
-"""Independent checks of certificates. They use the rules and the standard library, and no floats.
+"""Independent checks of certificates. They use the rules, no solver and no floats.
 
 A certificate is a JSON object whose `kind` names a module here. That module's `check` returns, in
 words, what the certificate proves, or raises `Rejected`.
 """
 
 import json
+from collections import Counter
 from importlib import import_module
 
+from .reading import Rejected
+
+__all__ = ["Rejected", "verify"]
+
 KINDS = ("claims", "equilibrium", "talk")
-
-
-class Rejected(Exception):
-    """The certificate does not prove what it says. The message names the first flaw."""
 
 
 def verify(certificate: bytes) -> str:
     """What a certificate proves, in words."""
     try:
-        contents = json.loads(certificate, parse_float=_no_float, parse_constant=_no_float)
+        contents = json.loads(
+            certificate, parse_float=_no_float, parse_constant=_no_float, object_pairs_hook=_once
+        )
     except (ValueError, RecursionError) as error:
         raise Rejected(f"it is not JSON: {error}") from error
     if not isinstance(contents, dict) or contents.get("kind") not in KINDS:
@@ -30,3 +33,11 @@ def verify(certificate: bytes) -> str:
 
 def _no_float(text: str) -> None:
     raise Rejected(f"it holds the float {text}: certificates hold exact numbers only")
+
+
+def _once(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Readers of JSON differ on which of two values for one key counts."""
+    if len(found := dict(pairs)) < len(pairs):
+        keys = Counter(key for key, _ in pairs)
+        raise Rejected(f"it gives the key {keys.most_common(1)[0][0]} twice")
+    return found

@@ -9,7 +9,7 @@ from itertools import chain, combinations, groupby, permutations, product
 from typing import Any, NamedTuple, TypeAlias
 
 from ..avalon.rules import Table, letters
-from . import Rejected
+from .reading import Rejected, read_setup, require_keys
 
 Team: TypeAlias = frozenset[str]
 Board: TypeAlias = Sequence[Team]
@@ -23,14 +23,16 @@ class World(NamedTuple):
 
 
 def check(certificate: dict[str, Any]) -> str:
-    if certificate["format"] != 1:
+    if repr(certificate["format"]) != "1":
         raise Rejected(f"its format is {certificate['format']}, and this checker reads format 1")
-    table = Table(**certificate["table"])
+    table = read_setup(Table, certificate["table"])
     if "merlin" not in table.roles or "mordred" in table.roles or table.talk != "private":
         raise Rejected("the proof needs whispering, and a Merlin who sees every evil player")
     if table.players > 15:
         raise Rejected(f"it is for {table.players} players, and this checker takes at most 15")
     protocol, largest = certificate["protocol"], None
+    secrets = ("design", "secrets") if protocol != "claims" else ()
+    require_keys(certificate, "kind", "format", "table", "protocol", "boards", *secrets)
     if protocol == "one_claim":
         _check_design(table, certificate["design"], certificate["secrets"])
         largest = table.evil + 1

@@ -16,11 +16,13 @@ from typing import Any
 from ..contract import Refused
 from . import Rejected, equilibrium_avalon, equilibrium_mafia
 from .equilibrium_game import LETTERS, Belief, Game, claimant, name_reports, relabel, standard
+from .reading import require_keys
 
 GAMES = {"avalon": equilibrium_avalon, "mafia": equilibrium_mafia}
 
 
 def check(certificate: dict[str, Any]) -> str:
+    require_keys(certificate, "kind", "rules", "low", "high", "scenes")
     rules = dict(certificate["rules"])
     try:
         setup, scenes, remark = GAMES[rules.pop("game")].read(rules)

@@ -10,7 +10,9 @@ from itertools import combinations
 from typing import Any
 
 from ..avalon.rules import QUESTS, QUESTS_TO_WIN, Table, listed, sees
+from ..contract import Refused
 from .equilibrium_game import Game, State, Step, marking, shuffles, where
+from .reading import read_setup
 
 CARDS = {"merlin": "m", "percival": "p", "servant": ".", "mordred": "D", "morgana": "G"}
 ROLES = {card: role for role, card in CARDS.items()} | {"E": "minion"}
@@ -19,7 +21,9 @@ WON, LOST = "won", "lost"
 
 def read(rules: dict[str, Any]) -> tuple[str, dict[str, tuple[Fraction, Game]], str]:
     """The setup in words, its scenes with their chances, and a remark on what is proved."""
-    table = Table(**{key: rules[key] for key in ("players", "evil", "quests", "fails", "roles")})
+    table = read_setup(Table, rules)
+    if table.talk != "private":
+        raise Refused("a mediator needs private messages")
     setup = (
         f"Avalon with {table.players} players, {table.evil} evil, roles {listed(table.roles)}, "
         f"quests {listed(table.quests)} and fails {listed(table.fails)}"
@@ -39,7 +43,7 @@ def _teams_to_pick(table: Table) -> dict[Any, tuple[int, int, Any, Any]]:
             "first of two": (4, 1, WON, "last"),
             "last": (4, 1, WON, LOST),
         }
-    needs = [size - fails + 1 for size, fails in quests]
+    needs = [size - fails + 1 if fails <= table.evil else 0 for size, fails in quests]
     guesses = [(max(needs[first : first + 3]), 1) for first in range(3)]
     if guesses in map(list, combinations(quests, 3)):
         after = [(0, 1), (0, 2), LOST]

@@ -10,6 +10,7 @@ from typing import Any
 from ..contract import Refused
 from ..mafia.rules import Village
 from .equilibrium_game import LETTERS, Game, State, Step, claimant, marking, shuffles, where
+from .reading import read_setup
 
 MAFIA, TOWN = "MR", "cdvt"
 VICTIMS = {"c": "a cop dies", "d": "a doctor dies", "t": "a plain townsperson dies"}
@@ -17,13 +18,14 @@ VICTIMS = {"c": "a cop dies", "d": "a doctor dies", "t": "a plain townsperson di
 
 def read(rules: dict[str, Any]) -> tuple[str, dict[str, tuple[Fraction, Game]], str]:
     """The setup in words, its scenes with their chances, and a remark on what is proved."""
-    village = Village(**rules)
-    defaults = asdict(Village())
-    options = [f"{key}={value}".lower() for key, value in rules.items() if value != defaults[key]]
+    village = read_setup(Village, rules)
+    parsed, defaults = asdict(village), asdict(Village())
+    options = [f"{key}={value}".lower() for key, value in parsed.items() if value != defaults[key]]
     options = [option for option in options if not option.startswith(("players", "mafia="))]
     setup = ", ".join([f"Mafia with {village.players} players, {village.mafia} mafia", *options])
-    remark = ", if the town must lynch after a day and a night with no death"
-    remark *= village.lynch == "optional" and (village.doctors > 0 or village.nightless)
+    remark = "".join(f", if {assumption}" for assumption in village.assumptions)
+    if village.nightless and village.lynch == "optional":
+        raise Refused("a nightless game with an optional lynch could go on for ever")
     if village.serial_killers or village.players > len(LETTERS):
         raise Refused(f"a game has two sides, and at most {len(LETTERS)} players")
     cards = "R" * village.roleblockers + "M" * (village.mafia - village.roleblockers)
@@ -153,9 +155,10 @@ class Mafia(Game):
 
     def _result(self, roles: str, dead: Sequence[int]) -> bool | None:
         mafia = sum(seat not in dead for seat in where(roles, MAFIA))
-        if self.village.mafia_have_lost(mafia):
+        alive = len(roles) - len(dead)
+        if self.village.town_has_won(alive, mafia):
             return True
-        return False if self.village.mafia_have_won(len(roles) - len(dead), mafia) else None
+        return False if alive == mafia or self.village.mafia_have_won(alive, mafia) else None
 
 
 class LateClaims(Mafia):

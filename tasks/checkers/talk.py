@@ -18,7 +18,7 @@ from math import ceil, comb, floor, lcm
 from typing import Any
 
 from ..avalon.rules import QUESTS_TO_WIN, Seats, Table, from_letters, letters, members, teams
-from . import Rejected
+from .reading import Rejected, read_setup, require_keys
 from .talk_ceiling import ceiling
 
 MOST_GOOD_SETS = 1_000
@@ -30,7 +30,8 @@ Weights = list[list[int]]
 
 
 def check(certificate: dict[str, Any]) -> str:
-    table = Table(**certificate["table"])
+    require_keys(certificate, "kind", "table", "tree", "value", optional=["ceiling"])
+    table = read_setup(Table, certificate["table"])
     found = value(table, certificate["tree"])
     if found != _number(certificate["value"]):
         raise Rejected(f"the strategy wins {found}, not {certificate['value']}")
@@ -42,6 +43,7 @@ def check(certificate: dict[str, Any]) -> str:
     )
     if (claimed := certificate.get("ceiling")) is None:
         return proved
+    require_keys(claimed, "coefficients", "value")
     bound = ceiling(table, hardest_teams(table), list(map(_number, claimed["coefficients"])))
     if bound != _number(claimed["value"]):
         raise Rejected(f"the coefficients give a ceiling of {bound}, not {claimed['value']}")
@@ -72,6 +74,7 @@ def value(table: Table, tree: dict[str, Any]) -> Fraction:
             raise Rejected(f"talk lasts more than {MOST_ANSWERS} answers")
         node = tree[answers]
         if "guesses" in node:
+            require_keys(node, "guesses")
             lots, whole = _in_parts(node["guesses"].values())
             if sum(lots) != whole:
                 raise Rejected(f"the lottery after {answers!r} does not add up to 1")
@@ -84,6 +87,7 @@ def value(table: Table, tree: dict[str, Any]) -> Fraction:
             unnamed = (sum(row) - max(row) for row in weights)
             return [a * b for a, b in zip(passing, unnamed, strict=True)], unit * whole
 
+        require_keys(node, *(["coin"] if "coin" in node else ["speaker", "servant", "merlin"]))
         speaker = None if "coin" in node else _seat(table, node["speaker"])
         known = [name for name, seats in seated if speaker in seats]
         usual = node["coin" if speaker is None else "servant"]

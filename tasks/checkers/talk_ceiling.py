@@ -21,7 +21,7 @@ from fractions import Fraction
 from math import comb
 
 from ..avalon.rules import Table
-from . import Rejected
+from .reading import Rejected
 
 BISECTIONS = 40
 

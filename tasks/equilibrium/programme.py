@@ -102,8 +102,10 @@ class Programme:
             highs.setOptionValue("simplex_strategy", 4)  # Primal: new columns keep it feasible.
         highs.run()
         self.pivots -= min(self.pivots, highs.getInfo().simplex_iteration_count)
-        if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        if (status := highs.getModelStatus()) == highspy.HighsModelStatus.kIterationLimit:
             return None
+        if status != highspy.HighsModelStatus.kOptimal:
+            raise ArithmeticError(f"HiGHS ended with: {highs.modelStatusToString(status)}")
         basis = highs.getBasis()
         self.column_status[self.columns] = [status.value for status in basis.col_status]
         self.row_status[self.rows] = [status.value for status in basis.row_status]
@@ -160,7 +162,10 @@ def _model(matrix: Any, limits: NDArray[np.int64]) -> highspy.Highs:
     model.a_matrix_.value_ = matrix.data
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", False)
-    highs.setOptionValue("threads", 1)
+    # The count of threads is left alone: a process has one pool, and HiGHS fails if asked for
+    # another. The serial simplex method uses none of them.
+    highs.setOptionValue("solver", "simplex")
+    highs.setOptionValue("parallel", "off")
     highs.setOptionValue("primal_feasibility_tolerance", 1e-9)
     highs.setOptionValue("dual_feasibility_tolerance", 1e-9)
     highs.passModel(model)

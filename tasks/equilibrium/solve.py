@@ -54,7 +54,7 @@ class SettleComponents:
     """Bounds on the least value of some components, or proof that it is at least `bar`."""
 
     kind = "equilibrium_settle"
-    version = 1
+    version = 2
 
     game: Game
     components: tuple[tuple[Profile, ...], ...]

@@ -7,8 +7,6 @@ from .mediated_game import MediatedMafia
 from .mediated_night import first_nights
 from .rules import OPTIONS, ROLE_OPTIONS, ROLES, Village
 
-MUST_LYNCH = "the town must lynch after a day and a night in which nobody died"
-
 
 def equilibrium(village: Village, iterations: int = ITERATIONS) -> Equilibrium:
     late = village.start == "night" and not village.early_claims
@@ -25,9 +23,8 @@ def equilibrium(village: Village, iterations: int = ITERATIONS) -> Equilibrium:
         )
     refuse_if_large(MediatedMafia(village), setup, instead)
     scenes = first_nights(village) if late else [Scene(MediatedMafia(village))]
-    may_stall = village.lynch == "optional" and village.doctors > 0
     rules = {"game": "mafia", **asdict(village)}
-    return Equilibrium(scenes, rules, iterations, MUST_LYNCH if may_stall else None)
+    return Equilibrium(scenes, rules, iterations, "; ".join(village.assumptions) or None)
 
 
 def _refuse_unsupported(village: Village, late: bool) -> None:

@@ -194,9 +194,10 @@ class MediatedMafia:
     def _winner(self, roles: Marking, dead: Sequence[int]) -> bool | None:
         """Whether the town has won, if the game is over."""
         mafia = len(set(seats_with(roles, MAFIA)) - set(dead))
-        if self.village.mafia_have_lost(mafia):
+        if self.village.town_has_won(len(roles) - len(dead), mafia):
             return True
-        return False if self.village.mafia_have_won(len(roles) - len(dead), mafia) else None
+        alive = len(roles) - len(dead)
+        return False if alive == mafia or self.village.mafia_have_won(alive, mafia) else None
 
     def tell_lies(self, evil_view: Marking, lies: Profile) -> str:
         told = [

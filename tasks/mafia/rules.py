@@ -88,6 +88,26 @@ class Setup:
         """
         return 2 * mafia >= alive + self.lead_to_win
 
+    def town_has_won(self, alive: int, mafia: int) -> bool:
+        """Somebody of the town must be left to see it."""
+        return self.mafia_have_lost(mafia) and alive > mafia
+
+    @property
+    def assumptions(self) -> list[str]:
+        """What the value under optimal play rests on, besides the rules and private messages."""
+        rests_on = {
+            "the town must lynch after a day and a night in which nobody died": (
+                self.lynch == "optional" and self.doctors > 0
+            ),
+            "targets are drawn at random before any claim, with no agreed convention": (
+                not self.early_claims and self._matters("early_claims")
+            ),
+            "the town still has its way when the mafia are half of the table": (
+                self.mafia_wins == "majority"
+            ),
+        }
+        return [assumption for assumption, holds in rests_on.items() if holds]
+
     def mafia_counts(self) -> range:
         """The numbers of mafia that leave a seat for each role, a town and a game to play.
 

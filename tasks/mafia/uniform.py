@@ -168,10 +168,13 @@ class Solution:
     def rounds(self) -> Rounds[Result]:
         [chance] = yield Round([UniformChance(self.game)])
         if isinstance(chance, str):
-            chance = Fraction(chance)
+            found = Chance.exact(Fraction(chance), value_of=self.value_of, against="any")
         elif chance < SMALLEST_EXACT:
-            return Result(Chance.bounded(0, SMALLEST_EXACT, value_of=self.value_of, against="any"))
-        return Result(Chance.exact(chance, value_of=self.value_of, against="any"))
+            found = Chance.bounded(0, SMALLEST_EXACT, value_of=self.value_of, against="any")
+        else:
+            found = Chance.exact(chance, value_of=self.value_of, against="any")
+        assumptions = self.game.assumptions
+        return Result(found, {"assumes": "; ".join(assumptions)} if assumptions else {})
 
 
 @dataclass(frozen=True)

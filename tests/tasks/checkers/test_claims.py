@@ -136,7 +136,8 @@ def test_a_proof_does_not_pass_for_another_table(change, message):
 def test_five_players_need_the_secrets_and_a_sound_design():
     contents = certificate(5)
     design = contents["design"]
-    assert_rejected({**contents, "protocol": "claims"}, "is missing")
+    without = {key: contents[key] for key in contents.keys() - {"design", "secrets"}}
+    assert_rejected({**without, "protocol": "claims"}, "board .* is missing")
     assert_rejected({**contents, "protocol": "trust"}, "not claims or one_claim")
     assert_rejected({**contents, "secrets": 2}, "too few")
     assert_rejected({**contents, "design": design | {"AB": "AAAA"}}, "never clash")

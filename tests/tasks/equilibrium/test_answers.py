@@ -70,9 +70,7 @@ def test_the_summary_names_the_seats_as_the_reports_do():
 
 
 def test_the_summary_tells_of_a_sure_win():
-    assert (
-        "win for certain" in mafia.solve(Village(players=4, mafia=1, cops=1, vigilantes=2)).details
-    )
+    assert "win for certain" in mafia.solve(Village(players=5, mafia=1, cops=1, doctors=1)).details
 
 
 def test_the_rule_against_stalling_is_named_where_it_binds():

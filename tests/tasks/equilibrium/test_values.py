@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+import highspy
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -114,6 +115,7 @@ ROLES = {
 def solved(**keys):
     try:
         village = Village(**keys)
+        assume(not (village.nightless and village.lynch == "optional"))
         task = mediated_mafia.equilibrium(village)
     except Refused:
         assume(False)
@@ -164,9 +166,23 @@ def test_late_claims_by_hand():
 
 
 def test_a_vigilante_by_hand():
-    # The town lynches someone who claims nothing. If that was not the mafioso, the vigilante shoots
-    # the only other player, even as he dies himself.
-    assert proved(mafia.solve(Village(players=3, mafia=1, vigilantes=1))) == 1
+    # The first lynch is a toss between two. After a miss the last two shoot each other, and a town
+    # with nobody left has not won.
+    assert proved(mafia.solve(Village(players=3, mafia=1, vigilantes=1))) == Fraction(1, 2)
+
+
+@pytest.mark.parametrize(("players", "value"), [(6, "49/72"), slow(7, "109/150")])
+def test_a_town_that_is_wiped_out_with_the_mafia_has_not_won(players, value):
+    village = Village(players=players, mafia=2, cops=1, vigilantes=1)
+    assert proved(mafia.solve(village)) == Fraction(value)
+
+
+def test_a_linear_program_of_the_users_own_changes_nothing():
+    highspy.Highs.resetGlobalScheduler(True)
+    own = highspy.Highs()
+    own.setOptionValue("threads", 2)
+    own.minimize(own.addVariable(lb=1))
+    assert proved(avalon.solve(Table(players=5, roles=MORDRED))) == Fraction(731, 1782)
 
 
 def test_a_roleblocker_by_hand():

@@ -24,8 +24,8 @@ def settling(game):
 PINS = [
     (ListComponents(AVALON), "equilibrium_components", 1, "6106f52005b96da7c8b0835f5d78f9d9"),
     (ListComponents(LATE), "equilibrium_components", 1, "07f903b1e60e565a98ac5e5b87917474"),
-    (settling(AVALON), "equilibrium_settle", 1, "74b87408b413368d961f9ddb9f77ff29"),
-    (settling(MAFIA), "equilibrium_settle", 1, "fa6678c294e5e1a1126ba7967ad82487"),
+    (settling(AVALON), "equilibrium_settle", 2, "74b87408b413368d961f9ddb9f77ff29"),
+    (settling(MAFIA), "equilibrium_settle", 2, "fa6678c294e5e1a1126ba7967ad82487"),
 ]
 
 

@@ -55,7 +55,7 @@ def test_a_certificate_for_easier_quests_says_so():
         (["table", "roles"], ["merlin", "mordred"], "only role"),
         (["table", "fails"], [1, 2, 1, 2, 2], "fail at one card"),
         (["table", "quests"], [2, 3, 2, 3, 4], "not of sizes"),
-        (["table", "rejections"], 2, "malformed"),
+        (["table", "rejections"], 2, "rules are refused"),
         (["ceiling", "value"], "1/3", "not 1/3"),
         (["ceiling", "coefficients", 0], "184/100", "too small"),
         (["ceiling", "coefficients", 1], "-1/100", "negative"),

@@ -1,0 +1,32 @@
+"""Reading a certificate strictly: a key or a type that a checker does not implement is a flaw."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import fields
+from typing import Any, TypeVar
+
+import msgspec
+
+from ..contract import Refused
+
+Setup = TypeVar("Setup")
+
+
+class Rejected(Exception):
+    """The certificate does not prove what it says. The message names the first flaw."""
+
+
+def require_keys(part: Mapping[str, Any], *keys: str, optional: Collection[str] = ()) -> None:
+    if unknown := part.keys() - {*keys, *optional}:
+        raise Rejected(f"it has the key {min(unknown)}, which this checker does not implement")
+    if missing := set(keys) - part.keys():
+        raise Rejected(f"it is malformed: the key {min(missing)} is missing")
+
+
+def read_setup(setup: type[Setup], keys: Mapping[str, Any]) -> Setup:
+    """A game's dataclass, from values of exactly the types that it declares."""
+    declared: Any = setup
+    require_keys(keys, "players", optional=[field.name for field in fields(declared)])
+    try:
+        return msgspec.convert(keys, setup)
+    except (msgspec.ValidationError, Refused) as error:
+        raise Rejected(f"its rules are refused: {error}") from error
