@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from ..contract import Chance, Result, Rounds, Task
-from ..equilibrium.solve import ITERATIONS, Equilibrium, Scene, refuse_if_large
+from ..solver.solve import ITERATIONS, Equilibrium, Scene, refuse_if_large
 from .guesses import GUESSES, guess_sizes_in_turn
 from .mediated_game import LOST, WON, MediatedAvalon, Stage
 from .rules import QUESTS_TO_WIN, Table, listed

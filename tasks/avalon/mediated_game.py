@@ -15,7 +15,7 @@ from itertools import combinations
 from math import comb, factorial, prod
 from typing import NamedTuple
 
-from ..equilibrium.game import (
+from ..solver.game import (
     SEATS,
     Deal,
     Event,

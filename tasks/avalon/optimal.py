@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 
 from ..contract import Refused, Result, Rounds, Task
-from ..equilibrium.solve import DEFAULT_BUDGET, Budget
+from ..solver.solve import DEFAULT_BUDGET, Budget
 from . import mediated, three_guesses, whispering
 from .claims.games import match_for
 from .guesses import flaw_in_reduction

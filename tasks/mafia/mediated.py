@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from ..equilibrium.solve import ITERATIONS, Equilibrium, Scene, refuse_if_large
+from ..solver.solve import ITERATIONS, Equilibrium, Scene, refuse_if_large
 from .mediated_game import MediatedMafia
 from .mediated_night import first_nights
 from .rules import OPTIONS, ROLE_OPTIONS, ROLES, Village

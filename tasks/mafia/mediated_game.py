@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from math import log10, prod
 
-from ..equilibrium.game import (
+from ..solver.game import (
     SEATS,
     Deal,
     Event,

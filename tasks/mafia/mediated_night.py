@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 
-from ..equilibrium.game import Deal, Marking, Profile, Report, State, mark, seats_with
-from ..equilibrium.solve import Scene
+from ..solver.game import Deal, Marking, Profile, Report, State, mark, seats_with
+from ..solver.solve import Scene
 from .mediated_game import DAY, MAFIA, TOWN, MediatedMafia
 from .rules import Village
 

@@ -1,8 +1,8 @@
 """Optimal play in Mafia, by the cheapest method that gives the game's value."""
 
 from ..contract import Refused, Task
-from ..equilibrium.solve import DEFAULT_BUDGET, Budget
 from ..sampling import Sample
+from ..solver.solve import DEFAULT_BUDGET, Budget
 from . import mediated, uniform
 from .balancing import fair_count
 from .rules import ROLES, Setup, Village

@@ -2,5 +2,5 @@
 
 A game states its rules as `game.Game`, and `solve.Equilibrium` is the task that finds its value:
 `openings` splits it into components, `beliefs` unrolls each into a sequence `form`, `component`
-settles that by `regret` matching and a linear `programme`, and `strategies` writes down the play.
+settles that by `regret` matching and a linear `program`, and `strategies` writes down the play.
 """

@@ -12,11 +12,11 @@ from fractions import Fraction
 from math import gcd
 from typing import TypeAlias
 
-from .form import Decisions, SequenceForm, Sparse
 from .game import MOST_ACTIONS, Game, Profile
 from .histories import Histories
 from .openings import dealer_of
 from .rulebook import Belief, relabelled, rulebook_of
+from .sequence_form import Decisions, SequenceForm, Sparse
 from .symmetry import canonical
 
 Gains: TypeAlias = defaultdict[int, int]

@@ -6,8 +6,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .form import Decisions, Sparse
 from .game import Marking, Profile
+from .sequence_form import Decisions, Sparse
 
 Script: TypeAlias = tuple[tuple[str, int], ...]
 """The key of each event, and the size of its class if evil chose it, or else 0."""

@@ -71,8 +71,8 @@ class SettleComponents:
         return Cost(size.actions * 2e-6 + profiles * 1e-3, size.actions * 500)
 
     def run(self) -> Json:
+        from .certificate import Playbook, evil_tree, in_words
         from .component import settle
-        from .strategies import Playbook, evil_tree, in_words
 
         low, playbook = None if self.bar is None else Fraction(self.bar), Playbook()
         held: Json = None

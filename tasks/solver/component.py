@@ -9,19 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from .beliefs import Beliefs, TooLarge
-from .form import Floats, SequenceForm, Weights
+from .cfr import SelfPlay, rounded
 from .game import Game, Profile
-from .regret import SelfPlay, rounded
+from .sequence_form import Floats, SequenceForm, Weights
 
 FIRST_LOOK = 8
 """Self-play is looked at after this many iterations, and then after each doubling."""
 CLOSE_ENOUGH, LONG_ENOUGH = 4e-3, 1024
-"""The gap, or else the iterations, at which self-play hands over to the linear programme."""
+"""The gap, or else the iterations, at which self-play hands over to the linear program."""
 PIVOTS_PER_ITERATION = 100
 SEED_TOTAL, COARSE_TOTALS, FINE_TOTAL = 2, (1, 2, 6, 24, 120, 5040), 1 << 20
-"""What weights are rounded to sum to: to seed the programme, to clear a bar, and for bounds."""
+"""What weights are rounded to sum to: to seed the program, to clear a bar, and for bounds."""
 FEW_ACTIONS = 100
-"""If a rounded strategy plays more, the programme finds a sparser one."""
+"""If a rounded strategy plays more, the program finds a sparser one."""
 ROUNDING_ERROR = 1e-9
 
 
@@ -80,18 +80,18 @@ def _solve(beliefs: Beliefs, bar: Fraction | None, iterations: int, *, give_up: 
 
 def _finish(beliefs: Beliefs, play: SelfPlay, bar: Fraction | None, pivots: int) -> Settled | None:
     """Settle a component by linear programming, if there are pivots enough."""
-    from .programme import Programme  # SciPy and HiGHS are slow to import.
+    from .linear_program import LinearProgram  # SciPy and HiGHS are slow to import.
 
     form = play.form
     seeds = rounded(form.mediator, play.mediator.average(), SEED_TOTAL).astype(float)
-    programme = Programme(form, seeds, play.evil.average(), pivots)
-    if bar is not None and programme.improve(float(bar) - ROUNDING_ERROR) is not None:
-        mediator = programme.mediator()
+    program = LinearProgram(form, seeds, play.evil.average(), pivots)
+    if bar is not None and program.improve(float(bar) - ROUNDING_ERROR) is not None:
+        mediator = program.mediator()
         if (low := form.exact_floor(mediator)) >= bar:
             return Settled(beliefs, form, mediator, low)
-    if programme.improve(math.inf) is None:
+    if program.improve(math.inf) is None:
         return None
-    return _proved(beliefs, form, programme.mediator(), programme.evil())
+    return _proved(beliefs, form, program.mediator(), program.evil())
 
 
 def _proved(beliefs: Beliefs, form: SequenceForm, mediator: Weights, evil: Weights) -> Settled:

@@ -9,10 +9,10 @@ from perfectplay.tasks.avalon import Table, optimal, whispering
 from perfectplay.tasks.avalon.options import Prove, Simulate
 from perfectplay.tasks.checkers import verify
 from perfectplay.tasks.contract import Refused
-from perfectplay.tasks.equilibrium import beliefs
-from perfectplay.tasks.equilibrium.solve import Budget
 from perfectplay.tasks.mafia import Setup, Village
 from perfectplay.tasks.mafia import optimal as optimal_mafia
+from perfectplay.tasks.solver import beliefs
+from perfectplay.tasks.solver.solve import Budget
 
 MORDRED = Table(players=5, roles=("merlin", "mordred"))
 

@@ -3,10 +3,10 @@ import pytest
 from perfectplay.tasks.avalon import Table, mediated
 from perfectplay.tasks.avalon.mediated_game import MediatedAvalon
 from perfectplay.tasks.contract import digest
-from perfectplay.tasks.equilibrium.solve import ListComponents, SettleComponents
 from perfectplay.tasks.mafia import Village
 from perfectplay.tasks.mafia.mediated_game import MediatedMafia
 from perfectplay.tasks.mafia.mediated_night import AfterFirstNight
+from perfectplay.tasks.solver.solve import ListComponents, SettleComponents
 
 TABLE = Table(players=5, roles=("merlin", "mordred"))
 AVALON = MediatedAvalon(mediated.cards(TABLE), mediated.stages(TABLE))

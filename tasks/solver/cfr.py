@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..jit import kernel
-from .form import (
+from .sequence_form import (
     Decisions,
     Floats,
     SequenceForm,

@@ -1,6 +1,6 @@
 """Exact equilibria by linear programming, on those of the mediator's actions that matter.
 
-The programme has a column for each action's flow and for the value of each of evil's decisions.
+The program has a column for each action's flow and for the value of each of evil's decisions.
 Its rows conserve the mediator's flow, and hold each decision's value to that of each of evil's
 actions; their duals are evil's strategy. It starts from the actions that self-play likes, and gains
 those of the mediator's best response until there is no better one. Where these actions never lead,
@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .form import Decisions, Floats, SequenceForm, Sparse, Weights
+from .cfr import rounded
 from .rational import solve_exactly
-from .regret import rounded
+from .sequence_form import Decisions, Floats, SequenceForm, Sparse, Weights
 
 Status: Any = highspy.HighsBasisStatus
 STATUSES = np.array([Status.kLower, Status.kBasic, Status.kUpper])
@@ -28,7 +28,7 @@ OBJECTIVE = 1000.0
 """Lifts evil's smallest chances well above the tolerance."""
 
 
-class Programme:
+class LinearProgram:
     def __init__(self, form: SequenceForm, seeds: Floats, evil: Floats, pivots: int) -> None:
         """`seeds` and `evil` are approximate strategies of the two sides."""
         self.form, self.pivots = form, pivots

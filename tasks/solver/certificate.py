@@ -11,9 +11,9 @@ from math import gcd
 from ..contract import Json
 from .beliefs import SURE_WIN, Beliefs
 from .component import Settled
-from .form import Weights
 from .game import SEATS
 from .rulebook import Belief, relabelled
+from .sequence_form import Weights
 
 
 class Playbook:

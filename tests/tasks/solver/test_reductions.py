@@ -15,12 +15,12 @@ from scipy.sparse import coo_array
 from perfectplay.tasks import compute
 from perfectplay.tasks.avalon import Table, mediated
 from perfectplay.tasks.avalon.mediated_game import LOST, WON, MediatedAvalon, Stage
-from perfectplay.tasks.equilibrium.game import State, mark
-from perfectplay.tasks.equilibrium.solve import Equilibrium, Scene
-from perfectplay.tasks.equilibrium.symmetry import canonical, reorder
 from perfectplay.tasks.mafia import Village
 from perfectplay.tasks.mafia.mediated_game import MediatedMafia
 from perfectplay.tasks.mafia.mediated_night import AfterFirstNight
+from perfectplay.tasks.solver.game import State, mark
+from perfectplay.tasks.solver.solve import Equilibrium, Scene
+from perfectplay.tasks.solver.symmetry import canonical, reorder
 
 
 def value(game):

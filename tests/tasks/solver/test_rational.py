@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from perfectplay.tasks.equilibrium.rational import solve_exactly
+from perfectplay.tasks.solver.rational import solve_exactly
 
 
 @given(st.integers(1, 40), st.integers(0, 2**32))
