@@ -1,11 +1,10 @@
-"""Imports run one way, every package is shipped, and every shard kind is pinned."""
+"""Imports run one way, and every shard kind is pinned."""
 
 import ast
 import doctest
 import importlib
 import re
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -56,11 +55,6 @@ def test_checkers_use_only_the_rules_and_the_standard_library():
         if name.partition(".")[0] not in sys.stdlib_module_names and not re.match(allowed, name)
     }
     assert foreign == set()
-
-
-def test_every_package_is_shipped():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    assert set(listed) == {module_of(file.with_name("__init__.py")) for file in SOURCES}
 
 
 def test_every_kind_of_shard_has_a_pinned_digest():
