@@ -2,6 +2,6 @@
 name: cabal_script
 _tasks_:
   mafia:
-    solve: perfectplay.tasks.mafia.cabal.script.solve
-    simulate: perfectplay.tasks.mafia.cabal.script.simulate
-    balance: perfectplay.tasks.mafia.cabal.script.balance
+    solve: perfectplay.tasks.mafia.strategies.cabal_script.solve
+    simulate: perfectplay.tasks.mafia.strategies.cabal_script.simulate
+    balance: perfectplay.tasks.mafia.strategies.cabal_script.balance

@@ -2,7 +2,7 @@
 name: claims
 _tasks_:
   avalon:
-    solve: perfectplay.tasks.avalon.claims.strategy.solve
-    prove: perfectplay.tasks.avalon.claims.strategy.prove
-    simulate: perfectplay.tasks.avalon.claims.strategy.simulate
-    play: perfectplay.tasks.avalon.claims.strategy.play
+    solve: perfectplay.tasks.avalon.strategies.whispering.claims.solve
+    prove: perfectplay.tasks.avalon.strategies.whispering.claims.prove
+    simulate: perfectplay.tasks.avalon.strategies.whispering.claims.simulate
+    play: perfectplay.tasks.avalon.strategies.whispering.claims.play

@@ -5,7 +5,7 @@ _tasks_:
     solve: perfectplay.tasks.mafia.optimal.solve
     simulate: perfectplay.tasks.mafia.optimal.simulate
     balance: perfectplay.tasks.mafia.optimal.balance
-    play: perfectplay.tasks.mafia.play.optimal
+    play: perfectplay.tasks.mafia.strategies.play.optimal
   resistance: &quests
     solve: perfectplay.tasks.avalon.optimal.solve
     prove: perfectplay.tasks.avalon.optimal.prove

@@ -2,7 +2,7 @@
 name: random
 _tasks_:
   mafia:
-    solve: perfectplay.tasks.mafia.random_lynch.solve
-    simulate: perfectplay.tasks.mafia.random_lynch.simulate
-    balance: perfectplay.tasks.mafia.random_lynch.balance
-    play: perfectplay.tasks.mafia.play.random
+    solve: perfectplay.tasks.mafia.strategies.random.solve
+    simulate: perfectplay.tasks.mafia.strategies.random.simulate
+    balance: perfectplay.tasks.mafia.strategies.random.balance
+    play: perfectplay.tasks.mafia.strategies.play.random

@@ -36,8 +36,8 @@ def solve_board(table: Table, board: str) -> tuple[str, list[Any]]:
 
     Views list the claims in alphabetical order. An open board has an empty strategy.
     """
-    from .claims import boards, proof, solver
     from .guesses import guess_sizes_in_turn
+    from .strategies.whispering import boards, proof, solver
 
     proof.check_table(table, "claims")
     closed = boards.closed_part(boards.read_board(table, board))

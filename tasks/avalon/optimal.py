@@ -5,11 +5,12 @@ from dataclasses import dataclass, fields, replace
 
 from ..contract import Refused, Result, Rounds, Task
 from ..solver.solve import DEFAULT_BUDGET, Budget
-from . import mediated, three_guesses, whispering
-from .claims.games import match_for
+from . import mediated
 from .guesses import flaw_in_reduction
 from .options import Play, Prove, Simulate
 from .rules import Table, listed
+from .strategies import three_guesses, whispering
+from .strategies.whispering.games import match_for
 
 
 def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:

@@ -24,10 +24,10 @@ Strategy: TypeAlias = Cabal | PublicCabal | Literal["optimal", "random", "cabal_
 
 _CONSTRUCTORS: dict[type | str, tuple[str, str]] = {
     "optimal": (".optimal", "{}"),
-    "random": (".random_lynch", "{}"),
-    "cabal_script": (".cabal.script", "{}"),
-    Cabal: (".cabal", "{}"),
-    PublicCabal: (".cabal", "{}_public"),
+    "random": (".strategies.random", "{}"),
+    "cabal_script": (".strategies.cabal_script", "{}"),
+    Cabal: (".strategies.one_cop", "{}"),
+    PublicCabal: (".strategies.one_cop", "{}_public"),
 }
 
 

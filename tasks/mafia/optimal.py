@@ -3,15 +3,16 @@
 from ..contract import Refused, Task
 from ..sampling import Sample
 from ..solver.solve import DEFAULT_BUDGET, Budget
-from . import mediated, uniform
-from .balancing import fair_count
+from . import mediated
 from .rules import ROLES, Setup, Village
+from .strategies import no_roles
+from .strategies.balancing import fair_count
 
 
 def solve(game: Village, task: Budget = DEFAULT_BUDGET) -> Task:
     if game.has_roles:
         return mediated.equilibrium(game, task.iterations)
-    return uniform.Solution(game, "game")
+    return no_roles.Solution(game, "game")
 
 
 def simulate(game: Village, task: Sample, seed: int) -> Task:
@@ -21,7 +22,7 @@ def simulate(game: Village, task: Sample, seed: int) -> Task:
             f"{roles}: optimal play with roles is solved, and not sampled; use task=solve, "
             "task=balance without task.games, or another strategy such as strategy=cabal"
         )
-    return uniform.simulation(game, task, seed, "game")
+    return no_roles.simulation(game, task, seed, "game")
 
 
 def balance(game: Setup, task: Sample, seed: int) -> Task:

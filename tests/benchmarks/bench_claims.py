@@ -13,24 +13,24 @@ from harness import PERFECTPLAY, Measurement, command, seconds
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.avalon import Table
-from perfectplay.tasks.avalon.claims import strategy
-from perfectplay.tasks.avalon.claims.boards import closed_part
-from perfectplay.tasks.avalon.claims.games import Match
 from perfectplay.tasks.avalon.options import Prove
+from perfectplay.tasks.avalon.strategies.whispering import claims
+from perfectplay.tasks.avalon.strategies.whispering.boards import closed_part
+from perfectplay.tasks.avalon.strategies.whispering.games import Match
 
 TEN = Table(players=10)
 ELEVEN = ("game.players=11", "game.evil=5", "game.quests=[3,4,4,5,5]")
 
 
 def prove(table):
-    return compute(strategy.prove(table, Prove()))
+    return compute(claims.prove(table, Prove()))
 
 
 def genbg(table, flag):
     """For each number of claims, the boards on which no player is in more than evil + 1 claims."""
     degrees = f"-d0:{table.good}", f"-D{table.evil + 1}:{table.good}"
-    for claims in range(1, (table.evil + 1) * table.players // table.good + 1):
-        words = "nauty-genbg", flag, "-z", *degrees, str(table.players), str(claims)
+    for count in range(1, (table.evil + 1) * table.players // table.good + 1):
+        words = "nauty-genbg", flag, "-z", *degrees, str(table.players), str(count)
         yield subprocess.run(words, capture_output=True, text=True, check=True).stdout
 
 

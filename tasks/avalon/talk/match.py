@@ -8,7 +8,7 @@ from ..guesses import send_guesses
 from ..matches import Refereed
 from ..referee import Agenda, Note, Said, Say, View
 from ..rules import Seats, Table, letters, members
-from ..three_guesses import Patient
+from ..strategies.three_guesses import Patient
 from .notation import read_shared
 from .tree import Question, Tree
 

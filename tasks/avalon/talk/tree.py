@@ -10,7 +10,7 @@ from ...checkers.talk import MOST_GOOD_SETS
 from ...contract import Impossible, Refused
 from ..guesses import flaw_in_reduction, guess_sizes
 from ..rules import Seats, Table, listed, teams
-from ..three_guesses import best_guesses
+from ..strategies.three_guesses import best_guesses
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from ..roles import Action, Role, Side
+from .cast import Action, Role, Side
 
 Seat: TypeAlias = int
 Seats: TypeAlias = tuple[Seat, ...]

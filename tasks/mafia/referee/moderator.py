@@ -5,8 +5,8 @@ from collections.abc import Container, Mapping
 from random import Random
 from typing import TypeVar
 
-from ..roles import Action, Side, cast
 from . import events
+from .cast import Action, Side, cast
 from .events import Card, Event, Seat, Seats
 from .opponents import Mafioso
 from .players import Player, Post

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from ..roles import Action, Side
+from .cast import Action, Side
 from .events import Card, Checked, Dealt, Event, Findings, Note, Order, Seat, Seats
 from .record import Record, Stage
 

@@ -3,9 +3,9 @@
 from itertools import chain, cycle
 from random import Random
 
-from ..roles import Action, Side
 from ..rules import Village
-from ..uniform import skips_lynch
+from ..strategies.no_roles import skips_lynch
+from .cast import Action, Side
 from .events import Remark, Seat
 from .moderator import Referee
 from .opponents import Mafioso

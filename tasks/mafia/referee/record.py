@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ..roles import Action, Side, cast
 from ..rules import Village
+from .cast import Action, Side, cast
 from .events import Card, Claim, Dawn, Death, Event, Findings, Seat, Seats, Vote
 
 RevealRule = Callable[[int, int, int, int, int], bool]

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.avalon import solve_board
-from perfectplay.tasks.avalon.claims import boards, solver, strategy, worlds
 from perfectplay.tasks.avalon.guesses import guess_sizes_in_turn
 from perfectplay.tasks.avalon.options import Prove
 from perfectplay.tasks.avalon.rules import Table, from_letters, members, teams
+from perfectplay.tasks.avalon.strategies.whispering import boards, claims, solver, worlds
 from perfectplay.tasks.contract import Refused
 
 
@@ -70,7 +70,7 @@ def can_win(board, players, sizes):
 
 @cache
 def solved(table, **task):
-    rows = compute(strategy.prove(table, Prove(**task))).tables["boards"]
+    rows = compute(claims.prove(table, Prove(**task))).tables["boards"]
     listed = [tuple(map(from_letters, claims.split())) for claims in rows["claims"]]
     return dict(zip(listed, rows["verdict"], strict=True))
 
@@ -129,7 +129,7 @@ def test_a_verdict_does_not_depend_on_labels_or_order(seating, dice):
 
 
 def test_a_small_table_has_the_same_proof_compiled_as_interpreted(monkeypatch):
-    proof = strategy.prove(Table(players=7), Prove())
+    proof = claims.prove(Table(players=7), Prove())
     interpreted = compute(proof).files["certificate"]
     monkeypatch.setattr(solver, "MOST_INTERPRETED_PLAYERS", 0)
     assert compute(proof).files["certificate"] == interpreted

@@ -7,12 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
-from perfectplay.tasks.avalon import one_claim, whispers
-from perfectplay.tasks.avalon.claims import designs
-from perfectplay.tasks.avalon.claims.games import Match
-from perfectplay.tasks.avalon.one_claim import OneClaim
 from perfectplay.tasks.avalon.referee import Whisper
 from perfectplay.tasks.avalon.rules import Table, members, teams
+from perfectplay.tasks.avalon.strategies.whispering import designs, one_claim, whispers
+from perfectplay.tasks.avalon.strategies.whispering.games import Match
+from perfectplay.tasks.avalon.strategies.whispering.one_claim import OneClaim
 from perfectplay.tasks.checkers import verify
 from perfectplay.tasks.contract import Refused
 

@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
-from perfectplay.tasks.avalon import solve, whispering
-from perfectplay.tasks.avalon.claims import proof, strategy
+from perfectplay.tasks.avalon import solve
 from perfectplay.tasks.avalon.options import Prove
 from perfectplay.tasks.avalon.rules import Table
+from perfectplay.tasks.avalon.strategies import whispering
+from perfectplay.tasks.avalon.strategies.whispering import claims, proof
 from perfectplay.tasks.checkers import verify
 from perfectplay.tasks.contract import Refused
 
@@ -16,7 +17,7 @@ ELEVEN = Table(players=11, evil=5, quests=(3, 4, 4, 5, 5))
 
 
 def prove(table, **task):
-    return compute(strategy.prove(table, Prove(**task)))
+    return compute(claims.prove(table, Prove(**task)))
 
 
 @pytest.mark.parametrize(
@@ -120,7 +121,7 @@ def test_the_result_does_not_depend_on_how_boards_are_cut_into_shards(monkeypatc
 
 
 def test_each_finished_number_of_claims_is_reported():
-    rounds, reports = strategy.prove(Table(players=6), Prove()).rounds(), []
+    rounds, reports = claims.prove(Table(players=6), Prove()).rounds(), []
     with pytest.raises(StopIteration):
         latest = next(rounds)
         while True:
@@ -142,4 +143,4 @@ def test_each_finished_number_of_claims_is_reported():
 )
 def test_tables_outside_the_model_are_refused(fields, message):
     with pytest.raises(Refused, match=message):
-        strategy.prove(Table(**fields), Prove())
+        claims.prove(Table(**fields), Prove())

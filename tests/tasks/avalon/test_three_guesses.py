@@ -8,11 +8,12 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
-from perfectplay.tasks.avalon import referee, solve, three_guesses
+from perfectplay.tasks.avalon import referee, solve
 from perfectplay.tasks.avalon.guesses import flaw_in_reduction, hardest_quests, send_guesses
 from perfectplay.tasks.avalon.options import Play, Simulate
 from perfectplay.tasks.avalon.rules import Table, from_letters, teams
-from perfectplay.tasks.avalon.three_guesses import best_guesses, passing_chance
+from perfectplay.tasks.avalon.strategies import three_guesses
+from perfectplay.tasks.avalon.strategies.three_guesses import best_guesses, passing_chance
 from perfectplay.tasks.contract import Refused
 
 VALUES = {

@@ -2,11 +2,11 @@
 
 import pytest
 
-from perfectplay.tasks.avalon import one_claim, three_guesses
-from perfectplay.tasks.avalon.claims import games
-from perfectplay.tasks.avalon.claims.proof import Boards, Grow, Win
 from perfectplay.tasks.avalon.matches import Walkthrough
 from perfectplay.tasks.avalon.rules import Table
+from perfectplay.tasks.avalon.strategies import three_guesses
+from perfectplay.tasks.avalon.strategies.whispering import games, one_claim
+from perfectplay.tasks.avalon.strategies.whispering.proof import Boards, Grow, Win
 from perfectplay.tasks.contract import digest
 from perfectplay.tasks.sampling import Block
 

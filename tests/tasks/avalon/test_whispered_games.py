@@ -8,14 +8,15 @@ import pytest
 from scipy.stats import chi2_contingency
 
 from perfectplay.tasks import compute
-from perfectplay.tasks.avalon import play, whispering, whispers
-from perfectplay.tasks.avalon.claims import players as good_side
-from perfectplay.tasks.avalon.claims import strategy
-from perfectplay.tasks.avalon.claims.boards import read_board, words
-from perfectplay.tasks.avalon.claims.games import OPPONENTS, Match, match_for
+from perfectplay.tasks.avalon import play
 from perfectplay.tasks.avalon.options import Play, Prove, Simulate
 from perfectplay.tasks.avalon.referee import Note, Said
 from perfectplay.tasks.avalon.rules import Table, from_letters, letters, members, seats
+from perfectplay.tasks.avalon.strategies import whispering
+from perfectplay.tasks.avalon.strategies.whispering import claims, whispers
+from perfectplay.tasks.avalon.strategies.whispering import players as good_side
+from perfectplay.tasks.avalon.strategies.whispering.boards import read_board, words
+from perfectplay.tasks.avalon.strategies.whispering.games import OPPONENTS, Match, match_for
 from perfectplay.tasks.contract import Refused
 
 TABLES = [Table(players=players) for players in range(5, 11)]
@@ -25,7 +26,7 @@ DISTINCT = 10**9
 
 
 def boards_of(table, *verdicts):
-    rows = compute(strategy.prove(table, Prove())).tables["boards"]
+    rows = compute(claims.prove(table, Prove())).tables["boards"]
     listed = zip(rows["claims"], rows["verdict"], strict=True)
     chosen = (claims.split() for claims, verdict in listed if verdict in verdicts)
     return [tuple(map(from_letters, sorted(claims))) for claims in chosen]
@@ -201,4 +202,4 @@ def test_claims_that_cannot_be_true_are_deleted():
 )
 def test_an_opponent_that_cannot_be_played_is_refused(table, task, message):
     with pytest.raises(Refused, match=message):
-        strategy.play(table, task, seed=0)
+        claims.play(table, task, seed=0)

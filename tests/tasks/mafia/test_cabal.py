@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from perfectplay.tasks.contract import Refused
 from perfectplay.tasks.mafia import Cabal, PublicCabal, Setup, Village, balance, simulate, solve
-from perfectplay.tasks.mafia.cabal import course, fixed, reveal_rule, stopping
-from perfectplay.tasks.mafia.cabal.exact import ExactGame
-from perfectplay.tasks.mafia.cabal.plan import Plan, as_csv, from_csv
-from perfectplay.tasks.mafia.cabal.shards import CabalGames, SmallGame, solver
 from perfectplay.tasks.mafia.parameters import sqrt_rounds
+from perfectplay.tasks.mafia.strategies.one_cop import course, fixed, reveal_rule, stopping
+from perfectplay.tasks.mafia.strategies.one_cop.exact import ExactGame
+from perfectplay.tasks.mafia.strategies.one_cop.plan import Plan, as_csv, from_csv
+from perfectplay.tasks.mafia.strategies.one_cop.shards import CabalGames, SmallGame, solver
 
 BOTH = {"lynch_found": True, "play_on": True}
 

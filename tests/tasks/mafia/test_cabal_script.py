@@ -4,8 +4,8 @@ import pytest
 
 from perfectplay.tasks.contract import Refused
 from perfectplay.tasks.mafia import Village, simulate, solve
-from perfectplay.tasks.mafia.cabal.script import town_win_chance
 from perfectplay.tasks.mafia.parameters import sqrt_rounds
+from perfectplay.tasks.mafia.strategies.cabal_script import town_win_chance
 
 
 def solved(players, mafia):

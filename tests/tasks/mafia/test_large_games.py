@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from perfectplay.tasks.mafia import Cabal, PublicCabal, Setup, Village, balance, simulate, solve
-from perfectplay.tasks.mafia.large_games import chance_with_cop, fair_scale, fair_share
+from perfectplay.tasks.mafia.strategies.large_games import chance_with_cop, fair_scale, fair_share
 
 
 @pytest.mark.parametrize(("players", "parity"), [(10**9, "even"), (10**9 - 1, "odd")])

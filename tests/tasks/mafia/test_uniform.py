@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.contract import Refused
-from perfectplay.tasks.mafia import optimal, random_lynch
+from perfectplay.tasks.mafia import optimal
 from perfectplay.tasks.mafia.parameters import Solve
 from perfectplay.tasks.mafia.rules import Setup, Village
-from perfectplay.tasks.mafia.sampled import lanes
-from perfectplay.tasks.mafia.uniform import (
+from perfectplay.tasks.mafia.strategies import random
+from perfectplay.tasks.mafia.strategies.no_roles import (
     UniformGames,
+    lanes,
     skips_lynch,
     town_win_chance,
     town_win_chances,
@@ -142,9 +143,9 @@ def test_a_game_does_not_depend_on_its_block(nightless, first, some, more):
 
 
 def test_only_optimal_claims_the_value_of_the_game():
-    random = compute(random_lynch.solve(Village(), Solve())).chance
-    assert (solved().value_of, random.value_of) == ("game", "strategy")
-    assert random.fraction == solved().fraction
+    by_lot = compute(random.solve(Village(), Solve())).chance
+    assert (solved().value_of, by_lot.value_of) == ("game", "strategy")
+    assert by_lot.fraction == solved().fraction
 
 
 def test_sizes_past_the_limits_are_refused():

@@ -2,10 +2,15 @@ import pytest
 
 from perfectplay.tasks.contract import digest
 from perfectplay.tasks.mafia import Village
-from perfectplay.tasks.mafia.cabal.plan import Plan
-from perfectplay.tasks.mafia.cabal.script import ScriptChance, ScriptGames
-from perfectplay.tasks.mafia.cabal.shards import Band, CabalGames, FixedReveal, SmallGame
-from perfectplay.tasks.mafia.uniform import UniformChance, UniformGames
+from perfectplay.tasks.mafia.strategies.cabal_script import ScriptChance, ScriptGames
+from perfectplay.tasks.mafia.strategies.no_roles import UniformChance, UniformGames
+from perfectplay.tasks.mafia.strategies.one_cop.plan import Plan
+from perfectplay.tasks.mafia.strategies.one_cop.shards import (
+    Band,
+    CabalGames,
+    FixedReveal,
+    SmallGame,
+)
 from perfectplay.tasks.sampling import Block
 
 SMALL, LARGE = Village(players=12, cops=1), Village(players=60, mafia=4, cops=1)

@@ -5,8 +5,9 @@ from fractions import Fraction
 import pytest
 
 from perfectplay.tasks import avalon, compute, mafia
-from perfectplay.tasks.avalon import Table, optimal, whispering
+from perfectplay.tasks.avalon import Table, optimal
 from perfectplay.tasks.avalon.options import Prove, Simulate
+from perfectplay.tasks.avalon.strategies import whispering
 from perfectplay.tasks.checkers import verify
 from perfectplay.tasks.contract import Refused
 from perfectplay.tasks.mafia import Setup, Village

@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 
 from perfectplay.tasks.mafia.referee import OPPONENTS, Player, play
+from perfectplay.tasks.mafia.referee.cast import Side
 from perfectplay.tasks.mafia.referee.events import Card
-from perfectplay.tasks.mafia.referee.lineup import Lineup
-from perfectplay.tasks.mafia.roles import Side
+from perfectplay.tasks.mafia.strategies.lineup import Lineup
 
 
 class ScriptedDice:

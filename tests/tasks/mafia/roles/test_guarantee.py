@@ -6,11 +6,11 @@ from fractions import Fraction
 import pytest
 
 from perfectplay.tasks import compute
-from perfectplay.tasks.mafia import cabal, power_roles
 from perfectplay.tasks.mafia.parameters import Cabal, Solve
 from perfectplay.tasks.mafia.referee import Mafioso, events
 from perfectplay.tasks.mafia.rules import Village
-from perfectplay.tasks.mafia.uniform import town_win_chance
+from perfectplay.tasks.mafia.strategies import one_cop, power_roles
+from perfectplay.tasks.mafia.strategies.no_roles import town_win_chance
 
 
 def guarantee(village, strategy=None):
@@ -83,7 +83,10 @@ def test_the_guarantee_allows_for_a_mafioso_who_gives_himself_up():
 
 def test_a_lone_cop_has_nothing_to_fear_from_false_claims_here():
     village = Village(players=20, mafia=2, cops=1)
-    chance, expected = guarantee(village, Cabal()), compute(cabal.solve(village, Cabal(), Solve()))
+    chance, expected = (
+        guarantee(village, Cabal()),
+        compute(one_cop.solve(village, Cabal(), Solve())),
+    )
     assert (chance.basis, chance.against) == ("exact", "any")
     assert chance.fraction == expected.chance.fraction
 

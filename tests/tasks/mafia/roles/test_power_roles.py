@@ -10,15 +10,16 @@ from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.contract import Impossible, Refused
-from perfectplay.tasks.mafia import cabal, power_roles, random_lynch, roles
 from perfectplay.tasks.mafia.parameters import Cabal, Simulate, Solve
-from perfectplay.tasks.mafia.power_roles.match import Match
-from perfectplay.tasks.mafia.power_roles.shards import RoleGames
-from perfectplay.tasks.mafia.power_roles.trials import best_day
-from perfectplay.tasks.mafia.referee.lineup import Lineup
-from perfectplay.tasks.mafia.roles import Action, Role, Side
+from perfectplay.tasks.mafia.referee import cast
+from perfectplay.tasks.mafia.referee.cast import Action, Role, Side
 from perfectplay.tasks.mafia.rules import Setup, Village
-from perfectplay.tasks.mafia.uniform import town_win_chance
+from perfectplay.tasks.mafia.strategies import one_cop, power_roles, random
+from perfectplay.tasks.mafia.strategies.lineup import Lineup
+from perfectplay.tasks.mafia.strategies.no_roles import town_win_chance
+from perfectplay.tasks.mafia.strategies.power_roles.match import Match
+from perfectplay.tasks.mafia.strategies.power_roles.shards import RoleGames
+from perfectplay.tasks.mafia.strategies.power_roles.trials import best_day
 
 BOTH = {"lynch_found": True, "play_on": True}
 ONE_OF_EACH = {"doctors": 1, "vigilantes": 1, "roleblockers": 1, "serial_killers": 1}
@@ -85,7 +86,7 @@ def test_roles_that_change_nothing_give_the_game_without_roles(idle, house):
 def test_a_lone_cop_gives_what_the_one_cop_solver_gives(players, house, strategy, may_skip):
     lynch = "optional" if may_skip and strategy.play_on else "forced"
     village = Village(players=players, mafia=2, cops=1, lynch=lynch, **house)
-    expected = compute(cabal.solve(village, strategy, Solve())).chance.fraction
+    expected = compute(one_cop.solve(village, strategy, Solve())).chance.fraction
     assert solved(village, strategy) == expected
 
 
@@ -164,7 +165,7 @@ def test_the_kernel_agrees_with_the_referee_on_rich_mixes(village, strategy, gam
 
 def test_the_kernel_agrees_with_the_one_cop_solver_at_a_thousand_players(assert_near):
     village, strategy = Village(players=1000, mafia=62, cops=1), Cabal()
-    chance = compute(cabal.solve(village, strategy, Solve())).chance.win_chance
+    chance = compute(one_cop.solve(village, strategy, Solve())).chance.win_chance
     assert_near(simulated(village, strategy, 30_000).columns["wins"], 30_000, chance)
 
 
@@ -177,7 +178,7 @@ def test_best_is_the_best_of_the_fixed_days():
     village = Village(players=10, mafia=1, cops=2, doctors=1)
     chances = [solved(village, Cabal(reveal=day, **BOTH)) for day in range(11)]
     best = Cabal(reveal="best", **BOTH)
-    result = compute(cabal.solve(village, best, Solve()))
+    result = compute(one_cop.solve(village, best, Solve()))
     assert result.chance.fraction == max(chances)
     assert result.columns["hidden_rounds"] == chances.index(max(chances))
     assert simulated(village, best, 10).columns["hidden_rounds"] == chances.index(max(chances))
@@ -188,14 +189,14 @@ def test_trials_find_a_day_that_is_nearly_the_best():
     day = compute(SimpleNamespace(rounds=lambda: best_day(Match(village, True))))
 
     def chance(reveal):
-        return compute(cabal.solve(village, Cabal(reveal=reveal), Solve())).chance.win_chance
+        return compute(one_cop.solve(village, Cabal(reveal=reveal), Solve())).chance.win_chance
 
     assert chance("sqrt") + 0.01 < chance("best") < chance(day) + 0.002
 
 
 def test_balance_takes_further_roles():
     village = Village(players=15, doctors=1, vigilantes=1)
-    result = compute(random_lynch.balance(village, Simulate(), 0))
+    result = compute(random.balance(village, Simulate(), 0))
     fewer, more = (
         solved(village.with_mafia(result.columns[key])) for key in ("fewer_mafia", "more_mafia")
     )
@@ -209,7 +210,7 @@ def test_a_new_role_is_one_row_and_one_count(monkeypatch, refereed_chance, asser
         escorts: int = 0
 
     escort = Role("escort", Side.TOWN, Action.BLOCK, "escorts")
-    monkeypatch.setattr(roles, "ROLES", (*roles.ROLES, escort))
+    monkeypatch.setattr(cast, "ROLES", (*cast.ROLES, escort))
     village = Expansion(players=5, mafia=1, vigilantes=1, escorts=1)
     chance = solved(village)
     assert chance == refereed_chance(village) != solved(Expansion(**vars(village) | {"escorts": 0}))
@@ -255,7 +256,7 @@ def test_a_game_that_the_serial_killers_have_won_is_impossible():
 
 def test_a_balance_that_could_outgrow_the_solver_is_refused_before_any_work():
     setup = Setup(players=100, cops=2)
-    cabal.solve(setup.with_mafia(1), Cabal(), Solve())
+    one_cop.solve(setup.with_mafia(1), Cabal(), Solve())
     with pytest.raises(Refused, match=r"mafia make more.*task=balance with task\.games"):
-        cabal.balance(setup, Cabal(), Simulate(), seed=0)
-    cabal.balance(setup, Cabal(), Simulate(games=100), seed=0)
+        one_cop.balance(setup, Cabal(), Simulate(), seed=0)
+    one_cop.balance(setup, Cabal(), Simulate(games=100), seed=0)

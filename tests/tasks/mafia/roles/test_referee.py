@@ -10,14 +10,15 @@ from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.contract import Refused
-from perfectplay.tasks.mafia import optimal, play, referee
+from perfectplay.tasks.mafia import optimal, referee
 from perfectplay.tasks.mafia.parameters import Cabal, PublicCabal
 from perfectplay.tasks.mafia.referee import OPPONENTS, Mafioso, Plan, Player, events
-from perfectplay.tasks.mafia.referee.lineup import Lineup
+from perfectplay.tasks.mafia.referee.cast import Side
 from perfectplay.tasks.mafia.referee.moderator import IllegalMove
-from perfectplay.tasks.mafia.roles import Side
 from perfectplay.tasks.mafia.rules import Village
-from perfectplay.tasks.mafia.uniform import town_win_chance
+from perfectplay.tasks.mafia.strategies import play
+from perfectplay.tasks.mafia.strategies.lineup import Lineup
+from perfectplay.tasks.mafia.strategies.no_roles import town_win_chance
 
 HOUSE_RULES = {
     "start": ["day", "night"],

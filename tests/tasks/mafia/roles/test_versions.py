@@ -4,11 +4,11 @@ import pytest
 
 from perfectplay.tasks.contract import digest
 from perfectplay.tasks.mafia.parameters import Cabal
-from perfectplay.tasks.mafia.play import OneGame
-from perfectplay.tasks.mafia.power_roles.match import Match
-from perfectplay.tasks.mafia.power_roles.shards import ExactChance, RoleGames, Trial
-from perfectplay.tasks.mafia.referee.lineup import Lineup
 from perfectplay.tasks.mafia.rules import Village
+from perfectplay.tasks.mafia.strategies.lineup import Lineup
+from perfectplay.tasks.mafia.strategies.play import OneGame
+from perfectplay.tasks.mafia.strategies.power_roles.match import Match
+from perfectplay.tasks.mafia.strategies.power_roles.shards import ExactChance, RoleGames, Trial
 from perfectplay.tasks.sampling import Block
 
 SMALL = Village(players=7, mafia=1, cops=1, doctors=1, roleblockers=1)

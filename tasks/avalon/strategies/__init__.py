@@ -1,0 +1,1 @@
+"""How good can play with no private knowledge, or with whispers."""

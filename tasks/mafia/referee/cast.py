@@ -1,0 +1,83 @@
+"""The table of roles, which the referee, the exact solver and the kernel all read.
+
+A role is a side and a night action. A new one is a row here and a count in `rules.Setup`.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from ...contract import Impossible, Refused
+from ..rules import Village
+
+
+class Side(IntEnum):
+    TOWN = 0
+    MAFIA = 1
+    SERIAL_KILLERS = 2
+
+
+class Action(IntEnum):
+    """What a role does at night. The mafia attack first, and these follow in this order.
+
+    The mafia's roles aim at players who are not theirs. All others aim at any other player.
+    """
+
+    SLEEP = 0
+    BLOCK = 1
+    """The target does not use his own role tonight."""
+    CHECK = 2
+    """Learn whether the target is of the town."""
+    ATTACK = 3
+    """The target dies at dawn."""
+    SHIELD = 4
+    """The target survives every attack tonight."""
+
+
+@dataclass(frozen=True)
+class Role:
+    name: str
+    side: Side
+    action: Action = Action.SLEEP
+    key: str | None = None
+    """The field of `Setup` that counts this role. Roles without one fill up their side."""
+
+
+ROLES = (
+    Role("townsperson", Side.TOWN),
+    Role("mafioso", Side.MAFIA),
+    Role("cop", Side.TOWN, Action.CHECK, "cops"),
+    Role("doctor", Side.TOWN, Action.SHIELD, "doctors"),
+    Role("vigilante", Side.TOWN, Action.ATTACK, "vigilantes"),
+    Role("roleblocker", Side.MAFIA, Action.BLOCK, "roleblockers"),
+    Role("serial killer", Side.SERIAL_KILLERS, Action.ATTACK, "serial_killers"),
+)
+
+
+def cast(village: Village) -> dict[Role, int]:
+    """How many players have each role that is in play, in the order of their night actions.
+
+    >>> {role.name: count for role, count in cast(Village(doctors=2, roleblockers=1)).items()}
+    {'townsperson': 5, 'mafioso': 1, 'roleblocker': 1, 'doctor': 2}
+    """
+    counts = {role: getattr(village, role.key) if role.key else 0 for role in ROLES}
+    seats = {Side.TOWN: village.town, Side.MAFIA: village.mafia}
+    for filler in (role for role in ROLES if not role.key):
+        taken = sum(count for role, count in counts.items() if role.side == filler.side)
+        counts[filler] = seats[filler.side] - taken
+    in_order = sorted(ROLES, key=lambda role: role.action)
+    return {role: counts[role] for role in in_order if counts[role]}
+
+
+def check_serial_killers(village: Village) -> None:
+    """They win as the mafia do: at a dawn when they are half of the living, or more than half."""
+    killers = village.serial_killers
+    if killers and village.white_flag:
+        raise Refused(
+            f"game.white_flag=true with game.serial_killers={killers}: the flag would give town "
+            "the game while a killer lives; set game.white_flag=false or game.serial_killers=0"
+        )
+    if village.mafia_have_won(village.players, killers):
+        raise Impossible(
+            f"game.serial_killers={killers} with game.players={village.players}: town has lost at "
+            "the start; add players"
+        )

@@ -1,0 +1,71 @@
+"""The task `play`: one game through the referee, as a transcript."""
+
+from dataclasses import dataclass
+from random import Random
+
+from ...contract import Cost, Json, Refused, Result, Round, Rounds, Task, digest
+from ..parameters import Cabal, PublicCabal
+from ..referee import OPPONENTS, play
+from ..rules import ROLES, Village
+from . import power_roles
+from .lineup import Lineup
+from .one_cop import reveal_rule
+
+
+@dataclass(frozen=True, kw_only=True)
+class Play:
+    opponent: str | None = None
+    """A key of `referee.OPPONENTS`. By default the mafia keep to the protocol."""
+
+
+@dataclass(frozen=True)
+class OneGame:
+    """A task, and its only shard."""
+
+    kind = "mafia_transcript"
+    version = 1
+    lineup: Lineup
+    seed: int
+
+    def rounds(self) -> Rounds[Result]:
+        [(winner, days, transcript)] = yield Round([self])
+        return Result(None, {"winner": winner, "days": days}, details=transcript)
+
+    def cost(self) -> Cost:
+        return Cost(2 * self.lineup.seconds_per_game())
+
+    def run(self) -> Json:
+        lineup = self.lineup
+        # Only the village is mixed in, so that one seed gives every strategy the same deal.
+        dice = Random(digest(lineup.game, self.seed))
+        referee = play(lineup.game, lineup.plan(), OPPONENTS[lineup.opponent], dice)
+        assert referee.end
+        winner = "nobody" if referee.end.winner is None else referee.end.winner.name.lower()
+        return winner, referee.record.day, referee.transcript()
+
+
+def optimal(game: Village, task: Play, seed: int) -> Task:
+    if game.has_roles:
+        role = next(role for role in ROLES if getattr(game, role))
+        raise Refused(
+            f"game.{role}={getattr(game, role)}: with power roles, strategy=optimal needs a "
+            "mediator and is not played seat by seat; use task=solve, or task=play with "
+            f"strategy={'cabal' if game.cops else 'random'}"
+        )
+    return random(game, task, seed)
+
+
+def random(game: Village, task: Play, seed: int) -> Task:
+    return OneGame(Lineup(game, None, task.opponent or "random"), seed)
+
+
+def cabal(game: Village, strategy: Cabal, task: Play, seed: int) -> Task:
+    def revealing(strategy: Cabal) -> Task:
+        return OneGame(Lineup(game, strategy, task.opponent or "random"), seed)
+
+    return power_roles.with_reveal_day(game, strategy, revealing)
+
+
+def public_cabal(game: Village, strategy: PublicCabal, task: Play, seed: int) -> Task:
+    reveal_rule(game, strategy)  # It refuses the roles and options that the strategy lacks.
+    return OneGame(Lineup(game, strategy, task.opponent or "random"), seed)

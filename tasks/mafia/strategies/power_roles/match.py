@@ -1,0 +1,53 @@
+"""A village and the town's strategy for it, and how much work they make."""
+
+from dataclasses import dataclass
+from math import prod
+
+from ...referee.cast import Action, cast
+from ...rules import Village
+
+MOST_POSITIONS = 500_000
+"""What `Match.positions` may be in a game that is solved."""
+
+
+@dataclass(frozen=True)
+class Match:
+    game: Village
+    has_cabal: bool = False
+    """Otherwise every lynch is drawn by lot."""
+    lynch_found: bool = False
+    play_on: bool = False
+    hold_fire: bool = False
+
+    @property
+    def actors(self) -> int:
+        """The players who have a night action."""
+        return self.game.players - self._with(Action.SLEEP)
+
+    @property
+    def most_days(self) -> int:
+        """No game lasts longer. A doctor may stop every night's kill."""
+        return self.game.players // (1 if self._with(Action.SHIELD) else self.game.deaths_per_round)
+
+    def positions(self, reveal: int | None, against_any: bool) -> float:
+        """About how many the solver meets, for one reveal day or for all of them.
+
+        The numbers are fitted to counts in some 200 random villages, where the estimate is seldom
+        off by a factor of more than three.
+        """
+        game = self.game
+        cops = self._with(Action.CHECK) * self.has_cabal
+        guns, doctors = (
+            0 if game.nightless else self._with(action) for action in (Action.ATTACK, Action.SHIELD)
+        )
+        blockers = self._with(Action.BLOCK)
+        tables = prod(count + 1 for count in cast(game).values()) * (doctors + 1)
+        hidden_rounds = game.players // 2 if reveal is None else min(reveal, game.players // 2)
+        lists = (1 + hidden_rounds / 2) ** (0.6 * cops + 0.7 * (guns + doctors > 0))
+        nights = 2**guns * 1.6**blockers * (1 if game.repeat_shield else 2**doctors)
+        exposures = game.players ** (0.4 * (blockers + (doctors > 0))) if against_any else 1
+        days = game.players**0.5 if reveal is None else 1
+        return 0.5 * (1 + game.nightless) * tables**1.3 * lists * nights * exposures * days
+
+    def _with(self, action: Action) -> int:
+        return sum(count for role, count in cast(self.game).items() if role.action == action)
