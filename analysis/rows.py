@@ -4,6 +4,7 @@ PyArrow imports pandas as soon as it converts a Python value or makes a NumPy ar
 longer than a small answer. So values cross by buffers here, and comparisons happen in NumPy.
 """
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
@@ -149,6 +150,10 @@ def lists_as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Each list's items, joined by commas."""
     import pyarrow.compute as pc
 
+    if pa.types.is_list(column.type.value_type):
+        encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
+        texts = [None if each is None else encode(each)[1:-1] for each in column.to_pylist()]
+        return pa.chunked_array([texts], pa.string())
     ends = pa.py_buffer(np.array([0, 1], np.int32))
     comma = pa.Array.from_buffers(pa.string(), 1, [None, ends, pa.py_buffer(b",")])[0]
     return pc.call_function("binary_join", [column.cast(pa.list_(pa.string())), comma])
