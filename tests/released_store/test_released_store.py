@@ -1,6 +1,7 @@
 """A store that release 0.1.0 wrote opens whole. `make.py` says how it was made."""
 
 import shlex
+import shutil
 import signal
 import tarfile
 from fractions import Fraction
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from perfectplay import pipeline
 from perfectplay.analysis import load, open_sweep
 from perfectplay.pipeline import cli, provenance
 from perfectplay.pipeline.config.constructors import relocated
@@ -113,3 +115,13 @@ def test_its_mlflow_runs_are_kept_and_reproduce(store, call):
 def test_a_report_is_made_of_it(call, tmp_path):
     call("report", "tracked_experiment", f"output={tmp_path}/report.html")
     assert "3/10" in (tmp_path / "report.html").read_text()
+
+
+def test_its_wrong_value_is_rejected_and_not_served_again(store, call, tmp_path):
+    (saved,) = load(store, WRONG).itertuples()
+    assert saved.fraction == "1"
+    assert call("verify", saved.certificate, status=1).startswith("Rejected")
+    assert "'1' was saved, now '1/2'" in call("reproduce", WRONG, "cluster=inline", status=1)
+    copy = shutil.copytree(store, tmp_path / "copy")
+    sweep = pipeline.run(*SWEEPS[WRONG], f"store={copy}", "tracking=none", "cluster=inline")
+    assert sweep.table["fraction"].to_pylist() == ["1/2"]
