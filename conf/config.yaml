@@ -2,6 +2,7 @@ defaults:
   - game: mafia
   - strategy: optimal
   - task: solve
+  - setup: null
   - cluster: auto
   - tracking: mlflow
   - _self_

@@ -15,7 +15,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 COMMANDS = {
     "run": "compute a point, a sweep or an experiment",
-    "list": "list the games, strategies, tasks and experiments, and which go together",
+    "list": "list the games, setups, strategies, tasks and experiments, and which go together",
     "sweeps": "list the sweeps of a store",
     "report": "turn a sweep, or two, into an HTML file with figures and tables",
     "reproduce": "recompute a run from its saved config, and compare every number",

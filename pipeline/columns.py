@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import pyarrow as pa
 
-from .config.convert import options, show
+from .config.convert import item_type, options, record_type, show
 
 _ARROW = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
 
@@ -34,6 +34,8 @@ def _is_plain(arrow_type: pa.DataType) -> bool:
 
 
 def _arrow_type(annotation: Any) -> pa.DataType:
+    if _holds_records(annotation):
+        return pa.string()
     if get_origin(annotation) is tuple:
         return pa.list_(_arrow_type(get_args(annotation)[0]))
     if get_origin(annotation) is Literal:
@@ -45,6 +47,11 @@ def _arrow_type(annotation: Any) -> pa.DataType:
     if members == {pa.int64(), pa.float64()}:
         return pa.float64()
     return members.pop() if len(members) == 1 else pa.string()
+
+
+def _holds_records(annotation: Any) -> bool:
+    item = item_type(annotation)
+    return bool(item and (record_type(item) or _holds_records(item)))
 
 
 def _text(values: Sequence[Any]) -> pa.Array:

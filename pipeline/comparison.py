@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..analysis.sweeps import Sweep, checksum
-from .config.overrides import flatten
+from .config.files import flatten
 
 _ENVIRONMENT = ("commit", "code", "own_code", "machine", "packages")
 

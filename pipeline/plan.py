@@ -12,7 +12,7 @@ import pyarrow as pa
 from ..analysis.sweeps import concatenate
 from ..tasks.contract import Impossible, Refused, Task, digest
 from . import columns
-from .config.spec import GROUPS, Spec, check_size
+from .config.spec import Spec, check_size
 from .memory import rare_collections
 from .points import Points
 
@@ -90,7 +90,8 @@ def make_plan(spec: Spec) -> Plan:
 
     grids = [(points, kept) for points, kept in grids if any(kept)]
     taken = (name for points, _ in grids for name in points.columns)
-    parameters = list(dict.fromkeys([*GROUPS, *taken]))
+    choices = (group for points, _ in grids for group in points.choices)
+    parameters = list(dict.fromkeys([*choices, *taken]))
     free = list(dict.fromkeys(name for points, _ in grids for name in points.free_columns))
     if clash := set(parameters).intersection(free):
         raise Refused(f"columns.{clash.pop()}: a parameter has that name; choose another")

@@ -3,18 +3,16 @@
 from collections.abc import Callable, Iterator
 from itertools import chain, product
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from ..analysis.sweeps import CHANCE_COLUMNS
 from ..tasks.contract import InputFile, Refused
 from .config import constructors
 from .config.convert import convert, options
-from .config.expressions import Template, formula, is_interpolated
-from .config.folders import read_text
+from .config.expressions import Template, is_interpolated
+from .config.files import read_text
 from .config.spec import GROUPS, Grid, is_free_column
-
-Values: TypeAlias = dict[str, dict[str, Any]]
-"""A point's values by group: game, strategy, task, columns, and "" for the seed."""
+from .config.where import Filter, PointValues
 
 
 class Points:
@@ -26,6 +24,10 @@ class Points:
         self.constructor = constructors.load(grid.constructor)
         self._fixed = dict(grid.config)
         self.choices = {group: self._fixed.pop(f"{group}.name", None) for group in GROUPS}
+        if "setup.name" in self._fixed:
+            self.choices["setup"] = self._fixed.pop("setup.name")
+            if any(each.column == "setup" for each in self.constructor.parameters.values()):
+                raise Refused("setup: a parameter has that column, so give its keys directly")
         self._swept = [key for axis in grid.axes for key in axis]
         keys = [*self._fixed, *self._swept]
         self.free_columns = [key.partition(".")[2] for key in keys if is_free_column(key)]
@@ -45,9 +47,9 @@ class Points:
         keys = dict.fromkeys([*self._swept, *self._fixed, *taken])
         return [taken[key].column for key in keys if key in taken]
 
-    def __iter__(self) -> Iterator[Values]:
+    def __iter__(self) -> Iterator[PointValues]:
         """Each combination of the axes, before the filter. The same dicts are filled anew."""
-        values: Values = {group: {} for group in (*GROUPS, "columns", "")}
+        values: PointValues = {group: {} for group in (*GROUPS, "columns", "")}
         lists = (each for axis in self.grid.axes for each in axis.values())
         following = {key: value for key, value in self._fixed.items() if is_interpolated(value)}
         self._fill(values, {key: self._fixed[key] for key in self._fixed if key not in following})
@@ -64,19 +66,12 @@ class Points:
                 section[name] = value
             yield values
 
-    def filter(self) -> Callable[[Values], bool]:
+    def filter(self) -> Callable[[PointValues], bool]:
         if not self.grid.where:
             return lambda values: True
-        holds = formula("where", self.grid.where)
-        return lambda values: holds(
-            {
-                name: value
-                for each in (*values.values(), self.choices)
-                for name, value in each.items()
-            }
-        )
+        return Filter(self.grid.where, self.constructor, self.choices)
 
-    def arguments(self, values: Values) -> dict[str, Any]:
+    def arguments(self, values: PointValues) -> dict[str, Any]:
         """The constructor's keywords. Their dataclasses may refuse the values."""
         groups = self.constructor.groups
         return {group: section(**values[group]) for group, section in groups.items()} | values[""]
@@ -88,7 +83,7 @@ class Points:
         ]
         return map(chain.from_iterable, product(*axes))
 
-    def _fill(self, values: Values, config: dict[str, Any]) -> None:
+    def _fill(self, values: PointValues, config: dict[str, Any]) -> None:
         for key, value in config.items():
             converted = self._convert(key, value)
             section, name = _place(values, key)
@@ -110,6 +105,6 @@ class Points:
         return InputFile(value, self._inputs[value])
 
 
-def _place(values: Values, key: str) -> tuple[dict[str, Any], str]:
+def _place(values: PointValues, key: str) -> tuple[dict[str, Any], str]:
     group, _, name = key.partition(".")
     return (values[group], name) if name and group in values else (values[""], key)

@@ -1,4 +1,4 @@
-"""List the games, strategies, tasks and experiments, your own among them, and which go together."""
+"""List the games, setups, strategies, tasks and experiments, yours too, and which go together."""
 
 import re
 from argparse import ArgumentParser, Namespace
@@ -8,15 +8,22 @@ from itertools import takewhile
 from ...tasks.contract import Refused
 from ..config.constructors import offered
 from ..config.convert import suggest
-from ..config.folders import Folders, read_text
+from ..config.files import read_text
+from ..config.folders import Folders
 from .arguments import add_settings, settings_from
 from .printing import print_columns
 
-_GROUPS = {"games": "game", "strategies": "strategy", "tasks": "task", "experiments": "experiment"}
+_GROUPS = {
+    "games": "game",
+    "setups": "setup",
+    "strategies": "strategy",
+    "tasks": "task",
+    "experiments": "experiment",
+}
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_settings(parser, "games|strategies|tasks|experiments|combinations")
+    add_settings(parser, "games|setups|strategies|tasks|experiments|combinations")
 
 
 def main(arguments: Namespace) -> int:

@@ -17,7 +17,7 @@ from ...analysis.summary import summary
 from ...analysis.sweeps import Sweep, list_sweeps, open_sweep
 from ..comparison import environment_changes, table_changes
 from ..config.constructors import relocated
-from ..config.folders import is_yaml, read_text
+from ..config.files import is_yaml, read_text
 from ..config.settings import Settings
 from ..config.spec import Spec
 from ..plan import make_plan

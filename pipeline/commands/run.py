@@ -9,6 +9,7 @@ examples:
 keys:
   game, strategy, task  what to compute; `perfectplay list` shows the choices
   game.KEY, ...         their parameters; `--cfg job` shows them with their values
+  setup                 named values for the keys of the game
   experiment            a saved sweep: a built-in one, or one of yours by name or path
   where                 a filter on the grid, such as where='4 * mafia < players'
   seed, name            the seed of simulations, and a name for the sweep

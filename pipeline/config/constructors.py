@@ -3,6 +3,7 @@
 import dataclasses
 import inspect
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -13,6 +14,7 @@ from msgspec.structs import replace
 
 from ...tasks.contract import Refused, Task
 from . import own_code
+from .convert import suggest
 from .folders import BUILT_IN, Folders
 from .spec import GROUPS, Spec
 
@@ -39,14 +41,30 @@ class Constructor:
     own_sources: dict[str, bytes]
 
 
+def is_entry(key: str) -> bool:
+    """Whether a key is a line of a strategy's table of constructors."""
+    return key.startswith(_TABLE)
+
+
 def offered(config: Mapping[str, Any]) -> dict[tuple[str, str], str]:
     """The constructor for each game and task that a config's strategy supports."""
     found = {}
-    for key, path in config.items():
-        if key.startswith(_TABLE):
-            game, _, task = key.removeprefix(_TABLE).partition(".")
-            found[game, task] = path
+    for key in filter(is_entry, config):
+        game, _, task = key.removeprefix(_TABLE).partition(".")
+        found[game, task] = config[key]
     return found
+
+
+def keys_with(group: str, name: str, folders: Folders) -> set[str]:
+    """The keys that some constructor takes when `group` has the option of this name."""
+    keys = set()
+    for strategy in folders.choices("strategy"):
+        with suppress(Refused):  # Another strategy's flaw is reported when that one is used.
+            config = folders.defaults({"strategy": strategy})
+            for (game, task), path in offered(config).items():
+                if {"game": game, "strategy": config["strategy.name"], "task": task}[group] == name:
+                    keys.update(load(path).parameters)
+    return keys
 
 
 def look_up(config: Mapping[str, Any], folders: Folders) -> str:
@@ -55,7 +73,11 @@ def look_up(config: Mapping[str, Any], folders: Folders) -> str:
     table = offered(config)
     if (game, task) in table:
         return table[game, task]
+    if not table:
+        raise Refused(f"strategy={strategy}: its file needs `_tasks_: {{{game}: {{{task}: ...}}}}`")
     tasks = [each for played, each in table if played == game]
+    for each in set(tasks).difference(known := folders.choices("task")):
+        raise Refused(f"{_TABLE}{game}.{each} of {strategy} is no task; {suggest(each, known)}")
     others = [
         other
         for other in folders.choices("strategy")
@@ -83,9 +105,8 @@ def relocated(saved: Spec) -> Spec:
         game, strategy, task = (grid.config.get(f"{group}.name") for group in GROUPS)
         path = grid.constructor
         if path.startswith("perfectplay.") and strategy in folders.choices("strategy"):
-            path = offered(folders.defaults({"strategy": strategy})).get(
-                (str(game), str(task)), path
-            )
+            table = offered(folders.defaults({"strategy": strategy}))
+            path = table.get((str(game), str(task)), path)
         grids.append(replace(grid, constructor=path))
     return replace(saved, grids=grids)
 

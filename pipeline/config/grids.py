@@ -1,19 +1,32 @@
-"""Layers of axes to grids: one composition for each choice of game, strategy and task."""
+"""Layers of axes to grids: one composition for each choice of game, strategy, task and setup."""
 
 import logging
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
 from ...tasks.contract import Refused
 from . import constructors
-from .convert import show, suggest
+from .convert import convert, refusing_in, show, suggest
 from .expressions import resolve
 from .folders import Folders
 from .layers import Layer
-from .spec import GROUPS, Axis, Grid, check_size, is_free_column, is_parameter, length
+from .spec import (
+    CHOICES,
+    GROUPS,
+    OPTIONS,
+    Axis,
+    Grid,
+    cannot_be_swept,
+    check_size,
+    count,
+    is_free_column,
+    is_parameter,
+    length,
+)
+from .where import check_choices
 
 MOST_GRIDS = 2_000
 
@@ -21,29 +34,29 @@ log = logging.getLogger(__name__)
 
 
 def build_grids(
-    shared: Layer, parts: Mapping[str | None, Layer], typed: Layer, folders: Folders
+    shared: Layer, parts: Mapping[str, Layer], typed: Layer, folders: Folders
 ) -> list[Grid]:
     """A key goes to the grids that take it, and is refused if there are none."""
-    layers = {label: shared | part | typed for label, part in parts.items()}
-    check_size(sum(math.prod(map(length, layer.axes)) for layer in layers.values()))
+    labelled: dict[str | None, Layer] = {**parts} or {None: Layer()}
+    layers = {label: shared | part | typed for label, part in labelled.items()}
+    check_size(sum(math.prod(map(length, layer.axes())) for layer in layers.values()))
     grids: list[Grid] = []
     everywhere = _Usage()
     for label, layer in layers.items():
         _check_axes(layer)
         usage = _Usage()
-        for fixed, axes in _split_by_groups(layer.axes):
-            grids.append(_grid(label, fixed, axes, layer, folders, usage))
-        usage.check([key for key in parts[label].keys if key not in typed.keys])
+        for fixed, axes in _split_by_groups(layer.axes()):
+            grids.append(_grid(label, fixed, axes, folders, usage))
+        usage.check(labelled[label].without(typed.given))
         everywhere |= usage
-    everywhere.check([key for key in (shared | typed).keys if key in everywhere.given])
+    everywhere.check(shared | typed)
     return grids
 
 
 @dataclass
 class _Usage:
-    """Which keys some grids were given, have in their YAML files, and pass to their code."""
+    """Which keys some grids have in their YAML files, and which they pass to their code."""
 
-    given: set[str] = field(default_factory=set)
     known: set[str] = field(default_factory=set)
     taken: set[str] = field(default_factory=set)
     choices: set[str] = field(default_factory=set)
@@ -53,43 +66,42 @@ class _Usage:
             getattr(self, name).update(keys)
         return self
 
-    def check(self, keys: list[str]) -> None:
+    def check(self, layer: Layer) -> None:
         chosen = " ".join(sorted(self.choices))
-        for key in keys:
-            group = key.partition(".")[0]
-            if key in self.taken or key in (*GROUPS, "seed") or is_free_column(key):
+        for key, given in layer.given.items():
+            if key in (*self.taken, *CHOICES, *OPTIONS) or is_free_column(key):
                 continue
-            if key not in self.known:
-                siblings = [each for each in self.taken if each.startswith(f"{group}.")]
-                raise Refused(f"{key} is not a key of {chosen}; {suggest(key, siblings)}")
-            if group != "game":
-                raise Refused(f"{key} is not used by {chosen}: leave it out")
+            with refusing_in(given.file):
+                if key not in self.known:
+                    raise _unknown(key, chosen, self.taken)
+                if key != "seed" and not key.startswith("game."):
+                    raise Refused(f"{key} is not used by {chosen}: leave it out")
             log.warning("%s is not used by %s", key, chosen)
 
 
-def cannot_be_swept(key: str) -> Refused:
-    return Refused(
-        f"{key} cannot be swept: only game, strategy, task, their keys (such as game.players), "
-        "seed and columns.NAME can"
-    )
+def _unknown(key: str, chosen: str, keys: Iterable[str]) -> Refused:
+    siblings = {each for each in keys if each.startswith(f"{key.partition('.')[0]}.")}
+    return Refused(f"{key} is not a key of {chosen}; {suggest(key, siblings)}")
 
 
 def _check_axes(layer: Layer) -> None:
-    for axis in layer.axes:
-        for key in axis:
-            if not is_parameter(key):
+    for key, given in layer.given.items():
+        with refusing_in(given.file):
+            if not (is_parameter(key) or (key in OPTIONS and count(given.values) == 1)):
                 raise cannot_be_swept(key)
-            if not length(axis):
+            if given.values == []:
+                raise Refused(f"{key} has no values; in a sweep, one empty list is written [[]]")
+            if not count(given.values):
                 raise Refused(f"{key} has no values; a range stops before its second number")
 
 
 def _split_by_groups(axes: list[Axis]) -> Iterator[tuple[dict[str, Any], list[Axis]]]:
     """Each combination of the axes that choose a group or have one value, with the other axes."""
-    outer = [axis for axis in axes if length(axis) == 1 or any(key in GROUPS for key in axis)]
+    outer = [axis for axis in axes if length(axis) == 1 or any(key in CHOICES for key in axis)]
     inner = [axis for axis in axes if axis not in outer]
     if (size := math.prod(map(length, outer))) > MOST_GRIDS:
         raise Refused(
-            f"game, strategy and task are chosen {size:,} times; the most is {MOST_GRIDS:,}"
+            f"game, strategy, task and setup are chosen {size:,} times; the most is {MOST_GRIDS:,}"
         )
     keys = [key for axis in outer for key in axis]
     for rows in product(*(zip(*axis.values(), strict=False) for axis in outer)):
@@ -97,18 +109,14 @@ def _split_by_groups(axes: list[Axis]) -> Iterator[tuple[dict[str, Any], list[Ax
 
 
 def _grid(
-    label: str | None,
-    fixed: dict[str, Any],
-    axes: list[Axis],
-    layer: Layer,
-    folders: Folders,
-    usage: _Usage,
+    label: str | None, fixed: dict[str, Any], axes: list[Axis], folders: Folders, usage: _Usage
 ) -> Grid:
-    defaults = folders.defaults({group: fixed[group] for group in GROUPS if group in fixed})
+    chosen = {group: fixed[group] for group in CHOICES if group in fixed}
+    defaults = folders.defaults(chosen)
     path = constructors.look_up(defaults, folders)
     taken = constructors.load(path).parameters.keys()
-    names = {f"{group}.name": show(defaults[f"{group}.name"]) for group in GROUPS}
-    usage.given.update(layer.keys)
+    names = {key: show(defaults[key]) for group in CHOICES if (key := f"{group}.name") in defaults}
+    _check_files(chosen, names, taken, folders)
     usage.known.update(defaults.keys() - names.keys())
     usage.taken.update(taken)
     usage.choices.update(f"{group}={names[f'{group}.name']}" for group in GROUPS)
@@ -118,13 +126,32 @@ def _grid(
 
     axes = [kept for axis in axes if (kept := {key: axis[key] for key in axis if applies(key)})]
     varying = [key for axis in axes for key in axis]
-    given = {key: value for key, value in fixed.items() if key not in GROUPS}
+    given = {key: value for key, value in fixed.items() if key not in CHOICES}
     config = resolve({k: v for k, v in (defaults | given).items() if k not in varying}, varying)
+    if where := convert("where", config.get("where"), str | None):
+        check_choices(where, folders)
     return Grid(
         label=label,
         constructor=path,
         config=names | {key: value for key, value in config.items() if applies(key)},
         axes=axes,
-        where=" and ".join(f"({each})" for each in layer.filters) or None,
-        skip_refused=layer.skip_refused,
+        where=where or None,
+        skip_refused=convert("skip_refused", config.get("skip_refused", False), bool),
     )
+
+
+def _check_files(
+    chosen: Mapping[str, Any], names: Mapping[str, str], taken: Collection[str], folders: Folders
+) -> None:
+    """Refuse a key of a group's file that no code takes with that game, strategy or task."""
+    documents = folders.documents(chosen)
+    trusted = {key for each in documents if each.is_trusted for key in each.values}
+    for document in documents:
+        for key in filter(is_parameter, document.values):
+            if key in (*taken, *trusted) or is_free_column(key) or constructors.is_entry(key):
+                continue
+            group = key.partition(".")[0]
+            name = names[f"{group}.name"]
+            if key not in (known := constructors.keys_with(group, name, folders)):
+                with refusing_in(document.file):
+                    raise _unknown(key, f"{group}={name}", known)

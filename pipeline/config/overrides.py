@@ -1,7 +1,7 @@
 """Hydra's override grammar, read by Hydra's own parser into the values of axes."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -11,13 +11,8 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.errors import HydraException
 
 from ...tasks.contract import Refused
+from .files import TEXT_KEYS, flatten, free_scalar
 from .spec import Range, Values
-
-TEXT_KEYS = {
-    *("store", "output", "name", "where", "experiment"),
-    *("cluster.address", "tracking.uri", "tracking.experiment"),
-}
-"""Taken as typed, since the grammar would make a number of `007` and a sweep of `a,b`."""
 
 Choices = Callable[[str], list[str]]
 """The options of a config group, for `glob(...)`."""
@@ -27,29 +22,32 @@ Choices = Callable[[str], list[str]]
 class Overrides:
     values: dict[str, Values]
     removed: list[str]
+    sweeps: dict[str, str]
+    """The word for each key that is written as a sweep."""
 
 
-def parse_overrides(words: list[str], choices: Choices, *, multirun: bool) -> Overrides:
+def parse_overrides(words: list[str], choices: Choices) -> Overrides:
     """As in Hydra, the last word for a key wins. A leading `+` is allowed and never needed."""
-    overrides = Overrides({}, [])
+    overrides = Overrides({}, [], {})
     for word in words:
         key, equals, text = word.partition("=")
         key = key.strip().lstrip("+")
+        overrides.sweeps.pop(key.removeprefix("~"), None)
         if key.startswith("~"):
             overrides.removed.append(key[1:])
             overrides.values.pop(key[1:], None)
         elif not equals:
             raise Refused(f"{word}: write key=value, with no spaces around the sign")
-        elif key in TEXT_KEYS:
+        elif key in TEXT_KEYS or re.fullmatch(r"sweeps?\b.*\.where", key):
             overrides.values[key] = [None if text == "null" else _unquoted(text)]
         else:
             values, is_sweep = parse_values(key, text, choices)
-            if is_sweep and not multirun:
-                raise Refused(f"{word} is a sweep: add -m, or write {key}=[...] for one list")
             if isinstance(values, list) and len(values) == 1 and isinstance(values[0], dict):
                 overrides.values.update({k: [v] for k, v in flatten({key: values[0]}).items()})
-            else:
-                overrides.values[key] = values
+                continue
+            overrides.values[key] = values
+            if is_sweep:
+                overrides.sweeps[key] = word
     return overrides
 
 
@@ -61,8 +59,9 @@ def parse_values(key: str, text: str, choices: Choices) -> tuple[Values, bool]:
     """
     if text.startswith("${") and text.endswith("}") and "},$" not in text:
         return [text], False  # OmegaConf's grammar allows more inside the braces than Hydra's.
+    is_free = re.search(r"(^|\.)columns(\.|$)", key) and not text.startswith("range(")
     try:
-        override = _parser().parse_override(f"key={text}")
+        override = _parser().parse_override(f"key={_names_quoted(text) if is_free else text}")
     except (HydraException, RecursionError) as error:
         if not re.match(r"""\w+\(|[\[{'"]""", text):  # Plain text, such as ~/résultats (2).txt.
             return [text], False
@@ -86,23 +85,26 @@ def parse_values(key: str, text: str, choices: Choices) -> tuple[Values, bool]:
             return [value], False
 
 
-def flatten(config: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
+def _names_quoted(text: str) -> str:
+    """With quotes around each word that Hydra would take for a number, and a free column not.
+
+    >>> _names_quoted("1.10,1.1,Nan,'a,1.10'")
+    "'1.10',1.1,'Nan','a,1.10'"
     """
-    >>> flatten({"game": {"players": 9}, "seed": 0})
-    {'game.players': 9, 'seed': 0}
-    """
-    flat = {}
-    for key, value in config.items():
-        if isinstance(value, Mapping):
-            flat |= flatten(value, f"{prefix}{key}.")
-        else:
-            flat[f"{prefix}{key}"] = value
-    return flat
+
+    def quoted(match: re.Match[str]) -> str:
+        word = match[0].strip()
+        is_number = re.fullmatch(r"[-+]?([\d_.]+(e[-+]?\d+)?|inf|nan)", word, re.IGNORECASE)
+        return f"'{word}'" if is_number and free_scalar(word) == word else match[0]
+
+    return re.sub(r"""\s*('[^']*'|"[^"]*"|[^,()\[\]]+)""", quoted, text)
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, list):
         return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {name: _plain(item) for name, item in value.items()}
     return value.text if isinstance(value, types.QuotedString) else value
 
 

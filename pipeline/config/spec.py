@@ -12,6 +12,10 @@ from ...tasks.contract import Refused
 
 GROUPS = ("game", "strategy", "task")
 """The config groups that say what is computed. Their choices are a row's first columns."""
+CHOICES = (*GROUPS, "setup")
+"""With the setup, which only gives values to keys of the game."""
+OPTIONS = ("where", "skip_refused")
+"""The keys that say which points of a grid are left out."""
 
 MOST_POINTS = 5_000_000
 
@@ -22,7 +26,14 @@ def is_free_column(key: str) -> bool:
 
 def is_parameter(key: str) -> bool:
     """Whether a key says what is computed, and so can be swept."""
-    return key == "seed" or key.partition(".")[0] in GROUPS or is_free_column(key)
+    return key == "seed" or key.partition(".")[0] in CHOICES or is_free_column(key)
+
+
+def cannot_be_swept(key: str) -> Refused:
+    return Refused(
+        f"{key} cannot be swept: only game, strategy, task, their keys (such as game.players), "
+        "setup, seed and columns.NAME can"
+    )
 
 
 class Range(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -1,0 +1,7 @@
+# Cards, for the tests of configs.
+size: 9
+start: day
+shuffled: false
+lists: []
+rests: []
+cards: []

@@ -1,0 +1,3 @@
+_tasks_:
+  cards:
+    solve: card_game.Count
