@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from .ledger.entries import ledger, ledger_data, ledger_table
+from .ledger.entries import ledger, ledger_data, ledger_tables, tally
 from .rows import lists_as_text
 from .sweeps import Sweep
 from .text.markup import MARKUP_SUFFIXES, markup
@@ -27,40 +27,35 @@ def export(sweep: Sweep, suffix: str, most_rows: int | None = None) -> bytes:
     if suffix not in SUFFIXES:
         raise ValueError(f"{suffix!r} is no format: end the name in {', '.join(SUFFIXES)}")
     if entries:
-        texts, tables = [], [ledger_table(entries)]
+        texts, tables = [tally(entries)], ledger_tables(entries)
     else:
         layout = lay_out(sweep, table_view(sweep.config), most_rows)
-        texts, tables = [layout.assumes, *layout.notes], layout.tables
+        texts, tables = [layout.parameters, *layout.notes], layout.tables
     return markup(suffix, sweep.name, texts, [*tables, *failures(sweep, most_rows)])
 
 
 def parquet(table: pa.Table) -> bytes:
-    sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, compression="zstd")
+    pq.write_table(table, sink := pa.BufferOutputStream(), compression="zstd")
     return sink.getvalue().to_pybytes()
 
 
 def csv(table: pa.Table) -> bytes:
     """Lists become `[3,4,4]`, and text that a spreadsheet would run gets an apostrophe first."""
-    names = _inert(pa.chunked_array([table.column_names], pa.string())).to_pylist()
-    sink = pa.BufferOutputStream()
-    pyarrow.csv.write_csv(pa.table([_inert(column) for column in table.columns], names), sink)
+    names = _inert(pa.array(table.column_names)).to_pylist()
+    columns = [_inert(column.combine_chunks()) for column in table.columns]
+    pyarrow.csv.write_csv(pa.table(columns, names), sink := pa.BufferOutputStream())
     return sink.getvalue().to_pybytes()
 
 
-def _inert(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    def matches(pattern: str) -> pa.ChunkedArray:
-        return pc.call_function(
-            "match_substring_regex", [column], pc.MatchSubstringOptions(pattern)
-        )
-
-    def joined(*parts: object) -> pa.ChunkedArray:
-        return pc.call_function("binary_join_element_wise", [*parts, ""])
-
-    if pa.types.is_list(column.type):
-        return joined("[", lists_as_text(column), "]")
+def _inert(column: pa.Array) -> pa.Array:
     if column.type not in (pa.string(), pa.large_string()):
-        return column
+        return lists_as_text(column)
     column = column.cast(pa.string())
-    is_formula = pc.call_function("and_not", [matches(FORMULA), matches(SIGNED_NUMBER)])
-    return pc.call_function("if_else", [is_formula, joined("'", column), column])
+    looks_so, is_number = (
+        pc.call_function("match_substring_regex", [column], pc.MatchSubstringOptions(pattern))
+        for pattern in (FORMULA, SIGNED_NUMBER)
+    )
+    quoted = pc.call_function("binary_join_element_wise", ["'", column, ""])
+    return pc.call_function(
+        "if_else", [pc.call_function("and_not", [looks_so, is_number]), quoted, column]
+    )

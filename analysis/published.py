@@ -1,4 +1,4 @@
-"""A figure as a source prints it, read as the range of values that would agree with it."""
+"""A value as a source prints it, read as the range of values that would agree with it."""
 
 import math
 import re
@@ -9,7 +9,7 @@ OPEN = "open"
 """Stands for a value that the source asks for and does not give."""
 
 _NUMBER = r"-?(?:\d+/0*[1-9]\d*|(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+) ?%?"
-_FIGURE = re.compile(rf"(<=|>=|<|>|) *({_NUMBER})|({_NUMBER}) *\.\. *({_NUMBER})")
+_VALUE = re.compile(rf"(<=|>=|<|>|) *({_NUMBER})|({_NUMBER}) *\.\. *({_NUMBER})")
 
 
 @dataclass(frozen=True)
@@ -27,19 +27,19 @@ class Published:
         return Published(self.low - margin, self.high + margin, self.strict)
 
 
-def is_figure(text: str) -> bool:
-    return _FIGURE.fullmatch(_normal(text)) is not None
+def is_numerical(text: str) -> bool:
+    return _VALUE.fullmatch(_normal(text)) is not None
 
 
-def read_figure(text: str) -> Published:
+def read_published(text: str) -> Published:
     """A lone decimal or percentage may be off by half its last digit. All else is taken exactly.
 
-    >>> read_figure("26%")
+    >>> read_published("26%")
     Published(low=Fraction(51, 200), high=Fraction(53, 200), strict=False)
-    >>> read_figure("< 1/49")
+    >>> read_published("< 1/49")
     Published(low=-inf, high=Fraction(1, 49), strict=True)
     """
-    found = _FIGURE.fullmatch(_normal(text))
+    found = _VALUE.fullmatch(_normal(text))
     if found is None:
         raise ValueError(f"{text!r} is no number, range or inequality")
     relation, number, first, last = found.groups()

@@ -1,27 +1,23 @@
-"""Choosing, grouping and ordering the rows of a table.
+"""The questions that tables, figures and claims ask of a sweep's rows, such as what varies."""
 
-PyArrow imports pandas as soon as it converts a Python value or makes a NumPy array, which takes
-longer than a small answer. So values cross by buffers here, and comparisons happen in NumPy.
-"""
-
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 Record = dict[str, Any]
 
 
 class Rows:
-    """An Arrow table. A column that it lacks reads as nulls."""
+    """An Arrow table in which a missing column reads as nulls, and a list is one value."""
 
     def __init__(self, table: pa.Table) -> None:
         self.table = table
         self.names: list[str] = table.column_names
-        self._distinct: dict[str, tuple[np.ndarray, list[Any]]] = {}
+        self._encoded: dict[str, tuple[np.ndarray, list[Any]]] = {}
 
     def __len__(self) -> int:
         return len(self.table)
@@ -31,7 +27,7 @@ class Rows:
         if isinstance(which, slice):
             return Rows(self.table[which])
         if which.dtype != bool:
-            return Rows(self.table.take(_arrow(which)))
+            return Rows(self.table.take(which))
         return self if which.all() else self[np.flatnonzero(which)]
 
     def records(self) -> list[Record]:
@@ -49,41 +45,37 @@ class Rows:
         column = self._column(name)
         return not column[1:].equals(column[:-1])
 
-    def first(self, name: str) -> Any:
-        """The column's first value that is not null."""
-        if not self.has(name):
-            return None
-        return self._column(name)[int(self.present(name).argmax())].as_py()
-
     def constants(self, names: Iterable[str]) -> Record:
         """The value of each of these columns that has the same one in all rows."""
-        same = (name for name in names if self.has(name) and not self.varies(name))
-        return {name: self.table[name][0].as_py() for name in same}
+        return {n: self.table[n][0].as_py() for n in names if self.has(n) and not self.varies(n)}
 
     def present(self, name: str) -> np.ndarray:
-        return _numpy(self._column(name).is_valid().cast(pa.uint8())).astype(bool)
+        return self._column(name).is_valid().to_numpy()
 
     def numbers(self, name: str) -> np.ndarray:
         """A numeric column as floats, with NaN for null."""
-        numbers = np.full(len(self), np.nan)
-        values = self._column(name).drop_null().cast(pa.float64(), safe=False)
-        numbers[self.present(name)] = _numpy(values)
-        return numbers
+        return self._column(name).cast(pa.float64(), safe=False).to_numpy()
 
-    def distinct(self, name: str) -> tuple[np.ndarray, list[Any]]:
+    def encoded(self, name: str) -> tuple[np.ndarray, list[Any]]:
         """Each row's position among the column's values, and those values as they first appear."""
-        if name not in self._distinct:
-            column = self._column(name)
-            codes = _codes(column) if self.varies(name) else np.zeros(len(self), np.int64)
-            self._distinct[name] = codes, column.take(_arrow(_firsts(codes))).to_pylist()
-        return self._distinct[name]
+        column = self._column(name)
+        if not self.varies(name):
+            return np.zeros(len(self), np.int64), column[:1].to_pylist()
+        if name not in self._encoded:
+            codes = _codes(lists_as_text(column.combine_chunks()))
+            firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+            self._encoded[name] = codes, column.take(firsts).to_pylist()
+        return self._encoded[name]
+
+    def distinct(self, name: str) -> list[Any]:
+        """The column's values other than null, as they first appear."""
+        return [value for value in self.encoded(name)[1] if value is not None]
 
     def group_numbers(self, names: Sequence[str]) -> np.ndarray:
         """Rows that agree on these columns share a number, counted up as groups first appear."""
         numbers = np.zeros(len(self), np.int64)
-        for name in filter(self.varies, names):
-            codes, values = self.distinct(name)
-            numbers = _codes(pa.chunked_array([_arrow(numbers * len(values) + codes)]))
+        for codes, values in map(self.encoded, filter(self.varies, names)):
+            numbers = _codes(pa.array(numbers * len(values) + codes))
         return numbers
 
     def count(self, names: Sequence[str]) -> int:
@@ -95,7 +87,7 @@ class Rows:
         numbers = self.group_numbers(names)
         for number in range(numbers.max(initial=-1) + 1):
             rows = self[numbers == number]
-            yield {name: rows.first(name) for name in names}, rows
+            yield {name: rows._column(name)[0].as_py() for name in names}, rows
 
     def axes(self, candidates: Iterable[str], given: Sequence[str] = ()) -> list[str]:
         """The candidates that tell rows apart further than `given` and the earlier ones do."""
@@ -107,28 +99,26 @@ class Rows:
                 count = finer
         return axes
 
-    def ranks(self, name: str) -> np.ndarray:
-        """Numbers that sort as the column does, with nulls last."""
-        if self.is_numeric(name):
-            return self.numbers(name)
-        codes, values = self.distinct(name)
-        order = sorted(range(len(values)), key=lambda code: (values[code] is None, values[code]))
-        return np.argsort(order)[codes]
-
     def sorted(self, names: Sequence[str]) -> "Rows":
-        return self[np.lexsort([self.ranks(name) for name in reversed(names)])] if names else self
+        """With nulls last, and lists in the order of their text."""
+        names = list(filter(self.varies, names))
+        keys = {name: lists_as_text(self.table[name].combine_chunks()) for name in names}
+        options = pc.SortOptions([(name, "ascending") for name in keys])
+        return (
+            self[pc.call_function("sort_indices", [pa.table(keys)], options).to_numpy()]
+            if keys
+            else self
+        )
 
     def matching(self, name: str, wanted: Any) -> np.ndarray:
         """A mask of the rows whose column holds the wanted value, or one of a list of them."""
-        codes, values = self.distinct(name)
+        codes, values = self.encoded(name)
         allowed = {_key(choice) for choice in self._choices(name, wanted)}
         return np.array([_key(value) in allowed for value in values], bool)[codes]
 
     def where(self, conditions: Mapping[str, Any]) -> "Rows":
-        mask = np.ones(len(self), bool)
-        for name, wanted in conditions.items():
-            mask &= self.matching(name, wanted)
-        return self[mask]
+        masks = (self.matching(name, wanted) for name, wanted in conditions.items())
+        return self[np.all([np.ones(len(self), bool), *masks], axis=0)]
 
     def combinations(self, conditions: Mapping[str, Any]) -> Iterator[Record]:
         """Conditions with one value each that together cover these."""
@@ -136,27 +126,30 @@ class Rows:
         return (dict(zip(conditions, values, strict=True)) for values in product(*choices))
 
     def _choices(self, name: str, wanted: Any) -> list[Any]:
-        if not isinstance(wanted, list):
-            return [wanted]
-        holds_lists = pa.types.is_list(self._column(name).type)
-        is_one_list = holds_lists and not any(isinstance(item, list) for item in wanted)
-        return [wanted] if is_one_list or not wanted else wanted
+        """A list is a choice among values if it nests deeper than the column's own lists."""
+        is_choice = _depth(wanted) > str(self._column(name).type).count("list<")
+        return wanted if is_choice and wanted else [wanted]
 
     def _column(self, name: str) -> pa.ChunkedArray:
         return self.table[name] if name in self.names else pa.chunked_array([pa.nulls(len(self))])
 
 
-def lists_as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Each list's items, joined by commas."""
-    import pyarrow.compute as pc
+def lists_as_text(column: pa.Array) -> pa.Array:
+    """Lists as a config spells them, such as `[[cop,doctor],[]]`. Other columns are kept."""
+    if not pa.types.is_list(column.type):
+        return column
+    items = lists_as_text(column.values).cast(pa.string())
+    joined = pc.call_function("binary_join", [pa.ListArray.from_arrays(column.offsets, items), ","])
+    text = pc.call_function("binary_join_element_wise", ["[", joined, "]", ""])
+    return pc.call_function("if_else", [column.is_valid(), text, pa.scalar(None, pa.string())])
 
-    if pa.types.is_list(column.type.value_type):
-        encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
-        texts = [None if each is None else encode(each)[1:-1] for each in column.to_pylist()]
-        return pa.chunked_array([texts], pa.string())
-    ends = pa.py_buffer(np.array([0, 1], np.int32))
-    comma = pa.Array.from_buffers(pa.string(), 1, [None, ends, pa.py_buffer(b",")])[0]
-    return pc.call_function("binary_join", [column.cast(pa.list_(pa.string())), comma])
+
+def _codes(column: pa.Array) -> np.ndarray:
+    return column.dictionary_encode(null_encoding="encode").indices.to_numpy().astype(np.int64)
+
+
+def _depth(value: Any) -> int:
+    return 1 + max(map(_depth, value), default=0) if isinstance(value, list) else 0
 
 
 def _key(value: Any) -> Any:
@@ -167,23 +160,3 @@ def _key(value: Any) -> Any:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return str(value).lower() if isinstance(value, bool) else None if value is None else str(value)
-
-
-def _codes(column: pa.ChunkedArray) -> np.ndarray:
-    hashable = lists_as_text(column) if pa.types.is_list(column.type) else column
-    encoded = hashable.combine_chunks().dictionary_encode(null_encoding="encode")
-    return np.from_dlpack(encoded.indices).astype(np.int64)
-
-
-def _firsts(codes: np.ndarray) -> np.ndarray:
-    """Where each code first appears, given that they first appear in rising order."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
-
-
-def _numpy(column: pa.ChunkedArray) -> np.ndarray:
-    return np.from_dlpack(column.combine_chunks()) if len(column) else np.zeros(0)
-
-
-def _arrow(integers: np.ndarray) -> pa.Array:
-    buffer = pa.py_buffer(np.ascontiguousarray(integers, np.int64))
-    return pa.Array.from_buffers(pa.int64(), len(integers), [None, buffer])

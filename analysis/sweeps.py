@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 import yaml
 
 from .location import FORMAT_VERSION, Location, StoreError
+from .rows import Rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -87,6 +88,16 @@ class Sweep:
     def parameters(self) -> list[str]:
         """The columns that say which point a row is, from `game`, `strategy` and `task` on."""
         return json.loads(self.table.schema.metadata[b"parameters"])
+
+    @property
+    def inputs(self) -> list[str]:
+        """The parameters, after the names that can stand for several of them."""
+        names = dict.fromkeys(["label", "setup", *self.parameters])
+        return [name for name in names if name in self.rows.names]
+
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows(self.table)
 
     @property
     def failures(self) -> int:
@@ -214,23 +225,26 @@ def concatenate(tables: Sequence[pa.Table]) -> pa.Table:
     for table in tables:
         for column in table.schema:
             types.setdefault(column.name, set()).add(column.type)
-    clashing = {name for name, found in types.items() if not _mergeable(found)}
-    tables = [_as_text(table, clashing) for table in tables]
-    return pa.concat_tables(tables, promote_options="permissive")
+    mixed = {name: _common_type(found) for name, found in types.items() if len(found) > 1}
+    return pa.concat_tables([_cast(each, mixed) for each in tables], promote_options="permissive")
 
 
-def _mergeable(types: set[pa.DataType]) -> bool:
+def _common_type(types: set[pa.DataType]) -> pa.DataType:
+    schemas = [pa.schema({"": each}) for each in types]
     try:
-        pa.unify_schemas([pa.schema({"": each}) for each in types], promote_options="permissive")
+        return pa.unify_schemas(schemas, promote_options="permissive").types[0]
     except pa.ArrowException:
-        return False
-    return True
+        return pa.string()
 
 
-def _as_text(table: pa.Table, names: set[str]) -> pa.Table:
-    for name in names.intersection(table.column_names):
-        text = [None if value is None else str(value) for value in table[name].to_pylist()]
-        table = table.set_column(table.column_names.index(name), name, pa.array(text, pa.string()))
+def _cast(table: pa.Table, types: dict[str, pa.DataType]) -> pa.Table:
+    for name in types.keys() & table.column_names:
+        column = table[name]
+        if types[name] == pa.string():
+            column = pa.array([None if each is None else str(each) for each in column.to_pylist()])
+        # Among floats, an integer past 2^53 is rounded as they are.
+        column = column.cast(types[name], safe=False)
+        table = table.set_column(table.column_names.index(name), name, column)
     return table
 
 
@@ -239,7 +253,8 @@ def load(
 ) -> "pd.DataFrame":
     """One sweep, by id or name, or else every finished sweep of the store, as a data frame.
 
-    The `sweep` column holds each row's sweep id. `table` may name a side table instead.
+    The `sweep` column holds each row's sweep id. Lists are tuples, so they can be compared and
+    grouped by. `table` may name a side table instead.
     """
     import pandas as pd
 
@@ -256,4 +271,13 @@ def load(
         return pd.DataFrame()
     # Counts with gaps would otherwise turn into floats.
     nullable = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
-    return concatenate(tables).to_pandas(types_mapper=nullable.get)
+    rows = Rows(concatenate(tables))
+    frame = rows.table.to_pandas(types_mapper=nullable.get)
+    for name in (column.name for column in rows.table.schema if pa.types.is_list(column.type)):
+        codes, values = rows.encoded(name)
+        frame[name] = pd.Series(map(_as_tuple, values), dtype=object).to_numpy()[codes]
+    return frame
+
+
+def _as_tuple(value: Any) -> Any:
+    return tuple(map(_as_tuple, value)) if isinstance(value, list) else value

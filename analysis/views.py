@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 import msgspec
 from msgspec import Meta, Struct
 
-from .published import OPEN, is_figure
+from .published import OPEN, is_numerical
 
 
 class ViewError(ValueError):
@@ -26,7 +26,7 @@ Labels = Annotated[tuple[str, ...], "a label, or a list of them"]
 Number = Annotated[float, "a number"]
 Count = Annotated[int, "a whole number from 1", Meta(ge=1)]
 Where = Annotated[
-    dict[str, Scalar | list[Scalar | list[Scalar]]],
+    dict[str, Scalar | list[Scalar | list[Scalar | list[Scalar]]]],
     "columns with their values, such as {players: [5, 6], start: day}",
 ]
 CONTRARY = {("<", "higher"), ("≤", "higher"), (">", "lower"), ("≥", "lower")}
@@ -158,9 +158,9 @@ def _claim(section: object, key: str) -> Claim:
         return claim
     published = str(claim.published)
     may_be_word = claim.column != "win_chance" and published[:1].isalpha()
-    if not (is_figure(published) or published == OPEN or may_be_word):
+    if not (is_numerical(published) or published == OPEN or may_be_word):
         raise ViewError(
-            f'{key}.published={published!r}: give a figure such as "26%", "7/15", "21..22", '
+            f'{key}.published={published!r}: give a value such as "26%", "7/15", "21..22", '
             '">= 0.5" or "open", or say under `unchecked` why nothing settles the claim'
         )
     if (published.lstrip()[:1], claim.better) in CONTRARY:

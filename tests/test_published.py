@@ -57,7 +57,7 @@ def test_every_claim_has_its_points_and_every_point_a_use():
             planned = {name: value for name, value in wanted.items() if name in points.names}
             assert all(len(points.where(each)) for each in points.combinations(planned)), claim
             used.add(wanted["label"])
-    assert used == set(points.distinct("label")[1])
+    assert used == set(points.distinct("label"))
 
 
 @pytest.mark.slow

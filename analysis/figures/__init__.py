@@ -1,15 +1,19 @@
 """A sweep's figures as files."""
 
+from collections.abc import Sequence
+
 from ..sweeps import Sweep
 from .planning import Plot, plots
 
 
-def figure_files(sweep: Sweep) -> dict[str, bytes]:
-    """Each figure as `NAME.svg` and `NAME.png`. The same sweep gives the same bytes."""
-    return {name: file for plot in plots(sweep) for name, file in plot_files(plot).items()}
+def figure_files(sweep: Sweep, suffixes: Sequence[str] = (".svg", ".png")) -> dict[str, bytes]:
+    """Each figure by its file's name. The same sweep gives the same bytes."""
+    return plot_files(plots(sweep), suffixes)
 
 
-def plot_files(plot: Plot) -> dict[str, bytes]:
+def plot_files(planned: list[Plot], suffixes: Sequence[str] = (".svg", ".png")) -> dict[str, bytes]:
+    if not planned:
+        return {}
     from .drawing import draw  # Matplotlib takes longer to load than a small sweep takes to run.
 
-    return {f"{plot.name}.{suffix}": file for suffix, file in draw(plot).items()}
+    return {name: file for plot in planned for name, file in draw(plot, suffixes)}

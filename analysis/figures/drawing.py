@@ -1,9 +1,10 @@
-"""A planned figure as SVG and PNG: its panels, title, legend and footnote."""
+"""A planned figure as SVG, PNG or PDF: its panels, title, legend and footnote."""
 
 import io
 import math
 import textwrap
 import warnings
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import matplotlib.style
@@ -36,6 +37,7 @@ STYLE = {
     "grid.color": "#e8eaed",
     "legend.fontsize": 9,
     "legend.frameon": False,
+    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
     "svg.fonttype": "none",
     "svg.hashsalt": "perfectplay",
     "text.color": INK,
@@ -44,26 +46,26 @@ STYLE = {
     "ytick.labelsize": 9,
 }
 METADATA: dict[str, dict[str, Any]] = {
-    "svg": dict.fromkeys(["Creator", "Date", "Format", "Type"]),
-    "png": {"Software": None},
+    ".svg": dict.fromkeys(["Creator", "Date", "Format", "Type"]),
+    ".png": {"Software": None},
+    ".pdf": dict.fromkeys(["Creator", "Producer", "CreationDate"]),
 }
 LINE = 0.2
 """The inches that a line of a title, legend or footnote takes."""
-LONGEST_KINDS = 300
+LONGEST_MEANING = 300
 
 
-def draw(plot: Plot) -> dict[str, bytes]:
-    """The figure's bytes, by suffix."""
-    files = {}
+def draw(plot: Plot, suffixes: Sequence[str]) -> Iterator[tuple[str, bytes]]:
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         # A glyph that the font lacks, or a curve that is undefined somewhere, just leaves a gap.
         warnings.simplefilter("ignore")
         figure = _figure(plot)
-        for suffix, metadata in METADATA.items():
-            figure.savefig(file := io.BytesIO(), format=suffix, dpi=160, metadata=metadata)
-            files[suffix] = file.getvalue()
+        for suffix in suffixes:
+            figure.savefig(
+                file := io.BytesIO(), format=suffix[1:], dpi=160, metadata=METADATA[suffix]
+            )
+            yield plot.name + suffix, file.getvalue()
             figure.set_layout_engine("none")
-    return files
 
 
 def _figure(plot: Plot) -> Figure:
@@ -71,7 +73,8 @@ def _figure(plot: Plot) -> Figure:
     figure, legend = Figure(), Legend()
     width, panels_height = _panels(figure, plot, legend)
     title = _folded(plot.view.title, int(10 * width))
-    footnote = _folded(_footnote(plot), int(16.5 * width))
+    footnote = " ".join([_meaning(plot), *plot.notes, *sorted(legend.notes)])
+    footnote = _folded(footnote, int(16.5 * width), lines=7)
     handles = legend.handles()
     labels = [_folded(label, 90, lines=1) for label in handles]
     down = _legend_rows(labels, characters=int(14 * width))
@@ -127,8 +130,8 @@ def _panels(figure: Figure, plot: Plot, legend: Legend) -> tuple[float, float]:
         axes.set_xlabel(x_name if index + across >= len(panels) else "")
         axes.set_ylabel(upright_name if index % across == 0 else "")
         drawn.append(axes)
-    if view.kind == "heat" and plot.rows.is_numeric(view.y[0]):
-        figure.colorbar(drawn[0].images[0], ax=drawn, label=y_name, aspect=30, pad=0.02)
+    if legend.scale:
+        figure.colorbar(legend.scale, ax=drawn, label=y_name, aspect=30, pad=0.02)
     if is_listing:
         longest = max(len(label.get_text()) for axes in drawn for label in axes.get_yticklabels())
         width = max(width, 5.2 + CHARACTER * longest)
@@ -150,22 +153,20 @@ def _axis_names(view: FigureView) -> tuple[str, str]:
     return _folded(view.x_label or x * (x != "label"), 60), _folded(view.y_label or y, 48)
 
 
-def _footnote(plot: Plot) -> str:
-    """What kinds of number are drawn, series by series if they differ, and what is left out."""
+def _meaning(plot: Plot) -> str:
+    """What kinds of number are drawn, series by series if they differ."""
     view, rows = plot.view, plot.rows
     if view.table is not None:
-        return " ".join(plot.notes)
-    # Name the series by one column, if that alone tells their kinds apart.
+        return ""
+    # Name the series by one column, if that alone tells their natures apart.
     columns = () if view.kind == "heat" else view.series
     deciding = [column for column in columns if not rows.axes(wording.MEANING_COLUMNS, [column])]
     names: dict[str, list[str]] = {}
     for key, series in rows.groups(deciding[:1] or columns):
-        names.setdefault(wording.kind(series), []).append(name_of(key))
-    if set(ANSWERS) & set(view.y) and len(names) > 1:
-        sentences = [f"{'; '.join(names[kind])}: {kind}." for kind in names if kind]
-        if len(" ".join(sentences)) < LONGEST_KINDS:
-            return " ".join(sentences + plot.notes)
-    return " ".join([wording.meaning(rows, view.y), *plot.notes])
+        names.setdefault(wording.nature(series), []).append(name_of(key))
+    text = " ".join(f"{'; '.join(names[nature])}: {nature}." for nature in names if nature)
+    differ = set(ANSWERS) & set(view.y) and len(names) > 1 and not rows.has("assumes")
+    return text if differ and len(text) < LONGEST_MEANING else wording.meaning(rows, view.y)
 
 
 def _folded(text: str, width: int, lines: int = 4) -> str:

@@ -1,23 +1,25 @@
 """A heat map: a cell for each pair of values, evenly spaced whatever the gaps between them."""
 
 import math
+from itertools import product
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import XAxis, YAxis
-from matplotlib.colors import Colormap, ListedColormap, Normalize
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize, to_rgba_array
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from ..rows import Rows
-from ..text.wording import show
+from ..text.wording import listed, show
 from ..views import FigureView
 from .marks import COLOURS, INK, Legend
 from .series import categories, series_of
 
 NO_POINT = "#d5d8dd"
-MOST_CELLS_A_SIDE = 1000
+CELLS_AN_INCH = 36
+"""Any finer, and the cells would beat against the pixels in stripes that the data lack."""
 MOST_NAMED_LINES = 40
 MOST_CAPTIONS_ACROSS = 20
 CHARACTER = 0.068
@@ -30,12 +32,22 @@ def heat(
     """Draw the rows that the mask `panel` picks, on the grid and the colours of all the rows."""
     across, wide = _cells(axes.xaxis, rows, view.x)
     up, high = _cells(axes.yaxis, rows, view.series)
-    values, scale, colours = _colours(view, rows, legend)
-    across, up, values = across[panel], up[panel], values[panel]
-    image = np.full((high, wide), np.nan)
-    image[up, across] = values
-    colours = colours.with_extremes(bad=NO_POINT)
-    axes.imshow(image, colours, scale, aspect="auto", origin="lower", interpolation="nearest")
+    across, up, colours = across[panel], up[panel], _colours(view, rows, legend)[panel]
+    # A run is even, because chances often alternate with the number of players.
+    finest = CELLS_AN_INCH * inches
+    runs = [
+        1 if n <= most else 2 * math.ceil(n / most / 2)
+        for n, most in [(high, finest / 2), (wide, finest)]
+    ]
+    for columns, run in zip([view.series, view.x], runs, strict=True):
+        if run > 1:
+            legend.notes.add(
+                f"Colours blend about {run:,} neighbouring values of {listed(columns)}."
+            )
+    image = _blended(np.array([up, across]), np.array([high, wide]), np.array(runs), colours)
+    extent = (-0.5, image.shape[1] * runs[1] - 0.5, -0.5, image.shape[0] * runs[0] - 0.5)
+    axes.imshow(image, aspect="auto", origin="lower", interpolation="nearest", extent=extent)
+    axes.set(facecolor=NO_POINT, xlim=(-0.5, wide - 0.5), ylim=(-0.5, high - 0.5))
     axes.grid(False)
     axes.spines[:].set_visible(False)
     if wide > MOST_CAPTIONS_ACROSS or high > MOST_NAMED_LINES:
@@ -47,28 +59,37 @@ def heat(
     captions = series_of(view, rows[panel], view.y[0]).captions()
     captions = [text.replace(" to ", " to\n") for text in captions]
     if max(map(len, "\n".join(captions).split("\n"))) * CHARACTER <= inches / wide:
-        is_dark = colours(scale(values))[:, :3] @ [0.3, 0.59, 0.11] < 0.5
-        for x, y, text, colour in zip(
-            across, up, captions, np.where(is_dark, "w", INK), strict=True
-        ):
-            axes.text(x, y, text, ha="center", va="center", size=8, color=colour)
+        inks = np.where(colours[:, :3] @ [0.3, 0.59, 0.11] < 0.5, "w", INK)
+        for x, y, text, ink in zip(across, up, captions, inks, strict=True):
+            axes.text(x, y, text, ha="center", va="center", size=8, color=ink)
 
 
-def _colours(
-    view: FigureView, rows: Rows, legend: Legend
-) -> tuple[np.ndarray, Normalize, Colormap]:
-    """A number for each row, and its colour. Words get a colour each, which the legend names."""
+def _blended(
+    places: np.ndarray, sizes: np.ndarray, runs: np.ndarray, colours: np.ndarray
+) -> np.ndarray:
+    """A pixel for each run of cells. A cell is shared among the nearest pixels: a tent filter."""
+    shape = -(-sizes // runs)
+    exact = (places + 0.5) / runs[:, None] - 0.5
+    sums = np.zeros((4, shape.prod()))
+    for step in product(*({0, int(run > 1)} for run in runs)):
+        pixel = np.floor(exact).astype(int) + np.array(step)[:, None]
+        weights = (1 - np.abs(exact - pixel)).prod(axis=0) * colours[:, 3]
+        index = np.ravel_multi_index(tuple(pixel), tuple(shape), mode="clip")
+        sums += [np.bincount(index, weights * channel, shape.prod()) for channel in colours.T]
+    return np.nan_to_num(sums / sums[3]).clip(0, 1).T.reshape(*shape, 4)
+
+
+def _colours(view: FigureView, rows: Rows, legend: Legend) -> np.ndarray:
+    """Each row's RGBA. Words get a colour each, which the legend names."""
     if not rows.is_numeric(view.y[0]):
-        codes, names = rows.distinct(view.y[0])
-        for name, colour in zip(names, COLOURS, strict=False):
-            legend.others[show(name)] = Patch(color=colour)
-        return codes, Normalize(-0.5, len(COLOURS) - 0.5), ListedColormap(COLOURS)
+        codes, names = rows.encoded(view.y[0])
+        legend.others |= {show(n): Patch(color=c) for n, c in zip(names, COLOURS, strict=False)}
+        return to_rgba_array(COLOURS)[codes]
     series = series_of(view, rows, view.y[0])
-    if series.is_chance:
-        return series.y, Normalize(0, 1), matplotlib.colormaps["RdBu"]
-    scale = Normalize()
-    scale.autoscale(series.y[np.isfinite(series.y)])
-    return series.y, scale, matplotlib.colormaps["viridis"]
+    scale = (Normalize(0, 1), "RdBu") if series.is_chance else (Normalize(), "viridis")
+    legend.scale = ScalarMappable(*scale)
+    legend.scale.set_array(np.ma.masked_invalid(series.y))
+    return legend.scale.to_rgba(np.ma.masked_invalid(series.y))
 
 
 def _cells(axis: XAxis | YAxis, rows: Rows, columns: tuple[str, ...]) -> tuple[np.ndarray, int]:
@@ -83,10 +104,9 @@ def _cells(axis: XAxis | YAxis, rows: Rows, columns: tuple[str, ...]) -> tuple[n
         round_values = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(finite[0], finite[-1])
         on_round = np.flatnonzero(np.isin(values, round_values))
         ticked = on_round if len(on_round) > 2 else ticked[::2]
-    stride = math.ceil(len(values) / MOST_CELLS_A_SIDE)
     names = [name[:40] for name in categories(rows[firsts[ticked]], columns)]
-    axis.set_ticks(ticked // stride, names)
+    axis.set_ticks(ticked, names)
     if isinstance(axis, XAxis) and not is_scale and max(map(len, names)) > 4:
         for label in axis.get_ticklabels():
             label.set(rotation=30, horizontalalignment="right", rotation_mode="anchor")
-    return ranks // stride, math.ceil(len(values) / stride)
+    return ranks, len(values)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import XAxis, YAxis
+from matplotlib.cm import ScalarMappable
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from ..rows import Rows
@@ -33,6 +34,8 @@ class Legend:
     series: dict[str, Any] = field(default_factory=dict)
     others: dict[str, Any] = field(default_factory=dict)
     families: dict[str, int] = field(default_factory=dict)
+    scale: ScalarMappable | None = None
+    notes: set[str] = field(default_factory=set)
 
     def looks(self, series: Series) -> dict[str, Any]:
         """Its colour and marker. The second sweep of a comparison has the first's, hollow."""
@@ -144,13 +147,15 @@ def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
                 axes.annotate(text, (end, height), size=8, color=GREY, **beside)
     for index, reference in enumerate(view.references):
         level = _scale(reference, np.ones(len(drawn[0].y)), drawn[0].y)
-        line = axes.axvline(level, linestyle=DASHES[index % len(DASHES)], color=GREY, lw=1.1)
+        line = axes.axvline(
+            level, linestyle=DASHES[index % len(DASHES)], color=GREY, lw=1.1, zorder=1
+        )
         legend.others[show(reference.name) or f"{level:.3g}"] = line
     for band in range(1, len(order), 2):
         axes.axhspan(band - 0.5, band + 0.5, color="#f4f5f7", linewidth=0, zorder=0)
     if "y" in view.log:
         axes.set_xscale("log")
-    axes.set_yticks(range(len(order)), [textwrap.fill(name, 60, max_lines=1) for name in order])
+    axes.set_yticks(range(len(order)), [textwrap.fill(name, 60, max_lines=2) for name in order])
     axes.set(ylim=(len(order) - 0.5, -0.5), xmargin=0.13)
     axes.tick_params(axis="y", length=0)
     axes.grid(False, axis="y")

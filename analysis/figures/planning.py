@@ -4,15 +4,15 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import filterfalse, islice
 
 import numpy as np
 from msgspec.structs import replace
 
 from ..rows import Rows
 from ..sweeps import Sweep
-from ..text.tables import answer, choose, succeeded
-from ..text.wording import listed
+from ..text.tables import choose, main_result, succeeded
+from ..text.wording import assignments, listed
 from ..views import FigureView, claims, figure_views
 
 MOST_SERIES = 12
@@ -30,19 +30,19 @@ class Plot:
     view: FigureView
     rows: Rows
     notes: list[str]
-    """What was asked for and is not drawn."""
+    """What a reader should know, such as what was asked for and is not drawn."""
 
 
 def plots(sweep: Sweep) -> list[Plot]:
     """The experiment's figures, or else those that suit the axes. A ledger gets none unasked."""
-    rows = succeeded(Rows(sweep.table))
+    rows = succeeded(sweep.rows)
     found = []
     for name, view in figure_views(sweep.config).items():
         if plot := _sweep_plot(name, view, sweep, rows):
             found.append(plot)
         else:
             logging.getLogger(__name__).warning(NOT_DRAWN, name)
-    if found or claims(sweep.config):
+    if found or claims(sweep.config) or (len(rows) < 2 and not sweep.side_tables):
         return found
     planned = (_sweep_plot(name, view, sweep, rows) for name, view in _default_views(sweep, rows))
     return list(islice(filter(None, planned), MOST_DEFAULT_FIGURES))
@@ -52,18 +52,17 @@ def _default_views(sweep: Sweep, rows: Rows) -> Iterator[tuple[str, FigureView]]
     """One figure for all the parts that have the same result and axes."""
     alike: dict[tuple[str, ...], list[str]] = {}
     for key, part in rows.groups(["label"]):
-        if result := answer(part, sweep.parameters):
-            shape = (result, *part.axes(sweep.parameters))
+        if result := main_result(sweep, part):
+            shape = (result, *part.axes(sweep.inputs))
             alike.setdefault(shape, []).extend(filter(None, key.values()))
     for number, (shape, labels) in enumerate(alike.items(), 1):
         name = re.sub(r"\W+", "_", shape[0])[:80] + (f"_{number}" if len(alike) > 1 else "")
         yield name, FigureView(labels=tuple(labels), title=listed(labels) * (len(alike) > 1))
-    if "search" in rows.distinct("task")[1] and "progress" in sweep.side_tables:
+    if "search" in rows.distinct("task") and "progress" in sweep.side_tables:
         yield "progress", FigureView(table="progress", x=("round",), kind="curves")
 
 
 def _sweep_plot(name: str, view: FigureView, sweep: Sweep, rows: Rows) -> Plot | None:
-    axes = ["label", *sweep.parameters]
     if view.table is not None:
         if view.table not in sweep.side_tables:
             return None
@@ -72,12 +71,12 @@ def _sweep_plot(name: str, view: FigureView, sweep: Sweep, rows: Rows) -> Plot |
         rows = _joined(side, rows)
         metrics = [column for column in own[1:] if side.is_numeric(column)]
         view = replace(view, x=view.x or tuple(own[:1]), y=view.y or tuple(metrics[:1]))
-    return plan(name, view, rows, axes)
+    return plan(name, view, sweep, rows, sweep.inputs)
 
 
 def _joined(side: Rows, points: Rows) -> Rows:
     """Each row of a side table with the columns of its point. The side table's own names win."""
-    side = side[side.matching("point", points.distinct("point")[1])]
+    side = side[side.matching("point", points.distinct("point"))]
     points = points[points.numbers("point").searchsorted(side.numbers("point"))]
     table = side.table
     own_chance = "win_chance" in side.names
@@ -87,7 +86,7 @@ def _joined(side: Rows, points: Rows) -> Rows:
     return Rows(table)
 
 
-def plan(name: str, view: FigureView, rows: Rows, axes: Sequence[str]) -> Plot | None:
+def plan(name: str, view: FigureView, sweep: Sweep, rows: Rows, axes: Sequence[str]) -> Plot | None:
     """Settle what a view leaves open, given the columns that may tell its rows apart."""
     if view.labels and not rows.matching("label", list(view.labels)).any():
         return None
@@ -95,19 +94,29 @@ def plan(name: str, view: FigureView, rows: Rows, axes: Sequence[str]) -> Plot |
     if len(rows.where(view.where)) < len(rows):
         view = replace(view, title="")
     view = _without_missing(view, rows, notes)
-    y = view.y or tuple(filter(None, [answer(rows, axes)]))
+    y = view.y or tuple(filter(None, [main_result(sweep, rows)]))
     if not y:
         return None
     rows = rows[np.any([rows.present(column) for column in y], axis=0)]
+    if view.x and rows.count(view.x) == 1:
+        notes.append(f"Every point has {assignments(rows.constants(view.x))}.")
+        levels = tuple(each for each in view.references if each.power == 0)
+        log = tuple(axis for axis in view.log if axis == "y")
+        kind = view.kind if view.kind in ("dots", "bars") else None
+        view = replace(view, x=(), x_label="", title="", kind=kind, log=log, references=levels)
+    if "win_chance" in y and "bounded" in rows.distinct("basis"):
+        notes.append("A bounded chance is drawn at its lower bound.")
     given = [*view.x, *view.series, *view.panels]
     free = rows.axes([axis for axis in axes if axis not in y], given)
-    x = view.x or _widest_quantity(rows, free) or tuple(free) or view.series
+    named = (tuple(filter(rows.varies, each)) for each in (view.series, view.panels))
+    x = view.x or _horizontal(rows, free) or next(filter(None, named), ())
     if len(x) == 1 and rows.is_numeric(x[0]):
         rows = rows[np.isfinite(rows.numbers(x[0]))]
     if len(rows) < 2 or not x:
         return None
     series = tuple(column for column in (*view.series, *free) if column not in x)
-    chose_x, view = not view.x, replace(view, x=x, y=y, series=series)
+    panels = tuple(column for column in view.panels if column not in x)
+    chose_x, view = not view.x, replace(view, x=x, y=y, series=series, panels=panels)
     view = _arranged(replace(view, kind=_kind(view, rows, notes)), rows)
     if view.kind != "heat" and not rows.is_numeric(y[0]):
         return None
@@ -144,14 +153,20 @@ def _without_missing(view: FigureView, rows: Rows, notes: list[str]) -> FigureVi
     return found
 
 
-def _is_quantity(rows: Rows, name: str) -> bool:
-    return rows.is_numeric(name) and name != "seed"
-
-
-def _widest_quantity(rows: Rows, axes: Sequence[str]) -> tuple[str, ...]:
+def _widest_scale(rows: Rows, axes: Sequence[str]) -> tuple[str, ...]:
     """The numeric axis with the most values, if nearly every row has it."""
-    quantities = [a for a in axes if _is_quantity(rows, a) and rows.present(a).mean() > 0.9]
-    return tuple(sorted(quantities, key=lambda axis: -rows.count([axis]))[:1])
+    scales = [
+        a for a in axes if rows.is_numeric(a) and a != "seed" and rows.present(a).mean() > 0.9
+    ]
+    return tuple(sorted(scales, key=lambda axis: -rows.count([axis]))[:1])
+
+
+def _horizontal(rows: Rows, axes: Sequence[str]) -> tuple[str, ...]:
+    """A scale, unless it is short and the categories are too many to be told apart by colour."""
+    scale, categories = _widest_scale(rows, axes), tuple(filterfalse(rows.is_numeric, axes))
+    if scale and rows.count(scale) <= MOST_SERIES < rows.count(categories):
+        return categories
+    return scale or tuple(axes)
 
 
 def _kind(view: FigureView, rows: Rows, notes: list[str]) -> str:
@@ -165,7 +180,7 @@ def _kind(view: FigureView, rows: Rows, notes: list[str]) -> str:
     if view.kind is None and view.x == ("seed",) and len(rows) <= MOST_CATEGORIES:
         return "dots"
     is_plain = not (view.kind or view.published or view.references or view.log or view.y[1:])
-    vertical = _widest_quantity(rows, view.series)
+    vertical = _widest_scale(rows, view.series)
     return "heat" if is_plain and vertical and rows.count(vertical) > 8 else "curves"
 
 
@@ -191,7 +206,7 @@ def _arranged(view: FigureView, rows: Rows) -> FigureView:
     """Move to panels what one plot cannot hold."""
     series, panels = list(view.series), list(view.panels)
     if view.kind == "heat":
-        vertical = _widest_quantity(rows, series) or series[:1]
+        vertical = _widest_scale(rows, series) or series[:1]
         series, panels = list(vertical), panels + [a for a in series if a not in vertical]
     while len(series) > 1 and rows.count(series) > MOST_SERIES:
         fewest = min(series, key=lambda axis: rows.count([axis]))

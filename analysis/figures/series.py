@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..published import is_figure, read_figure
+from ..published import is_numerical, read_published
 from ..rows import Record, Rows
-from ..text.wording import fraction, settings, show, span
+from ..text.wording import assignments, fraction, show, span
 from ..views import FigureView
 
-SELF_EXPLAINING = ("label", "game", "strategy", "task", "roles", "sweep")
+SELF_EXPLAINING = ("label", "setup", "game", "strategy", "task", "roles", "lists", "sweep")
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Series:
     low: np.ndarray
     high: np.ndarray
     published: np.ndarray
-    """The two ends of each row's published figure, or NaN."""
+    """The two ends of each row's published value, or NaN."""
     is_chance: bool
     name: str = ""
     family: str = ""
@@ -30,7 +30,7 @@ class Series:
     @property
     def is_second(self) -> bool:
         """Whether it belongs to the second of two sweeps that are compared."""
-        return self.rows.first("sweep") == "second"
+        return self.rows.distinct("sweep.is_second") == [True]
 
     @property
     def is_estimated(self) -> bool:
@@ -63,10 +63,10 @@ def series_of(view: FigureView, rows: Rows, column: str) -> Series:
     y = rows.numbers(column)
     has_range = column == "win_chance" and rows.has("low")
     low, high = (rows.numbers("low"), rows.numbers("high")) if has_range else (y, y)
-    codes, figures = rows.distinct(view.published or "")
-    published = np.array([_ends(figure) for figure in figures]).reshape(-1, 2)[codes].T
+    codes, values = rows.encoded(view.published or "")
+    published = np.array([_ends(value) for value in values]).reshape(-1, 2)[codes].T
     per = rows.numbers(view.per) if view.per else np.ones(len(rows))
-    per[per == 0] = np.nan
+    per = np.where(per == 0, np.nan, per)
     return Series(rows, y / per, low / per, high / per, published / per, has_range and not view.per)
 
 
@@ -81,7 +81,7 @@ def categories(rows: Rows, columns: Sequence[str]) -> list[str]:
 def name_of(key: Record) -> str:
     """Values that explain themselves stand alone, and others with their column's name."""
     names = (
-        _bare(column, value) if column in SELF_EXPLAINING else settings({column: value})
+        _bare(column, value) if column in SELF_EXPLAINING else assignments({column: value})
         for column, value in key.items()
         if value is not None
     )
@@ -107,6 +107,8 @@ def _caption(row: Record, plain: str) -> str:
 def _bare(column: str, value: object) -> str:
     if column == "label":
         return words(show(value))
+    if isinstance(value, list) and any(isinstance(item, list) for item in value):
+        return " or ".join(_bare(column, item) if item else "none" for item in value)
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         counts = Counter(map(show, value))
         names = (name if count == 1 else f"{count} × {name}" for name, count in counts.items())
@@ -114,13 +116,12 @@ def _bare(column: str, value: object) -> str:
     return show(value)
 
 
-def _ends(figure: object) -> tuple[float, float]:
-    if isinstance(figure, int | float):
-        return figure, figure
-    if not (isinstance(figure, str) and is_figure(figure)):
+def _ends(value: object) -> tuple[float, float]:
+    if isinstance(value, int | float):
+        return value, value
+    if not (isinstance(value, str) and is_numerical(value)):
         return np.nan, np.nan
-    published = read_figure(figure)
+    published = read_published(value)
     ends = [float(end) for end in (published.low, published.high) if abs(end) < np.inf]
-    if ".." in figure:
-        return ends[0], ends[1]
-    return sum(ends) / len(ends), sum(ends) / len(ends)
+    middle = sum(ends) / len(ends)
+    return (ends[0], ends[1]) if ".." in value else (middle, middle)

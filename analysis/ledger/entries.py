@@ -1,32 +1,34 @@
 """Published claims, each joined to the rows of a sweep that check it."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, get_args
 
 import pyarrow as pa
-from msgspec.structs import replace as changed
 
-from ..published import OPEN, is_figure
-from ..rows import Record, Rows
+from ..published import OPEN, is_numerical
+from ..rows import Record
 from ..sweeps import Sweep
 from ..text import wording
 from ..text.tables import Table
-from ..text.wording import counted, settings, show
+from ..text.wording import assignments, counted, show
 from ..views import Claim, claims
-from .evidence import Evidence, Unsettled
+from .evidence import Unsettled, quantities, rows_for
 from .verdicts import Quantity, Verdict, judge
 
 WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
-VERDICTS: tuple[Verdict, ...] = ("holds", "improved", "differs", "not checked")
+NEWS: tuple[Verdict, ...] = ("differs", "improved")
 SCHEMA = pa.schema(
     {
-        **dict.fromkeys(["claim", "source", "published", "computed"], pa.string()),
-        **dict.fromkeys(["verdict", "reason"], pa.string()),
+        **dict.fromkeys(
+            ["claim", "source", "published", "computed", "verdict", "reason"], pa.string()
+        ),
         **dict.fromkeys(["value", "low", "high"], pa.float64()),
         **dict.fromkeys(["basis", "value_of", "against"], pa.string()),
         "point": pa.int64(),
+        "measure": pa.string(),
     }
 )
 
@@ -48,6 +50,14 @@ class Entry:
     value_of: str | None = None
     against: str | None = None
     point: int | None = None
+    measure: str | None = None
+    """`difference` or `ratio`, if the claim compares two results."""
+
+    @property
+    def result(self) -> str:
+        return (
+            f"{self.measure} {self.computed}" if self.measure and self.computed else self.computed
+        )
 
     @property
     def meaning(self) -> str:
@@ -57,40 +67,40 @@ class Entry:
 
 def ledger(sweep: Sweep) -> list[Entry]:
     """An entry for each of the sweep's claims, in their order."""
-    evidence = Evidence(Rows(sweep.table), ["label", *sweep.parameters])
-    return [_entry(claim, evidence) for claim in claims(sweep.config)]
+    return [_entry(claim, sweep) for claim in claims(sweep.config)]
 
 
 def ledger_data(entries: list[Entry]) -> pa.Table:
     return pa.Table.from_pylist([vars(entry) for entry in entries], SCHEMA)
 
 
-def ledger_table(entries: list[Entry]) -> Table:
-    header = ["claim", "source", "published", "computed", "basis", "verdict", "reason"]
-    fields = ["meaning" if name == "basis" else name for name in header]
-    cells = [[show(getattr(entry, field)) for field in fields] for entry in entries]
-    return Table(tally(entries), header, cells)
+def by_verdict(entries: list[Entry]) -> dict[Verdict, list[Entry]]:
+    """What differs and what is improved come first."""
+    order: tuple[Verdict, ...] = (*NEWS, "not checked", "holds")
+    groups = ([entry for entry in entries if entry.verdict == verdict] for verdict in order)
+    return {alike[0].verdict: alike for alike in groups if alike}
+
+
+def ledger_tables(entries: list[Entry]) -> Iterator[Table]:
+    header = ["claim", "source", "published", "computed", "basis", "reason"]
+    for verdict, alike in by_verdict(entries).items():
+        lines = ((e.claim, e.source, e.published, e.result, e.meaning, e.reason) for e in alike)
+        yield Table(verdict, header, [list(map(show, line)) for line in lines])
 
 
 def tally(entries: list[Entry]) -> str:
     counts = Counter(entry.verdict for entry in entries)
-    tallies = ", ".join(f"{verdict} {counts[verdict]}" for verdict in VERDICTS)
-    return f"{counted(len(entries), 'claim')}: {tallies}"
+    tallies = (f"{each} {counts[each]}" for each in ("holds", "improved", "differs", "not checked"))
+    return f"{counted(len(entries), 'claim')}: {', '.join(tallies)}"
 
 
-def tally_table(entries: list[Entry]) -> Table:
-    counts = Counter((entry.source, entry.verdict) for entry in entries)
-    cells = [
-        [show(source), *(str(counts[source, verdict]) for verdict in VERDICTS)]
-        for source in dict.fromkeys(entry.source for entry in entries)
-    ]
-    return Table("", ["source", *VERDICTS], cells, numeric=VERDICTS)
-
-
-def _entry(claim: Claim, evidence: Evidence) -> Entry:
-    blank = Entry(claim=claim.claim, source=claim.source, published=show(claim.published))
+def _entry(claim: Claim, sweep: Sweep) -> Entry:
+    measure = "ratio" if claim.over else "difference" if claim.minus else None
+    blank = Entry(
+        claim=claim.claim, source=claim.source, published=show(claim.published), measure=measure
+    )
     try:
-        entry = _checked(blank, claim, evidence)
+        entry = _checked(blank, claim, sweep)
     except Unsettled as reason:
         entry = replace(blank, reason=str(reason))
     # A note explains a result, so it would mislead beside a point that is missing.
@@ -98,13 +108,13 @@ def _entry(claim: Claim, evidence: Evidence) -> Entry:
     return replace(entry, reason="; ".join(filter(None, [entry.reason, note])))
 
 
-def _checked(blank: Entry, claim: Claim, evidence: Evidence) -> Entry:
+def _checked(blank: Entry, claim: Claim, sweep: Sweep) -> Entry:
     if claim.unchecked:
         raise Unsettled(claim.unchecked)
-    rows = evidence.rows_for(claim.label, claim.where, claim.column)
+    rows = rows_for(sweep, claim.label, claim.where, claim.column)
     points = rows.records()
-    if is_figure(blank.published) or (blank.published == OPEN and rows.is_numeric(claim.column)):
-        pairs = zip(points, evidence.quantities(claim, points), strict=True)
+    if is_numerical(blank.published) or (blank.published == OPEN and rows.is_numeric(claim.column)):
+        pairs = zip(points, quantities(sweep, claim, points), strict=True)
         entries = [_judged(_at(blank, point), quantity, claim) for point, quantity in pairs]
     elif rows.is_numeric(claim.column):
         raise Unsettled(f"{show(claim.column)} is a number, and the published value is not")
@@ -117,7 +127,7 @@ def _checked(blank: Entry, claim: Claim, evidence: Evidence) -> Entry:
         return replace(worst, computed=_extremes(entries))
     alike = sum(entry.verdict == worst.verdict for entry in entries)
     point = points[entries.index(worst)]
-    first = settings({axis: point[axis] for axis in rows.axes(evidence.parameters)})
+    first = assignments({axis: point[axis] for axis in rows.axes(sweep.inputs)})
     return replace(
         worst, reason=f"{worst.reason} at {alike} of {len(entries)} points, first {first}"
     )
@@ -130,8 +140,6 @@ def _at(entry: Entry, point: Record) -> Entry:
 def _judged(entry: Entry, quantity: Quantity, claim: Claim) -> Entry:
     if entry.published != OPEN:
         verdict, reason = judge(quantity, claim)
-        if verdict == "holds" and judge(quantity, changed(claim, tolerance=0))[0] != "holds":
-            reason = f"within the tolerance of {claim.tolerance:g}"
     elif quantity.basis in ("exact", None):
         verdict, reason = "improved", "the source leaves it open"
     else:

@@ -1,11 +1,11 @@
-"""Whether one computed number agrees with one published figure."""
+"""Whether one computed number agrees with one published value."""
 
 import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, Self
 
-from ..published import Published, read_figure
+from ..published import Published, read_published
 from ..rows import Record
 from ..views import Claim
 
@@ -16,7 +16,7 @@ DEVIATIONS = 3
 """Sampling error counts to this many standard errors, so that few claims differ by bad luck."""
 DEVIATIONS_OF_INTERVAL = 1.96
 ROUGHEST_ESTIMATE = 0.02
-"""An estimate with a wider 95% interval confirms no figure that is sharper than itself."""
+"""An estimate with a wider 95% interval confirms no value that is sharper than itself."""
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,9 @@ class Quantity:
 
 
 def judge(computed: Quantity, claim: Claim) -> tuple[Verdict, str]:
-    """The verdict on a claim whose `published` is a figure, and the reason unless it holds."""
-    stated, allowance = read_figure(str(claim.published)), _allowance(computed, claim)
+    """The verdict on a claim that a number was published for, and the reason unless it is plain."""
+    stated, slack = read_published(str(claim.published)), _slack(computed, claim)
+    allowance = Fraction(str(claim.tolerance)) + slack
     published = stated.widened(allowance)
     low, high = _plausible(computed)
     margin = 1 if published.strict else 0
@@ -76,22 +77,31 @@ def judge(computed: Quantity, claim: Claim) -> tuple[Verdict, str]:
     if is_below or is_above:
         return "differs", f"the result is {'lower' if is_below else 'higher'}"
     if is_inside:
-        return "holds", ""
+        is_plain = min(_order(low, stated.low), _order(stated.high, high)) >= margin
+        return "holds", "" if is_plain else _within(claim, slack)
     if computed.basis != "estimated":
         return "not checked", "the proved bounds are too wide to settle it"
     sharpest = max(ROUGHEST_ESTIMATE, published.high - published.low)
     if published.is_inequality or computed.high - computed.low > sharpest:
         return "not checked", "the estimate is too rough to settle it: simulate more games"
-    return "holds", ""
+    return "holds", "within the sampling error of our estimate"
 
 
-def _allowance(computed: Quantity, claim: Claim) -> Fraction:
-    """The stated tolerance, and how far the source's sample might stray if we are right."""
-    tolerance = Fraction(str(claim.tolerance))
+def _slack(computed: Quantity, claim: Claim) -> Fraction:
+    """How far the source's sample might stray if we are right."""
     if claim.games is None:
-        return tolerance
+        return Fraction(0)
     variance = max(0.0, float(computed.value * (1 - computed.value))) / claim.games
-    return tolerance + Fraction(DEVIATIONS * math.sqrt(variance) + 0.5 / claim.games)
+    return Fraction(DEVIATIONS * math.sqrt(variance) + 0.5 / claim.games)
+
+
+def _within(claim: Claim, slack: Fraction) -> str:
+    margins = [
+        claim.tolerance and f"the tolerance of {claim.tolerance:g}",
+        claim.games
+        and f"the sampling error of the source's {claim.games:,} games (±{float(slack):.2g})",
+    ]
+    return f"within {' and '.join(filter(None, margins))}"
 
 
 def _plausible(computed: Quantity) -> tuple[Real, Real]:

@@ -1,5 +1,5 @@
 """A sweep, or two side by side, as a web page with files for a paper."""
 
-from .page import report_files
+from .page import PART_SUFFIXES, report_files, report_part
 
-__all__ = ["report_files"]
+__all__ = ["PART_SUFFIXES", "report_files", "report_part"]

@@ -1,43 +1,38 @@
 """A sweep, or two side by side, as one web page that needs no network, with files for a paper."""
 
 import base64
+import re
 import shlex
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import jinja2
+import numpy as np
 
-from ..export import csv, export
-from ..figures import plot_files
+from ..export import SUFFIXES, csv, export, parquet
+from ..figures import figure_files, plot_files
 from ..figures.planning import NOT_DRAWN, Plot, plots
-from ..ledger.entries import ledger, tally
-from ..rows import Rows
+from ..ledger.entries import NEWS, by_verdict, ledger, tally
 from ..sweeps import Sweep
 from ..text.markup import MARKUP_SUFFIXES, markup
-from ..text.tables import choose, failures, file_columns, lay_out, point_names
+from ..text.sentences import answer_in_words
+from ..text.tables import choose, failures, lay_out, named_records
 from ..text.wording import counted, printable, show
 from ..views import figure_views, table_view
 from .comparison import comparison_plots, comparison_tables, environment
-from .grids import fraction_grids
-from .pairing import SIDES, pair
+from .pairing import ORDINALS, Pairs, pair
+from .pivots import pivots
 
+FIGURE_SUFFIXES = (".pdf", ".svg", ".png")
+PART_SUFFIXES = (*FIGURE_SUFFIXES, *SUFFIXES)
 MOST_ROWS = 2000
 """For all the tables of a sweep together. Its CSV file has every row."""
 MOST_FAILURES = 200
 MOST_ATTACHMENTS = 200
-ATTACHED_CHARACTERS = 400_000
 LARGEST_SVG = 300_000
 """The page shows the PNG of a figure whose SVG is larger."""
 
 Files = dict[str, bytes]
-
-
-@dataclass(frozen=True)
-class Picture:
-    name: str
-    title: str
-    address: str
-    """The image itself, as a data URL."""
 
 
 def report_files(sweep: Sweep, other: Sweep | None = None) -> Files:
@@ -55,29 +50,52 @@ def report_files(sweep: Sweep, other: Sweep | None = None) -> Files:
         lstrip_blocks=True,
     )
     templates.filters |= {"show": show, "counted": counted, "printable": printable}
-    return {"report.html": templates.get_template("report.html").render(page).encode(), **files}
+    html = templates.get_template("report.html").render(page, news=NEWS)
+    return {"report.html": html.encode(), **files}
+
+
+def report_part(suffix: str, sweep: Sweep, other: Sweep | None = None) -> Files:
+    """The figures alone, or the table alone, in the format of one of `PART_SUFFIXES`."""
+    if other is None:
+        is_figure = suffix in FIGURE_SUFFIXES
+        return (
+            figure_files(sweep, [suffix])
+            if is_figure
+            else {f"table{suffix}": export(sweep, suffix)}
+        )
+    pairs = pair(sweep, other)
+    if suffix in FIGURE_SUFFIXES:
+        return plot_files(comparison_plots(sweep, pairs, plots(sweep)), [suffix])
+    return _comparison_file(suffix, sweep, other, pairs, most_rows=len(pairs.outcome))
+
+
+def _comparison_file(
+    suffix: str, first: Sweep, second: Sweep, pairs: Pairs, most_rows: int
+) -> Files:
+    if suffix not in MARKUP_SUFFIXES:
+        return {f"comparison{suffix}": (csv if suffix == ".csv" else parquet)(pairs.data())}
+    tables = comparison_tables(first, second, pairs, most_rows)
+    return {f"comparison{suffix}": markup(suffix, " and ".join(pairs.names), [], tables)}
 
 
 def _comparison(first: Sweep, second: Sweep, files: Files) -> dict[str, Any]:
-    pairs = pair(first, second)
-    tables = comparison_tables(first, second, pairs, MOST_ROWS)
-    files["comparison.csv"] = csv(pairs.data())
-    for suffix in MARKUP_SUFFIXES:
-        files[f"comparison{suffix}"] = markup(suffix, f"{first.name} and {second.name}", [], tables)
-    sweeps, sections = (first, second), []
+    pairs, sweeps, sections = pair(first, second), (first, second), []
+    for suffix in (".csv", *MARKUP_SUFFIXES):
+        files |= _comparison_file(suffix, first, second, pairs, MOST_ROWS)
     planned = [plots(sweep) for sweep in sweeps]
-    for side, sweep, own_plots in zip(SIDES, sweeps, planned, strict=True):
+    for ordinal, name, sweep, own_plots in zip(ORDINALS, pairs.names, sweeps, planned, strict=True):
         own_files: Files = {}
-        sections.append(_section(sweep, own_plots, own_files) | {"side": side})
-        files |= {f"{side}-{name}": file for name, file in own_files.items()}
-    pictures = [_picture(plot, files) for plot in comparison_plots(pairs, planned[0])]
-    comparison = {"tables": tables, "pictures": pictures, "pairs": len(pairs.outcome)}
+        sections.append(_section(sweep, own_plots, own_files) | {"name": name, "anchor": ordinal})
+        files |= {f"{ordinal}-{name}": file for name, file in own_files.items()}
+    images = _images(comparison_plots(first, pairs, planned[0]), files)
+    tables = comparison_tables(first, second, pairs, MOST_ROWS)
+    comparison = {"tables": tables, "images": images, "pairs": len(pairs.outcome)}
     return {"sections": sections, "comparison": comparison}
 
 
 def _section(sweep: Sweep, planned: list[Plot], files: Files) -> dict[str, Any]:
     """What the page says about one sweep. Its figures and tables are added to `files`."""
-    rows, entries, grids = Rows(sweep.table), ledger(sweep), fraction_grids(sweep)
+    rows, entries, fractions = sweep.rows, ledger(sweep), pivots(sweep)
     most_rows = max(1, MOST_ROWS // max(1, rows.count(["label"])))
     view = table_view(sweep.config)
     layout = lay_out(sweep, view, most_rows)
@@ -85,55 +103,40 @@ def _section(sweep: Sweep, planned: list[Plot], files: Files) -> dict[str, Any]:
         files[f"table{suffix}"] = export(sweep, suffix, most_rows)
     if entries:
         files["points.csv"] = csv(sweep.table)
-    for suffix in MARKUP_SUFFIXES if grids else ():
-        files[f"fractions{suffix}"] = markup(suffix, sweep.name, [layout.assumes], grids)
+    for suffix in MARKUP_SUFFIXES if fractions else ():
+        files[f"fractions{suffix}"] = markup(suffix, sweep.name, [layout.parameters], fractions)
+    attached = rows[np.any([rows.present(n) for n in ["details", *sweep.file_columns]], axis=0)]
     drawn = {plot.name for plot in planned}
     store = replace(sweep.folder, path=sweep.folder.path.removesuffix(f"/sweeps/{sweep.id}"))
     return {
         "sweep": sweep,
-        "points": len(rows),
-        "failed": int(rows.present("error").sum()),
+        "name": sweep.name,
+        "answer": answer_in_words(rows.records()[0]) if len(rows) == 1 else "",
         "layout": layout,
         "unlisted": len(rows) - len(choose(rows, view)[0]),
         "notes": layout.notes
         + [NOT_DRAWN % n for n in figure_views(sweep.config) if n not in drawn],
-        "entries": entries,
+        "ledger": by_verdict(entries),
         "tally": tally(entries),
-        "pictures": [_picture(plot, files) for plot in planned],
-        "grids": grids,
+        "images": _images(planned, files),
+        "fractions": fractions,
         "failures": failures(sweep, MOST_FAILURES),
-        **_attachments(sweep, rows),
+        "attached": len(attached),
+        "attachments": named_records(sweep, attached[:MOST_ATTACHMENTS]),
         "reproduce": shlex.join(["perfectplay", "reproduce", sweep.id, f"store={store}"]),
         "environment": environment(sweep),
         "config": (sweep.folder / "config.yaml").read().decode(errors="replace"),
     }
 
 
-def _picture(plot: Plot, files: Files) -> Picture:
-    files |= plot_files(plot)
-    image, kind = files[f"{plot.name}.svg"], "svg+xml"
-    if len(image) > LARGEST_SVG:
-        image, kind = files[f"{plot.name}.png"], "png"
-    title = plot.view.title or f"{', '.join(plot.view.y)} by {', '.join(plot.view.x)}"
-    return Picture(plot.name, title, f"data:image/{kind};base64,{base64.b64encode(image).decode()}")
-
-
-def _attachments(sweep: Sweep, rows: Rows) -> dict[str, Any]:
-    """The details and stored files of the first points that have any."""
-    names, having = file_columns(rows), rows.present("details")
-    for name in names:
-        having |= rows.present(name)
-    shown = rows[having][:MOST_ATTACHMENTS]
-    attachments = [
-        {
-            "point": point,
-            "details": row["details"] or "",
-            "files": {name: row[name] for name in names if row[name]},
-        }
-        for point, row in zip(point_names(sweep, shown), shown.records(), strict=True)
-    ]
-    return {
-        "attachments": attachments,
-        "attached": int(having.sum()),
-        "longest_details": ATTACHED_CHARACTERS // max(1, len(shown)),
-    }
+def _images(planned: list[Plot], files: Files) -> list[dict[str, Any]]:
+    files |= plot_files(planned)
+    images = []
+    for plot in planned:
+        svg, png = files[f"{plot.name}.svg"], files[f"{plot.name}.png"]
+        image, kind = (svg, "svg+xml") if len(svg) <= LARGEST_SVG else (png, "png")
+        address = f"data:image/{kind};base64,{base64.b64encode(image).decode()}"
+        title = plot.view.title or f"{', '.join(plot.view.y)} by {', '.join(plot.view.x)}"
+        points = int(re.findall(rb' width="(\d+)', svg[:1000])[0])
+        images.append({"title": title, "address": address, "points": points})
+    return images

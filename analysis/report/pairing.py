@@ -7,60 +7,78 @@ import pyarrow as pa
 
 from ..rows import Rows
 from ..sweeps import Sweep, concatenate
-from ..text.tables import answer, succeeded
-from ..text.wording import MEANING_COLUMNS
+from ..text.rules import worth_naming
+from ..text.tables import main_result, succeeded
+from ..text.wording import MEANING_COLUMNS, assignments, show
 
-SIDES = ("first", "second")
+ORDINALS = ("first", "second")
+"""For the names of files and columns, which programs read."""
 
 
 @dataclass(frozen=True)
 class Pairs:
+    names: tuple[str, str]
+    """What people call the two sweeps."""
     both: Rows
-    """The points of both sweeps, with their side in the column `sweep`."""
+    """The points of both sweeps, with those names in the column `sweep`."""
     column: str
     """The result that is compared."""
     axes: Rows
     """What tells the pairs apart. This and the fields below have a row per pair."""
-    sides: tuple[Rows, Rows]
+    members: tuple[Rows, Rows]
     difference: np.ndarray
     """The second result less the first."""
     outcome: np.ndarray
 
     def data(self) -> pa.Table:
         columns = {name: self.axes.table[name] for name in self.axes.names}
-        for side, rows in zip(SIDES, self.sides, strict=True):
-            names = ("point", self.column, "win_chance", "low", "high", *MEANING_COLUMNS)
-            columns |= {f"{side}_{name}": rows.table[name] for name in names}
+        for ordinal, rows in zip(ORDINALS, self.members, strict=True):
+            names = ("point", self.column, "win_chance", "low", "high", *MEANING_COLUMNS, "sweep")
+            columns |= {f"{ordinal}_{name}": rows.table[name] for name in names}
         difference = pa.array(self.difference, from_pandas=True)
         return pa.table(columns | {"difference": difference, "outcome": self.outcome})
 
 
 def pair(first: Sweep, second: Sweep) -> Pairs:
     """A parameter that is fixed in each sweep may differ: it is what the two compare."""
-    ours, theirs = (succeeded(Rows(sweep.table)) for sweep in (first, second))
-    both = Rows(concatenate([_marked(ours, SIDES[0]), _marked(theirs, SIDES[1])]))
+    ours, theirs, names = succeeded(first.rows), succeeded(second.rows), _names(first, second)
+    both = Rows(concatenate([_marked(ours, names[0], False), _marked(theirs, names[1], True)]))
     shared = [name for name in ours.names if ours.has(name) and theirs.has(name)]
-    parameters = [*first.parameters, *second.parameters]
-    column = answer(Rows(both.table.select(shared)), parameters) or "win_chance"
+    column = main_result(first, Rows(both.table.select(shared))) or "win_chance"
 
-    share_labels = set(ours.distinct("label")[1]) & set(theirs.distinct("label")[1])
-    candidates = ["label", *parameters] if share_labels else parameters
+    share_labels = set(ours.distinct("label")) & set(theirs.distinct("label"))
+    candidates = [name for name in first.inputs + second.inputs if share_labels or name != "label"]
     axes = list(dict.fromkeys([*ours.axes(candidates), *theirs.axes(candidates)]))
     contrasts = {axis for axis in axes if axis not in shared or _contrasts(ours, theirs, axis)}
     groups = both.group_numbers([axis for axis in axes if axis not in contrasts])
     left, right = (both[positions] for positions in _matches(groups, len(ours)))
     values = {axis: (left if ours.varies(axis) else right).table[axis] for axis in axes}
-    return Pairs(both, column, Rows(pa.table(values)), (left, right), *_gaps(left, right, column))
+    gaps = _gaps(left, right, column)
+    return Pairs(names, both, column, Rows(pa.table(values)), (left, right), *gaps)
+
+
+def _names(first: Sweep, second: Sweep) -> tuple[str, str]:
+    """By the setup or the one or two parameters that differ, or else by their names or ids."""
+    ours, theirs = (sweep.rows.constants(sweep.inputs) for sweep in (first, second))
+    differing = [name for name in ours if name in theirs and ours[name] != theirs[name]]
+    named = worth_naming(first, first.rows) + worth_naming(second, second.rows)
+    differing = ["setup"] if "setup" in differing else [name for name in differing if name in named]
+    if differing and (len(differing) <= 2 or first.name == second.name):
+        one, other = (assignments({n: each[n] for n in differing[:2]}) for each in (ours, theirs))
+    else:
+        one, other = show(first.name), show(second.name)
+    return (one, other) if one != other else (first.id, second.id)
 
 
 def _contrasts(ours: Rows, theirs: Rows, axis: str) -> bool:
     """Whether one sweep fixes this axis of the other at a value that the other never takes."""
     fixed, varied = (theirs, ours) if ours.varies(axis) else (ours, theirs)
-    return not fixed.varies(axis) and not varied.matching(axis, [fixed.first(axis)]).any()
+    return not fixed.varies(axis) and not varied.matching(axis, fixed.distinct(axis)).any()
 
 
-def _marked(rows: Rows, side: str) -> pa.Table:
-    return rows.table.append_column("sweep", pa.repeat(side, len(rows)))
+def _marked(rows: Rows, name: str, is_second: bool) -> pa.Table:
+    table = rows.table.append_column("sweep", pa.repeat(name, len(rows)))
+    return table.append_column("sweep.is_second", pa.repeat(is_second, len(rows)))
 
 
 def _matches(groups: np.ndarray, size: int) -> np.ndarray:

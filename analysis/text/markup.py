@@ -1,7 +1,9 @@
 """Tables as Markdown and LaTeX, with every character of their text taken literally."""
 
+import math
 import re
 from collections.abc import Iterator
+from itertools import accumulate, groupby
 
 from .tables import Table
 from .wording import show
@@ -32,6 +34,8 @@ LATEX_ESCAPES = str.maketrans(
 )
 LATEX_LINE = 72
 """The characters that fit across a page. A wider table is set small, and its cells wrap."""
+LATEX_PAGE = 36
+"""The lines that fit down a page. A `tabular` cannot break, so a longer table becomes several."""
 
 
 def markup(suffix: str, name: str, texts: list[str], tables: list[Table]) -> bytes:
@@ -42,7 +46,7 @@ def markup(suffix: str, name: str, texts: list[str], tables: list[Table]) -> byt
 
 
 def _captions(table: Table) -> list[str]:
-    return list(filter(None, [table.assumes, table.meaning, table.cut]))
+    return list(filter(None, [table.parameters, table.meaning, table.cut]))
 
 
 def _markdown(name: str, texts: list[str], tables: list[Table]) -> Iterator[str]:
@@ -61,37 +65,50 @@ def _markdown(name: str, texts: list[str], tables: list[Table]) -> Iterator[str]
 
 
 def _latex(name: str, texts: list[str], tables: list[Table]) -> Iterator[str]:
+    """Floats that need no package, each with a short caption and the rest in a note below."""
+
     def escape(text: str) -> str:
         return text.translate(LATEX_ESCAPES)
 
-    yield r"% Needs \usepackage{array,booktabs,longtable}."
-    for table in tables:
-        title = ", ".join(filter(None, [name, table.title]))
-        caption = ". ".join(text.rstrip(".") for text in [title, *texts, *_captions(table)])
-        header, *rows = (" & ".join(map(escape, row)) for row in [table.header, *table.cells])
-        size, columns = _latex_shape(table)
-        yield "\n".join(
-            [
-                rf"{{{size}\begin{{longtable}}{{{columns}}}",
-                rf"\caption{{{escape(caption)}.}} \\",
-                *(r"\toprule", rf"{header} \\", r"\midrule", r"\endfirsthead"),
-                *(r"\toprule", rf"{header} \\", r"\midrule", r"\endhead"),
-                *(rf"{row} \\" for row in rows),
-                r"\bottomrule",
-                r"\end{longtable}}",
-            ]
+    pages = ((table, *page) for table in tables for page in _latex_pages(table))
+    for number, (table, columns, cells) in enumerate(pages, 1):
+        is_wide = "p" in columns
+        start, end = (r"\raggedright ", r"\tabularnewline") if is_wide else ("", r"\\")
+        header, *rows = (
+            " & ".join(start + escape(cell) for cell in row) for row in [table.header, *cells]
         )
+        note = ". ".join(text.rstrip(".") for text in [*texts, *_captions(table)])
+        lines = [
+            r"\begin{table}[htbp]\centering",
+            rf"\caption{{{escape(', '.join(filter(None, [name, table.title])))}}}\smallskip",
+            is_wide and r"\scriptsize\setlength{\tabcolsep}{2pt}",
+            rf"\begin{{tabular}}{{{columns}}}",
+            *(r"\hline", f"{header} {end}", r"\hline", *(f"{row} {end}" for row in rows)),
+            r"\hline",
+            r"\end{tabular}",
+            note and rf"\par\smallskip\footnotesize {escape(note)}.",
+            r"\end{table}",
+            number % 12 == 0 and r"\clearpage % LaTeX holds only so many floats at a time.",
+        ]
+        yield "\n".join(filter(None, lines))
 
 
-def _latex_shape(table: Table) -> tuple[str, str]:
-    """The commands that size a table, and its column specification."""
+def _latex_pages(table: Table) -> Iterator[tuple[str, list[list[str]]]]:
+    """The column specification, with each pageful of rows."""
     columns = list(zip(table.header, *table.cells, strict=True))
     widths = [max(map(len, column)) for column in columns]
-    if sum(widths) + 2 * len(widths) <= LATEX_LINE:
-        return "", "".join("r" if is_number else "l" for is_number in table.flush_right)
-    words = [max(map(len, " ".join(column).split(" "))) for column in columns]
-    shares = [max(word + 2, 2.4 * width**0.5) for word, width in zip(words, widths, strict=True)]
-    return r"\scriptsize\setlength{\tabcolsep}{2pt}", "".join(
-        rf">{{\raggedright\arraybackslash}}p{{{0.9 * share / sum(shares):.3f}\linewidth}}"
-        for share in shares
+    spec = "".join("r" if is_number else "l" for is_number in table.flush_right)
+    if sum(widths) + 2 * len(widths) > LATEX_LINE:
+        words = [max(map(len, " ".join(column).split(" "))) for column in columns]
+        shares = [
+            max(word + 2, 2.4 * width**0.5) for word, width in zip(words, widths, strict=True)
+        ]
+        spec = "".join(rf"p{{{0.9 * share / sum(shares):.3f}\linewidth}}" for share in shares)
+        widths = [LATEX_LINE * share / sum(shares) for share in shares]
+    heights = (
+        max(math.ceil(len(c) / max(1, w)) for c, w in zip(row, widths, strict=True))
+        for row in table.cells
     )
+    ends = zip(accumulate(heights), table.cells, strict=True)
+    for _, page in groupby(ends, key=lambda end: (end[0] - 1) // LATEX_PAGE):
+        yield spec, [row for _, row in page]

@@ -1,9 +1,7 @@
 """A sweep laid out as small tables of text, which the terminal, exports and report all show."""
 
-import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -11,11 +9,15 @@ from ..rows import Record, Rows
 from ..sweeps import CHANCE_COLUMNS, Sweep
 from ..views import FigureView, TableView
 from . import wording
-from .wording import MEANING_COLUMNS, counted, listed, settings, show
+from .rules import SIZE, worth_naming
+from .wording import MEANING_COLUMNS, assignments, counted, listed, show
 
-BOOKKEEPING = ("point", "label", "details", "error")
+BOOKKEEPING = ("point", "details", "error", "assumes")
 ANSWERS = ("fair_mafia", "win_chance")
 """The results that a sweep is taken to be about, the more specific first."""
+MOST_FURTHER_RESULTS = 6
+TIGHT_BOUNDS = 0.01
+"""Bounds this close are ranked among the values."""
 
 
 @dataclass(frozen=True)
@@ -25,12 +27,12 @@ class Table:
     cells: list[list[str]]
     numeric: Collection[str] = ()
     """The columns that are set flush right."""
-    assumes: str = ""
+    parameters: str = ""
     """The parameters that all its rows share, beyond those that the whole sweep shares."""
     meaning: str = ""
     """What kinds of number its chances are."""
     cut: str = ""
-    """Says so if rows are left out."""
+    """Says so if rows or columns are left out."""
 
     @property
     def flush_right(self) -> list[bool]:
@@ -39,7 +41,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Layout:
-    assumes: str
+    parameters: str
     """The parameters that all rows share."""
     tables: list[Table]
     notes: list[str]
@@ -50,27 +52,39 @@ class Layout:
 
 def lay_out(sweep: Sweep, view: TableView, most_rows: int | None) -> Layout:
     """A table for each labelled part of the points that did not fail."""
-    everything = Rows(sweep.table)
-    rows, notes = choose(everything, view)
-    shared = rows.constants(sweep.parameters)
-    rows = succeeded(rows)
+    rows, notes = choose(sweep.rows, view)
+    shared = fixed_parameters(sweep, rows)
     if lacking := [name for name in (*view.columns, *view.sort) if name not in rows.names]:
         notes.append(f"The sweep has no column {listed(dict.fromkeys(lacking))}.")
-    parameters = [name for name in sweep.parameters if name not in shared]
     tables, shown = [], []
-    for title, part in _parts(rows, view):
-        constants = part.constants(parameters)
-        columns = _columns(part, view, ["label", *sweep.parameters])
-        constants = {name: value for name, value in constants.items() if name not in columns}
+    for title, part in _parts(succeeded(rows), view):
+        columns, hidden = _columns(sweep, part, view)
+        parameters = assignments(fixed_parameters(sweep, part, besides=[*shared, *columns]))
         shown.append(part[:most_rows])
-        tables.append(_table(title, settings(constants), part, shown[-1], columns))
-    return Layout(settings(shared), tables, notes, shown)
+        texts = _texts(part, shown[-1], columns)
+        cut = [_cut(part, shown[-1]), hidden and f"Columns left out: {listed(hidden)}."]
+        table = Table(
+            title=title,
+            header=[show(name) for name in texts],
+            cells=[list(line) for line in zip(*texts.values(), strict=True)],
+            numeric={show(name) for name in texts if part.is_numeric(name)} - {"win_chance"},
+            parameters=parameters,
+            meaning=wording.meaning(part, columns),
+            cut=" ".join(filter(None, cut)),
+        )
+        tables.append(table)
+    return Layout(assignments(shared), tables, notes, shown)
+
+
+def fixed_parameters(sweep: Sweep, rows: Rows, besides: Collection[str] = ()) -> Record:
+    """The parameters that these rows share, and that are worth naming."""
+    return rows.constants(n for n in worth_naming(sweep, rows) if n not in ("label", *besides))
 
 
 def choose(rows: Rows, view: TableView | FigureView) -> tuple[Rows, list[str]]:
     """The rows that a view asks for. A condition that no row meets is dropped, with a note."""
     notes = []
-    labels = rows.distinct("label")[1]
+    labels = rows.distinct("label")
     if lacking := [label for label in view.labels if label not in labels]:
         notes.append(f"The sweep has no part labelled {listed(lacking)}.")
     if len(lacking) < len(view.labels):
@@ -85,49 +99,44 @@ def choose(rows: Rows, view: TableView | FigureView) -> tuple[Rows, list[str]]:
 
 
 def succeeded(rows: Rows) -> Rows:
-    return rows[~rows.present("error")]
+    return rows[~rows.present("error")] if rows.has("error") else rows
 
 
-def result_columns(rows: Rows, parameters: Sequence[str]) -> list[str]:
-    """The annotations and results that these rows have, besides the chance and files."""
-    taken = {*BOOKKEEPING, *CHANCE_COLUMNS, *parameters, *file_columns(rows)}
+def result_columns(sweep: Sweep, rows: Rows) -> list[str]:
+    """The free columns and results that these rows have, besides the chance and files."""
+    taken = {*BOOKKEEPING, *CHANCE_COLUMNS, *sweep.inputs, *sweep.file_columns}
     return [name for name in rows.names if name not in taken and rows.has(name)]
 
 
-def answer(rows: Rows, parameters: Sequence[str]) -> str | None:
+def main_result(sweep: Sweep, rows: Rows) -> str | None:
     """The result to draw or compare when nobody has named one."""
-    results = (*ANSWERS, *sorted(result_columns(rows, parameters), key=rows.varies, reverse=True))
+    results = (*ANSWERS, *sorted(result_columns(sweep, rows), key=rows.varies, reverse=True))
     return next((name for name in results if rows.has(name) and rows.is_numeric(name)), None)
 
 
-def file_columns(rows: Rows) -> list[str]:
-    """The columns that hold a stored file's address, which is too long for a table."""
-    address = re.compile(r"/files/[0-9a-f]{64}")
-    return [name for name in rows.names if address.search(str(rows.first(name))[:4096])]
-
-
-def point_names(sweep: Sweep, rows: Rows) -> list[str]:
+def named_records(sweep: Sweep, rows: Rows) -> list[tuple[str, Record]]:
     """Each of these rows, named by what tells it from the sweep's other points."""
-    if not len(rows):
-        return []
-    axes = Rows(sweep.table).axes(["label", *sweep.parameters])
+    axes = sweep.rows.axes(sweep.inputs) if len(rows) else []
     return [
-        settings({axis: row[axis] for axis in axes}) or f"point {row['point']}"
+        (assignments({axis: row[axis] for axis in axes}) or f"point {row['point']}", row)
         for row in rows.records()
     ]
 
 
 def failures(sweep: Sweep, most_rows: int | None) -> list[Table]:
     """The table of failed points, if there are any."""
-    rows = Rows(sweep.table)
-    failed = rows[rows.present("error")]
-    if not len(failed):
+    if not sweep.failures:
         return []
-    shown = failed[:most_rows]
-    errors = (show(row["error"]) for row in shown.records())
-    cells = [list(pair) for pair in zip(point_names(sweep, shown), errors, strict=True)]
+    failed = sweep.rows[sweep.rows.present("error")]
+    cells = [[name, show(row["error"])] for name, row in named_records(sweep, failed[:most_rows])]
     title = f"{counted(len(failed), 'point')} failed"
-    return [Table(title, ["point", "error"], cells, cut=_cut(failed, shown))]
+    return [Table(title, ["point", "error"], cells, cut=_cut(failed, failed[:most_rows]))]
+
+
+def column_text(rows: Rows, name: str) -> list[str]:
+    if write := {"win_chance": wording.chance, "fraction": wording.fraction}.get(name):
+        return [write(row) for row in rows.table.select(CHANCE_COLUMNS).to_pylist()]
+    return [show(value) for value in rows.table[name].to_pylist()]
 
 
 def _cut(rows: Rows, shown: Rows) -> str:
@@ -146,54 +155,53 @@ def _parts(rows: Rows, view: TableView) -> Iterator[tuple[str, Rows]]:
 
 
 def _nearest(rows: Rows, target: float) -> Iterator[tuple[str, Rows]]:
-    bounded = rows.matching("basis", "bounded")
-    closest = np.clip(target, rows.numbers("low"), rows.numbers("high"))
-    distance = np.abs(np.where(bounded, closest, rows.numbers("win_chance")) - target)
-    order = np.argsort(distance, kind="stable")
-    for title, mask in (f"nearest to {target:g}", ~bounded), ("only bounded", bounded):
+    low, high, bounded = (
+        rows.numbers("low"),
+        rows.numbers("high"),
+        rows.matching("basis", "bounded"),
+    )
+    is_wide = bounded & (high - low > TIGHT_BOUNDS)
+    closest = np.where(bounded, np.clip(target, low, high), rows.numbers("win_chance"))
+    order = np.argsort(np.abs(closest - target), kind="stable")
+    for title, mask in (f"nearest to {target:g}", ~is_wide), ("only bounded", is_wide):
         if mask.any():
             yield title, rows[order[mask[order]]]
 
 
-def _columns(rows: Rows, view: TableView, parameters: Sequence[str]) -> list[str]:
-    """The columns asked for, and any others that it takes to tell the rows apart."""
-    if asked := [name for name in view.columns if rows.has(name) and name != "details"]:
-        if "fraction" in asked and "win_chance" not in asked:
-            asked.insert(asked.index("fraction"), "win_chance")
-        # Parameters and annotations, which say what a row is, stand before the results.
-        inputs = rows.names[: rows.names.index("win_chance")]
-        given = [name for name in asked if name in inputs]
-        columns = [*rows.axes(parameters, given), *asked]
-        if len(given) < len(asked):
-            return columns
-    else:
-        columns = [name for name in parameters if rows.varies(name)]
-    return [*columns, *filter(rows.has, ANSWERS), *result_columns(rows, parameters)]
+def _columns(sweep: Sweep, rows: Rows, view: TableView) -> tuple[list[str], list[str]]:
+    """The columns to show, which always tell the rows apart, and those left out unasked."""
+    # Parameters and free columns, which say what a row is, stand before the results.
+    before = rows.names[: rows.names.index("win_chance")]
+    asked = [name for name in view.columns if rows.has(name) and name != "details"]
+    if "fraction" in asked and "win_chance" not in asked:
+        asked.insert(asked.index("fraction"), "win_chance")
+    axes = rows.axes(sweep.inputs, [name for name in asked if name in before])
+    if not set(asked) <= set(before):
+        return [*axes, *asked], []
+
+    named = worth_naming(sweep, rows)
+    varying = [
+        name for name in sweep.inputs if name in axes or (name in named and rows.varies(name))
+    ]
+    rules = [name for name in varying if name in (*axes, *SIZE) or "setup" not in axes]
+    answers, results = list(filter(rows.has, ANSWERS)), result_columns(sweep, rows)
+    further = [name for name in results if name not in (*before, *answers)]
+    filled = [name for name in further if rows.present(name).all()]
+    if answers and len(rows) > 1:
+        further = filled if len(filled) <= MOST_FURTHER_RESULTS else []
+    leading = [*axes, *asked] if asked else rules
+    shown = [*leading, *answers, *(name for name in results if name in (*before, *further))]
+    return shown or ["point"], [name for name in (*varying, *results) if name not in shown]
 
 
-def _table(title: str, assumes: str, rows: Rows, shown: Rows, columns: list[str]) -> Table:
-    records = Rows(shown.table.select([*dict.fromkeys([*columns, *CHANCE_COLUMNS])])).records()
-    writers: dict[str, Callable[[Record], str]] = {}
+def _texts(rows: Rows, shown: Rows, columns: list[str]) -> dict[str, list[str]]:
+    """A chance brings its fraction, and says what it means where the rows differ in that."""
+    texts = {}
     for name in columns:
+        texts[name] = column_text(shown, name)
         if name == "win_chance":
-            writers[name] = wording.chance
-            if any(map(wording.fraction, records)):
-                writers["fraction"] = wording.fraction
-        elif name != "fraction":
-            writers[name] = partial(_cell, name)
-    with_chance = Rows(rows.table.select(MEANING_COLUMNS))[rows.present("win_chance")]
-    for name in filter(with_chance.varies, MEANING_COLUMNS):
-        writers.setdefault(name, partial(_cell, name))
-    return Table(
-        title=title,
-        assumes=assumes,
-        meaning=wording.meaning(rows, columns),
-        header=[show(name) for name in writers],
-        cells=[[write(record) for write in writers.values()] for record in records],
-        numeric={show(name) for name in writers if rows.is_numeric(name)} - {"win_chance"},
-        cut=_cut(rows, shown),
-    )
-
-
-def _cell(name: str, record: Record) -> str:
-    return show(record[name])
+            texts["fraction"] = column_text(shown, "fraction")
+    if not any(texts.get("fraction", [])):
+        texts.pop("fraction", None)
+    mixed = (name for name in MEANING_COLUMNS if len(rows.distinct(name)) > 1)
+    return texts | {name: column_text(shown, name) for name in mixed}

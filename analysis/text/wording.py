@@ -46,7 +46,7 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
 
 
-def settings(values: Mapping[str, Any]) -> str:
+def assignments(values: Mapping[str, Any]) -> str:
     pairs = ((name, value) for name, value in values.items() if value is not None)
     return " ".join(f"{show(name)}={show(value)}" for name, value in pairs)
 
@@ -78,12 +78,27 @@ def span(low: float, high: float, places: int) -> str:
     >>> span(1 / 3, 2 / 3, places=3), span(0.0, 1e-300, places=301)
     ('0.333 to 0.667', '0 to 1e-300')
     """
-    ends = ((low, ROUND_FLOOR), (high, ROUND_CEILING))
-    scaled = (Decimal(repr(end)).scaleb(places).to_integral(way) for end, way in ends)
-    rounded = [end.scaleb(-places) for end in scaled]
+    rounded = _outwards(low, high, places)
     if places > 6 and 0 <= low <= high < TINY:
         return " to ".join(f"{end:e}" if end else "0" for end in rounded)
     return " to ".join(f"{end:.{places}f}" for end in rounded)
+
+
+def percent(chance: float) -> str:
+    """One place, or as many as it takes to tell the chance from 0 and from 1.
+
+    >>> percent(17 / 30), percent(1.0), percent(0.99996), percent(2.5e-30)
+    ('56.7%', '100%', '99.9960%', '2.5e-28%')
+    """
+    if not 0 < chance < 1:
+        return f"{chance:z.0%}"
+    places = max(1, _places(min(chance, 1 - chance)) - 2)
+    return f"{100 * chance:.1e}%" if chance < TINY else f"{Decimal(chance):.{places}%}"
+
+
+def percent_span(low: float, high: float) -> list[str]:
+    places = min(max(3, _places(max(high - low, 1e-9))), 6)
+    return [f"{end:.{places - 2}%}" for end in _outwards(low, high, places)]
 
 
 def number(value: float, low: float, high: float, basis: str | None) -> str:
@@ -114,27 +129,35 @@ def fraction(row: Mapping[str, Any], longest: int = LONGEST_FRACTION) -> str:
     return f">= {text}" if row["basis"] == "bounded" else text
 
 
+def opponent(against: str | None) -> str:
+    known = {None: "", "any": "against any opponent", "random": "against a random opponent"}
+    return known.get(against, f"against the {show(against)} opponent")
+
+
 def whose(value_of: str | None, against: str | None) -> str:
     """Whose value a chance is, and against whom, as far as either is given."""
-    opponents = {None: "", "any": "against any opponent", "random": "against a random opponent"}
-    opponent = opponents.get(against, f"against the {show(against)} opponent")
-    return f"{VALUES.get(value_of or '', '')} {opponent}".strip()
+    return f"{VALUES.get(value_of or '', '')} {opponent(against)}".strip()
 
 
-def kind(rows: Rows) -> str:
-    """What kinds of number the chances of these rows are, if they have any."""
-    if not rows.has("win_chance"):
-        return ""
-    kinds = Rows(rows.table.select(MEANING_COLUMNS))[rows.present("win_chance")]
-    bases = " or ".join(BASES[basis] for basis in kinds.distinct("basis")[1])
-    owners = " or ".join(whose(**each) for each, _ in kinds.groups(["value_of", "against"]))
-    return f"{bases}, and {owners}"
+def nature(rows: Rows) -> str:
+    """How sure the chances of these rows are, and whose value, if they have any."""
+    meanings = Rows(rows.table.select(MEANING_COLUMNS))[rows.present("win_chance")]
+    bases = " or ".join(BASES[basis] for basis in meanings.distinct("basis"))
+    owners = " or ".join(whose(**each) for each, _ in meanings.groups(["value_of", "against"]))
+    return bases and f"{bases}, and {owners}"
 
 
 def meaning(rows: Rows, shown: Collection[str] = ("win_chance",)) -> str:
-    """The sentence that goes with a table or figure that shows these columns."""
+    """The sentences that go with a table or figure that shows these columns."""
     subject = "Each chance" if "win_chance" in shown else "The chance behind each result"
-    return f"{subject} is {kind(rows)}." if rows.has("win_chance") else ""
+    sentences = [f"{subject} is {nature(rows)}."] if rows.has("win_chance") else []
+    assume = "Some points assume" if rows.varies("assumes") else "This assumes"
+    return " ".join(sentences + [f"{assume} that {show(it)}." for it in rows.distinct("assumes")])
+
+
+def _outwards(low: float, high: float, places: int) -> list[Decimal]:
+    ends = ((low, ROUND_FLOOR), (high, ROUND_CEILING))
+    return [Decimal(repr(end)).scaleb(places).to_integral(way).scaleb(-places) for end, way in ends]
 
 
 def _places(width: float) -> int:

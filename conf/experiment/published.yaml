@@ -269,7 +269,7 @@ claims:
             published: "0"
             where: {strategy: cabal, against: hijack}
             minus: *random_mafia
-          - claim: A cleared majority never loses in play
+          - claim: Play matches the model, in which a cleared majority never loses
             published: "0"
             where: {strategy: public_cabal, against: honest}
             minus: *random_mafia

@@ -1,14 +1,18 @@
 """Turn a sweep into one HTML file that needs no network, with its figures and tables beside it.
 
-SWEEP is an id or a name, and by default the sweep that ran last. Give two to compare them. The
-files go in the store under reports/, or where `output=FOLDER` or `output=FILE.html` says.
+SWEEP is an id or a name, and by default the sweep that ran last. Give two to compare them, or one
+name twice for the last two sweeps of that name. The files go in the store under reports/, or in
+`output=FOLDER`. `output=FILE` writes the page alone (.html), the figures (.pdf, .svg, .png) or the
+table (.tex, .md, .csv, .parquet).
 """
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import PurePosixPath
 
 from ...analysis.location import Location
-from ...analysis.report import report_files
-from ...analysis.sweeps import open_sweep
+from ...analysis.report import PART_SUFFIXES, report_files, report_part
+from ...analysis.sweeps import Sweep, list_sweeps, open_sweep
 from ...tasks.contract import Refused
 from ..store.writing import write
 from .arguments import add_settings, settings_from
@@ -20,16 +24,20 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     names, settings = settings_from(arguments, most=2, also=["output"])
-    sweeps = [open_sweep(settings.store, name) for name in names or [None]]
-    files = report_files(*sweeps)
+    sweeps = _sweeps(settings.store, names)
     store, ids = Location.parse(settings.store), "-vs-".join(sweep.id for sweep in sweeps)
     # A report is for a browser, so that of a store on S3 comes to this machine.
     default = (store if store.is_local else Location.parse(".")) / "reports" / ids
     output = Location.parse(settings.output) if settings.output else default
-    if output.name.endswith(".html"):
-        page, targets = output, [(output, files["report.html"])]
+    suffix = PurePosixPath(output.name).suffix.lower()
+    if suffix == ".html":
+        targets, announced = [(output, report_files(*sweeps)["report.html"])], [output]
+    elif suffix in PART_SUFFIXES:
+        targets = _named_after(output, report_part(suffix, *sweeps))
+        announced = [file for file, _ in targets]
     else:
-        page, targets = output / "report.html", [(output / name, files[name]) for name in files]
+        targets = [(output / name, contents) for name, contents in report_files(*sweeps).items()]
+        announced = [output / "report.html"]
     try:
         for file, contents in targets:
             write(file, contents)
@@ -37,5 +45,29 @@ def main(arguments: Namespace) -> int:
         raise Refused(
             f"output={output} cannot be written ({error}): give a folder of yours"
         ) from error
-    print(page)
+    print(*announced, sep="\n")
     return 0
+
+
+def _sweeps(store: str, names: list[str]) -> list[Sweep]:
+    sweeps = [open_sweep(store, name) for name in names or [None]]
+    if len(sweeps) == 1 or sweeps[0].id != sweeps[1].id:
+        return sweeps
+    namesakes = [each for each in list_sweeps(store) if each.finished and {each.name} == {*names}]
+    if len(namesakes) < 2:
+        raise Refused(
+            f"{' and '.join(names)} are one sweep, {sweeps[0].id}: give two different ones; "
+            "`perfectplay sweeps` lists them"
+        )
+    return namesakes[-2:]
+
+
+def _named_after(output: Location, files: dict[str, bytes]) -> list[tuple[Location, bytes]]:
+    """One file is the output itself. Of several, each adds its own name to the output's."""
+    if not files:
+        raise Refused(f"output={output}: nothing here makes a figure; sweep a parameter with -m")
+    stem = output.path.rpartition(".")[0]
+    return [
+        (replace(output, path=f"{stem}-{name}") if len(files) > 1 else output, contents)
+        for name, contents in files.items()
+    ]

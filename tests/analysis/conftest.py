@@ -14,6 +14,7 @@ TYPES = {"label": pa.string(), "details": pa.string(), "error": pa.string()}
 TYPES |= dict.fromkeys(["win_chance", "low", "high"], pa.float64())
 TYPES |= dict.fromkeys(["basis", "fraction", "value_of", "against"], pa.string())
 PARAMETERS = ["game", "strategy", "task", "players", "mafia", "roles", "start", "reveal", "seed"]
+PARAMETERS += ["lists", "peaceful_nights", "lynch", "quests", "talk", "setup"]
 
 
 def with_chance(row):
@@ -43,7 +44,9 @@ def write_sweep(folder, rows, name="trial", side=None, **views):
     names = dict.fromkeys(["point", "label", *parameters, *annotations, *TYPES, *names])
     columns = {name: pa.array([row.get(name) for row in rows], TYPES.get(name)) for name in names}
     folder.mkdir(parents=True)
-    table = pa.table(columns, metadata={"parameters": json.dumps(parameters)})
+    files = [name for name in names if name == "certificate"]
+    metadata = {"parameters": json.dumps(parameters), "files": json.dumps(files)}
+    table = pa.table(columns, metadata=metadata)
     pq.write_table(table, folder / "table.parquet")
     for table_name, side_columns in (side or {}).items():
         pq.write_table(pa.table(side_columns), folder / f"{table_name}.parquet")
@@ -56,8 +59,10 @@ def write_sweep(folder, rows, name="trial", side=None, **views):
         "command": f"perfectplay run name={name}",
         "points": len(rows),
         "impossible": 0,
+        "experiment": None,
         "commit": "0123abc",
         "code": "feed",
+        "own_code": {},
         "machine": {"python": "3.11"},
         "packages": {"numpy": "2.4.6"},
     }
@@ -70,7 +75,7 @@ def sweep_of(tmp_path_factory):
     """Makes a stored sweep from rows, each a dict of the columns that matter to the test."""
     store, numbers = tmp_path_factory.mktemp("store"), count()
 
-    def make(rows, **options):
+    def make(rows, store=store, **options):
         return write_sweep(store / "sweeps" / f"id{next(numbers)}", rows, **options)
 
     return make

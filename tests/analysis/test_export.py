@@ -36,6 +36,26 @@ def test_data_files_hold_the_results_as_they_are(sweep_of):
     assert (failed["roles"], failed["win_chance"], failed["error"]) == ("", "", "MemoryError")
 
 
+def test_lists_of_any_depth_are_written_as_in_a_config(sweep_of):
+    rows = [{"lists": [["cop", "doctor"], []], "peaceful_nights": [1, 2]}, {"lists": []}, {}]
+    found = [(row["lists"], row["peaceful_nights"]) for row in csv_rows(sweep_of(rows))]
+    assert found == [("[[cop,doctor],[]]", "[1,2]"), ("[]", ""), ("", "")]
+
+
+def test_a_long_table_is_several_in_latex_as_a_tabular_cannot_break(sweep_of):
+    source = export(sweep_of([{"players": n, "exact": 0.5} for n in range(100)]), ".tex").decode()
+    pages = [page.count("0.500000") for page in source.split(r"\begin{tabular}")[1:]]
+    assert pages == [36, 36, 28]
+
+
+def test_latex_is_a_plain_tabular_with_a_short_caption(sweep_of):
+    source = export(
+        sweep_of(ROWS[:2], table={"columns": ["players", "win_chance"]}), ".tex"
+    ).decode()
+    assert set(re.findall(r"\\begin\{(\w+)", source)) == {"table", "tabular"}
+    assert r"\caption{trial}" in source
+
+
 def test_no_text_becomes_a_formula(sweep_of):
     formulas = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", " =1", "\t=1", "\r=1"]
     harmless = ["-3", "-1/2", ">= 5%", "a=b"]
@@ -57,7 +77,7 @@ def test_a_sweep_with_claims_exports_its_ledger(sweep_of):
     assert list(row.values())[:6] == ["'=Half", "A post", "47%", "7/15 = 0.466667", "holds", ""]
     assert read_parquet(export(sweep, ".parquet"))["value"].to_pylist() == [7 / 15]
     assert "| =Half | A post | 47% | 7/15 = 0.466667 |" in export(sweep, ".md").decode()
-    assert r"=Half & A post & 47\% &" in export(sweep, ".tex").decode()
+    assert r"A post & \raggedright 47\% &" in export(sweep, ".tex").decode()
 
 
 @given(texts.map(show).filter(bool))

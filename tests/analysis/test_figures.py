@@ -1,9 +1,11 @@
+import io
 from fractions import Fraction
 from itertools import product
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib.image import imread
 
 from perfectplay.analysis.figures import figure_files
 from perfectplay.analysis.figures.planning import plots
@@ -28,6 +30,15 @@ def texts(svg):
         (grid(players=range(30), mafia=range(9), start="ab"), "heat", "players", "mafia", "start"),
         (grid(players=range(9), mafia=range(7), start="ab"), "curves", "players", "mafia", "start"),
         (grid(roles=[[], ["merlin"]]), "dots", "roles", "", ""),
+        (
+            grid(players=[5, 6], roles=[["cop"] * n for n in range(20)]),
+            "dots",
+            "roles",
+            "players",
+            "",
+        ),
+        (grid(lists=[[], [["cop"], []]]), "dots", "lists", "", ""),
+        ([{"setup": f"s{n}", "players": n, "exact": 0.5} for n in (5, 7)], "dots", "setup", "", ""),
         (grid(seed=range(4)), "dots", "seed", "", ""),
         (
             [{"players": n, "mafia": 2 * n, "exact": 0.5} for n in (1, 2)],
@@ -95,6 +106,7 @@ def test_small_figures_show_each_value_with_its_basis(sweep_of, kind):
     assert "7/15" in shown
     assert "0.333 to 0.667" in shown
     assert "≈0.25" in shown
+    assert "drawn at its lower bound" in shown
 
 
 def test_a_search_draws_its_progress_for_each_point(sweep_of):
@@ -120,9 +132,52 @@ def test_a_figure_that_the_sweep_cannot_meet_says_what_it_lacks(sweep_of, caplog
 
 
 def test_series_past_the_limit_are_left_out_with_a_note(sweep_of):
-    [plot] = plots(sweep_of(grid(players=[5, 6], start=[f"rule {n}" for n in range(30)])))
-    assert len(plot.rows) == 24
+    [plot] = plots(sweep_of(grid(players=range(20), start=[f"rule {n}" for n in range(30)])))
+    assert len(plot.rows) == 240
     assert plot.notes == ["The first 12 of 30 series (start) are drawn."]
+
+
+def test_an_axis_with_one_value_gives_way_to_what_varies(sweep_of):
+    references = [{"scale": 0.5, "power": 0}, {"power": 0.5}]
+    view = {
+        "x": "players",
+        "series": ["reveal", "start"],
+        "panels": "mafia",
+        "references": references,
+    }
+    rows = grid(players=[5], mafia=[1, 2], reveal=[1, 2], start="ab")
+    [plot] = plots(sweep_of(rows, figures={"a": view | {"title": "By players", "log": "x"}}))
+    view = plot.view
+    assert (view.kind, view.x, view.series, view.title) == ("dots", ("reveal", "start"), (), "")
+    assert [each.power for each in view.references] == [0]
+    assert plot.notes == ["Every point has players=5."]
+
+
+def colours_across(sweep):
+    """The red of each pixel on a line across a heat map, away from its edges."""
+    image = imread(io.BytesIO(figure_files(sweep, [".png"])["win_chance.png"]))
+    return image[len(image) // 2, 200:900, 0]
+
+
+@pytest.mark.parametrize(("players", "period"), [(1000, 2), (700, 2), (2300, 2), (1000, 3)])
+def test_a_heat_map_shows_no_stripes_that_the_data_lack(sweep_of, players, period):
+    rows = [
+        {"players": n, "mafia": m, "exact": 0.9 if n % period else 0.5}
+        for n, m in product(range(players), range(9))
+    ]
+    # The two chances differ by 0.84 in red.
+    assert np.ptp(colours_across(sweep_of(rows))) < 0.06
+
+
+def test_a_heat_map_keeps_the_stripes_that_the_data_have(sweep_of):
+    rows = [
+        {"players": n, "mafia": m, "exact": 0.9 if n // 100 % 2 else 0.5}
+        for n, m in product(range(1000), range(9))
+    ]
+    assert np.ptp(colours_across(sweep_of(rows))) > 0.8
+    assert "blend about 6 neighbouring values of players" in " ".join(
+        texts(figure_files(sweep_of(rows), [".svg"])["win_chance.svg"])
+    )
 
 
 def test_a_heat_map_of_words_names_its_colours(sweep_of):

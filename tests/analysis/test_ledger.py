@@ -151,6 +151,30 @@ def test_a_claim_that_needs_its_tolerance_says_so(check):
     assert check([{"exact": "0.50"}], "50%", tolerance=0.02).reason == ""
 
 
+def test_a_claim_that_holds_only_within_a_sampling_error_says_whose(check):
+    # Three standard errors of 10,000 games at 0.404 are 3 * sqrt(0.404 * 0.596) / 100 = 0.0147.
+    theirs = check([{"exact": 0.404}], "0.3983", games=10_000)
+    assert theirs.reason == "within the sampling error of the source's 10,000 games (±0.015)"
+    ours = check([{"estimated": (0.503, 0.5, 0.506)}], "1/2")
+    assert ours.reason == "within the sampling error of our estimate"
+
+
+def test_a_difference_or_a_ratio_is_called_that(check):
+    rows = [{"players": 5, "exact": "1/2"}, {"players": 6, "exact": "1/4"}]
+    own, other = {"where": {"players": 5}}, {"where": {"players": 6}}
+    assert check(rows, "1/4", **own, minus=other).result == "difference 1/4 = 0.250000"
+    assert check(rows, "2", **own, over=other).result == "ratio 2"
+    assert check(rows, "1/2", **own).result == "1/2 = 0.500000"
+
+
+def test_rows_are_chosen_by_a_list_of_lists(check):
+    lists = [[["cop", "doctor"], []], [["cop"], ["doctor"]], []]
+    rows = [{"lists": each, "exact": Fraction(1, n)} for n, each in enumerate(lists, 2)]
+    assert check(rows, "1/2", where={"lists": [["doctor", "cop"], []]}).verdict == "holds"
+    assert check(rows, "1/4", where={"lists": []}).verdict == "holds"
+    assert check(rows, "> 1/4", where={"lists": lists[:2]}).computed.endswith("at 2 points")
+
+
 def test_the_range_over_several_points_spans_their_bounds(check):
     rows = [{"players": 5, "bounded": ("1/4", "2/5")}, {"players": 6, "bounded": ("1/5", "1/3")}]
     assert check(rows, "< 1/2").computed == "from 0.200000 up to 0.400000 at 2 points"

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from perfectplay.analysis.report import report_files
 from perfectplay.analysis.report.comparison import comparison_tables
-from perfectplay.analysis.report.grids import fraction_grids
 from perfectplay.analysis.report.pairing import pair
+from perfectplay.analysis.report.pivots import pivots
 from perfectplay.analysis.summary import summary
 
 
@@ -66,7 +66,7 @@ def test_text_from_a_config_stays_text_in_the_page(sweep_of):
     views = {"figures": {"a": {"title": text}}, "table": {"sort": text + "s"}, "claims": claims}
     page = Page(report_files(sweep_of([*rows, {"error": text}], name=text, **views)))
     assert not {"script", "onload"} & page.tags
-    assert f"{text} not checked" in page.text
+    assert f"not checked 1 claim claim published computed {text} {text} {text}" in page.text
 
 
 def test_a_large_sweep_makes_a_small_page_and_a_whole_csv(sweep_of):
@@ -80,7 +80,7 @@ def test_a_large_sweep_makes_a_small_page_and_a_whole_csv(sweep_of):
 def test_two_axes_make_a_table_of_fractions(sweep_of):
     rows = [village(9, 2), village(5, 1), village(7, 1), {"players": 7, "mafia": 2}]
     rows.append({"players": 9, "mafia": 1, "bounded": ("1/4", "1/2")})
-    [grid] = fraction_grids(sweep_of(rows))
+    [grid] = pivots(sweep_of(rows))
     assert [grid.header, *grid.cells] == [
         ["players", "mafia=1", "mafia=2"],
         ["5", "1/5", ""],
@@ -103,7 +103,8 @@ def test_a_comparison_says_what_differs_and_where_results_part(sweep_of):
         ("8", pytest.approx(-0.15), "first higher"),
         ("10", pytest.approx(0.1), "second higher"),
     ]
-    assert "What differs first second task solve simulate" in Page(files).text
+    assert "What differs task=solve task=simulate task solve simulate" in Page(files).text
+    assert "-0.15 task=solve higher" in Page(files).text
     assert {"comparison-win_chance.svg", "first-table.csv", "second-table.tex"} <= set(files)
 
 
@@ -118,22 +119,52 @@ def test_a_comparison_says_what_differs_and_where_results_part(sweep_of):
     ],
 )
 def test_points_are_paired_on_the_axes_that_both_sweeps_have(sweep_of, first, second, expected):
-    sides = pair(sweep_of(first), sweep_of(second)).sides
+    sides = pair(sweep_of(first), sweep_of(second)).members
     assert list(zip(*(side.table["point"].to_pylist() for side in sides), strict=True)) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names", "expected"),
+    [
+        ({"start": "day"}, {"start": "night"}, "aa", ("start=day", "start=night")),
+        (
+            {"setup": "c9", "start": "a"},
+            {"setup": "f11", "start": "b"},
+            "ab",
+            ("setup=c9", "setup=f11"),
+        ),
+        ({"quests": [2], "talk": "a"}, {"quests": [3], "talk": "b"}, "aa", ("talk=a", "talk=b")),
+        ({}, {}, "ab", ("a", "b")),
+    ],
+)
+def test_two_sweeps_are_named_by_what_differs(sweep_of, first, second, names, expected):
+    game = {"game": "avalon"} if "quests" in first else {}
+    sweeps = [
+        sweep_of([village(n, 1, **game, **rules) for n in (5, 7)], name=name)
+        for rules, name in zip((first, second), names, strict=True)
+    ]
+    assert pair(*sweeps).names == expected
+
+
+def test_sweeps_that_nothing_tells_apart_are_named_by_their_ids(sweep_of):
+    sweeps = [sweep_of([village(5, 1)]) for _ in range(2)]
+    assert list(pair(*sweeps).names) == [sweep.id for sweep in sweeps]
 
 
 def test_a_comparison_of_ledgers_lists_the_claims_that_changed(sweep_of):
     claims = [{"claim": "A fifth", "source": "A post", "published": "20%"}]
     sweeps = [sweep_of([village(5, mafia)], claims=claims) for mafia in (1, 2)]
     _, changed, _ = comparison_tables(*sweeps, pair(*sweeps), most_rows=9)
-    assert changed.cells == [["A fifth", "1/5 = 0.200000", "2/5 = 0.400000", "holds", "differs"]]
+    assert changed.cells == [["A fifth", "holds 1/5 = 0.200000", "differs 2/5 = 0.400000"]]
 
 
 def optional(**keys):
     return st.fixed_dictionaries({}, optional=keys)
 
 
-columns = st.sampled_from(["players", "roles", "label", "eta", "win_chance", "fraction", "gone"])
+columns = st.sampled_from(
+    ["players", "roles", "lists", "label", "eta", "win_chance", "fraction", "gone"]
+)
 several = st.lists(columns, max_size=2)
 results = [{"exact": "0"}, {"exact": "1/3"}, {"bounded": ("0", "1")}, {"error": "no"}, {}]
 odd_rows = st.builds(
@@ -142,6 +173,8 @@ odd_rows = st.builds(
         label=st.sampled_from("ab"),
         players=st.integers(0, 3),
         roles=st.lists(st.just("merlin"), max_size=2),
+        lists=st.lists(st.lists(st.just("cop"), max_size=1), max_size=2),
+        peaceful_nights=st.lists(st.integers(1, 2), max_size=2),
         eta=st.sampled_from([0.0, -1.0, 0.5, float("nan"), float("inf")]),
     ),
     st.sampled_from(results),

@@ -17,14 +17,18 @@ def words(sweep):
 
 
 def test_one_point_is_a_card_with_its_rules_details_and_certificate(sweep_of):
-    row = {"players": 5, "exact": "7/15", "certificate": CERTIFICATE, "details": "Day 1\n  A dies"}
-    assert summary(sweep_of([row])).splitlines() == [
-        "game=mafia strategy=optimal task=solve players=5",
+    row = {"players": 5, "mafia": 1, "start": "day", "exact": "7/15"}
+    row |= {"certificate": CERTIFICATE, "details": "Day 1\n  A dies"}
+    sweep = sweep_of([row])
+    assert summary(sweep).splitlines() == [
+        "The town wins 46.7% (7/15) if both sides play perfectly and players can message one "
+        "another in private.",
+        "",
+        "game=mafia strategy=optimal task=solve players=5 mafia=1",
         "",
         "  win_chance   0.466667 = 7/15",
         "  basis        exact",
-        "  meaning      the game's value against any opponent",
-        f"  certificate  {CERTIFICATE}",
+        f"  certificate  {sweep.table['certificate'][0]}",
         "",
         "Day 1",
         "  A dies",
@@ -35,8 +39,8 @@ def test_a_bound_or_one_strategy_never_passes_for_the_games_value(sweep_of):
     bound = words(sweep_of([{"bounded": ("17/60", "2/3")}]))
     assert "0.283333 to 0.666667 (>= 17/60) basis bounded" in bound
     one = words(sweep_of([{"exact": "1/5", "value_of": "strategy", "against": "random"}]))
-    assert "one strategy's value against a random opponent" in one
-    assert "game's value" not in one
+    assert "with this strategy against a random opponent" in one
+    assert "perfectly" not in one
 
 
 def test_rows_of_different_kinds_each_say_their_own(sweep_of):
@@ -50,13 +54,13 @@ def test_rows_of_different_kinds_each_say_their_own(sweep_of):
 
 def test_each_part_is_a_table_under_the_parameters_that_it_fixes(sweep_of):
     rows = [
-        {"label": label, "start": "day", "mafia": mafia, "players": players, "exact": "1/2"}
+        {"label": label, "start": "night", "mafia": mafia, "players": players, "exact": "1/2"}
         for label, mafia in [("few", 1), ("many", 3), ("hidden", 2)]
         for players in (9, 7)
     ]
     sweep = sweep_of(rows, table={"labels": ["many", "few"], "sort": "players"})
     heading, many, few = summary(sweep).split("\n\n")
-    assert heading == "game=mafia strategy=optimal task=solve start=day"
+    assert heading == "game=mafia strategy=optimal task=solve start=night"
     assert (many.splitlines()[0], few.splitlines()[0]) == ("many: mafia=3", "few: mafia=1")
     assert [line.split()[0] for line in few.splitlines()[-2:]] == ["7", "9"]
 
@@ -105,29 +109,67 @@ def test_a_view_that_the_sweep_cannot_meet_still_shows_the_results(sweep_of):
 
 
 def test_each_game_has_a_table_with_its_own_rules_in_the_heading(sweep_of):
-    games = [{"game": "mafia", "start": "day"}, {"game": "avalon", "roles": ["merlin"]}]
+    games = [{"game": "mafia", "start": "night"}, {"game": "avalon", "roles": ["oberon"]}]
     text = words(
         sweep_of([game | {"players": n, "exact": "1/2"} for game in games for n in (5, 7)])
     )
-    assert "game=mafia start=day Each chance" in text
-    assert "game=avalon roles=[merlin] Each chance" in text
+    assert "game=mafia start=night Each chance" in text
+    assert "game=avalon roles=[oberon] Each chance" in text
 
 
 def test_a_sweep_with_claims_prints_its_ledger(sweep_of):
     claims = [{"claim": "Half", "source": "A post", "published": "50%", "note": "a bug"}]
     text = words(sweep_of([{"exact": "1/3"}], claims=claims))
-    assert text.startswith("A post verdict claim published computed")
-    assert "differs Half 50% 1/3 = 0.333333 a (the result is lower; a bug)" in text
-    assert "a: exact; the game's value against any opponent" in text
-    assert text.endswith("1 claim: holds 0, improved 0, differs 1, not checked 0")
+    assert text == (
+        "1 claim: holds 0, improved 0, differs 1, not checked 0 "
+        "Each result is the game's exact value unless it says otherwise. differs: A post "
+        "Half: published 50%, computed 1/3 = 0.333333 "
+        "the result is lower; a bug"
+    )
+    one = words(sweep_of([{"exact": "1/3", "value_of": "strategy"}], claims=claims))
+    assert one.endswith("a bug (exact; one strategy's value against any opponent)")
 
 
-def test_a_ledger_keeps_figures_whole_and_counts_verdicts_by_source(sweep_of):
-    figures = [("A", "123456789/370370367"), ("B", "1/2"), ("B", "1/3")]
-    claims = [{"claim": "", "source": source, "published": each} for source, each in figures]
-    text = words(sweep_of([{"exact": "1/3"}], claims=claims))
-    assert "holds 123456789/370370367 1/3" in text
-    assert " A 1 0 0 0 B 1 0 1 0 " in text
+def test_a_ledger_opens_with_what_differs_and_a_long_one_stops_after_what_is_improved(sweep_of):
+    stated = {"Same": "1/3", "Unknown": "open", "Wrong": "1/2"}
+    claims = [{"claim": name, "source": "A", "published": each} for name, each in stated.items()]
+    short = words(sweep_of([{"exact": "1/3"}], claims=claims))
+    assert short.index("Wrong") < short.index("Unknown") < short.index("Same")
+    long = words(sweep_of([{"exact": "1/3"}], claims=claims + claims[:1] * 50))
+    assert ("Wrong" in long, "Unknown" in long, "Same" in long) == (True, True, False)
+    assert long.endswith("holds: `perfectplay report` lists these 51.")
+
+
+def test_results_that_few_rows_have_are_named_and_not_printed(sweep_of):
+    rows = [
+        {"players": 5, "quests": [2, 3], "games": 9, "guesses": "ABC"},
+        {"players": 6, "quests": [2, 4], "games": 9, "boards": 7},
+    ]
+    text = words(sweep_of([row | {"game": "avalon", "exact": "1/2"} for row in rows]))
+    assert "opponent. players win_chance fraction games --" in text
+    assert "Columns left out: guesses, boards." in text
+
+
+def test_a_setup_stands_for_its_rules(sweep_of):
+    rows = [
+        {"setup": "c9", "players": 7, "lists": [["cop"], []], "start": "day", "exact": "1/2"},
+        {"setup": "dethy", "players": 5, "lists": [], "start": "night", "exact": "1/2"},
+    ]
+    assert "opponent. setup players win_chance fraction --" in words(sweep_of(rows))
+
+
+def test_tight_bounds_are_ranked_among_the_values(sweep_of):
+    rows = [{"exact": "9/10"}, {"bounded": ("0.51", "0.511")}, {"exact": "1/2"}]
+    text = summary(
+        sweep_of([r | {"players": n} for n, r in enumerate(rows)], table={"nearest": 0.5})
+    )
+    assert [line.split()[0] for line in text.splitlines()[-3:]] == ["2", "1", "0"]
+    assert "only bounded" not in text
+
+
+def test_a_table_says_what_its_points_assume(sweep_of):
+    rows = [{"players": 5, "exact": 0.5, "assumes": "nobody stalls"}, {"players": 6, "exact": 0.5}]
+    assert "Some points assume that nobody stalls." in words(sweep_of(rows))
 
 
 def test_text_cannot_steer_the_terminal(sweep_of):
@@ -135,19 +177,16 @@ def test_text_cannot_steer_the_terminal(sweep_of):
     assert all(line.isprintable() for line in summary(sweep_of([row])).split("\n"))
 
 
-def test_printing_loads_neither_pandas_nor_matplotlib(sweep_of):
-    rows = [{"roles": ["merlin"] * n, "players": n, "exact": "1/2"} for n in (1, 2)]
-    claims = [{"claim": "", "source": "", "published": "1", "where": {"players": [1, 2]}}]
-    sweeps = [sweep_of(rows[:1]), sweep_of(rows, table={"nearest": 0.5, "sort": "roles"})]
-    sweeps.append(sweep_of(rows, claims=claims))
+def test_printing_one_answer_loads_neither_pandas_nor_matplotlib(sweep_of):
     program = """
 import sys
 from perfectplay.analysis import Sweep, figures, location, summary
-sweeps = [Sweep(location.Location.parse(folder)) for folder in sys.argv[1:]]
-assert all(map(summary.summary, sweeps)) and not figures.figure_files(sweeps[0])
+sweep = Sweep(location.Location.parse(sys.argv[1]))
+assert summary.summary(sweep) and not figures.figure_files(sweep)
 assert not {"pandas", "matplotlib"} & set(sys.modules)
 """
-    subprocess.run([sys.executable, "-c", program, *(str(s.folder) for s in sweeps)], check=True)
+    sweep = sweep_of([{"roles": ["cop"], "players": 5, "exact": "1/2"}])
+    subprocess.run([sys.executable, "-c", program, str(sweep.folder)], check=True)
 
 
 @given(st.floats(0, 1), st.floats(0, 1), st.sampled_from(["bounded", "estimated"]))
@@ -160,3 +199,11 @@ def test_a_printed_range_holds_the_stored_one(one, other, basis):
 @pytest.mark.parametrize("chance", [5e-324, 1e-9, 0.99999951, 1 - 2**-53])
 def test_an_uncertain_game_never_prints_as_certain(chance):
     assert 0 < Fraction(wording.decimal(chance)) < 1
+    assert 0 < Fraction(wording.percent(chance).rstrip("%")) < 100
+
+
+@given(st.floats(0, 1), st.floats(0, 1))
+def test_a_range_in_percent_holds_the_stored_one(one, other):
+    low, high = sorted([one, other])
+    shown = [float(Fraction(end.rstrip("%")) / 100) for end in wording.percent_span(low, high)]
+    assert shown[0] <= low <= high <= shown[1]

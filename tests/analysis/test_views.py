@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from perfectplay.analysis.published import Published, read_figure
+from perfectplay.analysis.published import Published, read_published
 from perfectplay.analysis.views import ViewError, check_views, figure_views, table_view
 
 CLAIM = {"claim": "Town wins half its games", "source": "a post"}
@@ -27,14 +27,14 @@ CLAIM = {"claim": "Town wins half its games", "source": "a post"}
         ({"figures": {"a": {"kind": "curves", "x": ["a", "b"]}}}, "curves take one column"),
         ({"claims": {"a": CLAIM}}, "claims: give a list"),
         ({"claims": [{"claim": "Town wins"}]}, "claims[0].source is missing"),
-        ({"claims": [{"claims": [CLAIM]}]}, "claims[0].claims[0].published='': give a figure"),
+        ({"claims": [{"claims": [CLAIM]}]}, "claims[0].claims[0].published='': give a value"),
         ({"claims": [{"where": 3, "claims": [CLAIM]}]}, "where=3: give columns"),
         ({"claims": ["Town wins"]}, "claims[0]='Town wins': give keys"),
-        ({"claims": [CLAIM]}, "claims[0].published='': give a figure"),
+        ({"claims": [CLAIM]}, "claims[0].published='': give a value"),
         ({"claims": [CLAIM | {"published": 0.5}]}, "published=0.5: give it in quotes"),
-        ({"claims": [CLAIM | {"published": "about half"}]}, "'about half': give a figure"),
+        ({"claims": [CLAIM | {"published": "about half"}]}, "'about half': give a value"),
         ({"claims": [CLAIM | {"published": "< 1", "better": "higher"}]}, "would break '< 1'"),
-        ({"claims": [CLAIM | {"published": "1/0"}]}, "published='1/0': give a figure"),
+        ({"claims": [CLAIM | {"published": "1/0"}]}, "published='1/0': give a value"),
         ({"claims": [CLAIM | {"published": "1", "over": {"col": "a"}}]}, "over.col: no such key"),
         ({"claims": [CLAIM | {"published": "1", "over": {}, "games": 9}]}, "give tolerance"),
     ],
@@ -69,4 +69,4 @@ def test_views_take_what_people_type():
 )
 def test_a_published_figure_is_the_range_that_rounds_to_it(text, low, high, strict):
     ends = Fraction(low) if low else -math.inf, Fraction(high) if high else math.inf
-    assert read_figure(text) == Published(*ends, strict)
+    assert read_published(text) == Published(*ends, strict)

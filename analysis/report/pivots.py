@@ -4,26 +4,26 @@ from ..figures.series import categories
 from ..rows import Record, Rows
 from ..sweeps import Sweep
 from ..text import wording
-from ..text.tables import Table, choose
-from ..text.wording import settings, show
+from ..text.tables import Table, choose, fixed_parameters
+from ..text.wording import assignments, show
 from ..views import table_view
 
 MOST_DOWN, MOST_ACROSS = 60, 10
 
 
-def fraction_grids(sweep: Sweep) -> list[Table]:
-    rows, _ = choose(Rows(sweep.table), table_view(sweep.config))
-    shared = rows.constants(sweep.parameters)
-    parameters = [name for name in sweep.parameters if name not in shared]
+def pivots(sweep: Sweep) -> list[Table]:
+    rows, _ = choose(sweep.rows, table_view(sweep.config))
     parts = rows[rows.present("win_chance")].groups(["label"])
-    grids = (_grid(show(key["label"]), part, parameters) for key, part in parts)
-    return [grid for grid in grids if grid]
+    shared = fixed_parameters(sweep, rows)
+    return list(
+        filter(None, (_pivot(sweep, show(key["label"]), part, shared) for key, part in parts))
+    )
 
 
-def _grid(label: str, rows: Rows, parameters: list[str]) -> Table | None:
+def _pivot(sweep: Sweep, label: str, rows: Rows, shared: Record) -> Table | None:
     if len(rows) > MOST_DOWN * MOST_ACROSS or rows.varies("value_of") or rows.varies("against"):
         return None
-    axes = sorted(rows.axes(parameters), key=lambda axis: rows.count([axis]))
+    axes = sorted(rows.axes(sweep.inputs), key=lambda axis: rows.count([axis]))
     if len(axes) != 2 or not any(map(wording.fraction, rows.records())):
         return None
     across, down = axes
@@ -35,7 +35,7 @@ def _grid(label: str, rows: Rows, parameters: list[str]) -> Table | None:
     header = [show(down), *(f"{show(across)}={column}" for column in columns)]
     return Table(
         title=label,
-        assumes=settings(rows.constants(parameters)),
+        parameters=assignments(fixed_parameters(sweep, rows, besides=shared)),
         meaning=wording.meaning(rows),
         header=header,
         cells=[[line, *(cells.get((line, column), "") for column in columns)] for line in lines],

@@ -1,0 +1,49 @@
+"""One point's answer in plain words, with what it assumes."""
+
+from ..rows import Record
+from .wording import counted, fraction, opponent, percent, percent_span, show
+
+TALK = {"private": "players can message one another in private", "public": "all talk is public"}
+
+
+def answer_in_words(row: Record) -> str:
+    """Empty for a row without a chance.
+
+    >>> row = {"win_chance": 0.3, "basis": "exact", "fraction": "3/10"}
+    >>> answer_in_words(row | {"value_of": "game", "against": "any", "talk": "public"})
+    'The good side wins 30.0% (3/10) if both sides play perfectly and all talk is public.'
+    """
+    if row["win_chance"] is None:
+        return ""
+    fair = row.get("fair_mafia")
+    is_mafia = fair is not None or row.get("mafia") is not None
+    wins = (
+        f"{'The town' if is_mafia else 'The good side'} {'wins' if fair is None else 'then wins'}"
+    )
+    talk = TALK.get(row.get("talk") or ("private" if is_mafia else ""))
+    sentences = [
+        fair is not None and f"The game is nearest to fair with {fair:,} mafia",
+        f"{wins} {_how_often(row)} {_condition(row, talk)}",
+        row["basis"] == "bounded" and "Both bounds are proved",
+        row["value_of"] != "game" and "Another strategy might do better",
+        row.get("assumes") and f"This assumes that {show(row['assumes'])}",
+    ]
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def _how_often(row: Record) -> str:
+    if row["basis"] == "exact":
+        return percent(row["win_chance"]) + (f" ({fraction(row)})" if "/" in fraction(row) else "")
+    low, high = percent_span(row["low"], row["high"])
+    if row["basis"] == "bounded":
+        return f"between {low} and {high}"
+    sample = f", from {counted(row['games'], 'game')}" if isinstance(row.get("games"), int) else ""
+    return f"about {percent(row['win_chance'])} (95% interval {low} to {high}{sample})"
+
+
+def _condition(row: Record, talk: str | None) -> str:
+    if row["value_of"] != "game":
+        return f"with this strategy {opponent(row['against'])}".strip()
+    play = f"it plays perfectly {opponent(row['against'])}"
+    play = "both sides play perfectly" if row["against"] == "any" else play
+    return f"if {play} and {talk}" if talk else f"if {play}"
