@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..contract import Cost, Json, Result, Round, Rounds, Task
 from ..sampling import Simulation
 from .options import Play, Simulate
-from .referee import Game
+from .referee import Playthrough
 from .rules import Table
 from .transcript import transcript
 
@@ -20,7 +20,7 @@ class Refereed(ABC):
     version: int
 
     @abstractmethod
-    def play(self, seed: int) -> Game: ...
+    def play(self, seed: int) -> Playthrough: ...
 
     def seconds_per_game(self) -> float:
         return 4e-5 * self.table.players

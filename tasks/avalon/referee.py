@@ -152,7 +152,7 @@ class Evil(Player):
 
 
 @dataclass(frozen=True)
-class Game:
+class Playthrough:
     """A finished game."""
 
     deal: tuple[str, ...]
@@ -176,7 +176,7 @@ def play(
     evil: Callable[[View], Evil],
     seed: int,
     deal: Sequence[str] | None = None,
-) -> Game:
+) -> Playthrough:
     """Referee one game. A seed gives each seat the same coins, whatever the deal."""
     dice = Random(seed)
     shuffled = dice.sample(table.cards, table.players)
@@ -211,7 +211,7 @@ class _Referee:
                 self.evil[seat] = player
             self.players.append(player)
 
-    def run(self, agenda: Agenda) -> Game:
+    def run(self, agenda: Agenda) -> Playthrough:
         outcome = None
         while max(self.passed, self.failed) < QUESTS_TO_WIN:
             turn = agenda.send(outcome)
@@ -223,7 +223,7 @@ class _Referee:
                 break
         good_wins = self.passed == QUESTS_TO_WIN and not self._merlin_is_named()
         views = tuple(player.view for player in self.players)
-        return Game(self.deal, views, self.passed, good_wins)
+        return Playthrough(self.deal, views, self.passed, good_wins)
 
     def _talk(self, turn: Whisper | Say | Lottery | Note) -> Any:
         match turn:

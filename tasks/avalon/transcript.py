@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from .referee import FILLER, Assassination, Game, Note, Proposal, Quest, Said, Say, Whisper
+from .referee import FILLER, Assassination, Note, Playthrough, Proposal, Quest, Said, Say, Whisper
 from .rules import QUESTS_TO_WIN, letters
 
 
-def transcript(game: Game) -> str:
+def transcript(game: Playthrough) -> str:
     return "\n".join(_lines(game))
 
 
-def _lines(game: Game) -> Iterator[str]:
+def _lines(game: Playthrough) -> Iterator[str]:
     yield "Roles: " + ", ".join(f"{_name(seat)} {role}" for seat, role in enumerate(game.deal))
     players, whispers = len(game.deal), 0
     for event in game.public:
@@ -42,7 +42,7 @@ def _lines(game: Game) -> Iterator[str]:
     yield "Good wins." if game.good_wins else "Evil wins."
 
 
-def _whispered(game: Game, turn: Whisper, number: int) -> Iterator[str]:
+def _whispered(game: Playthrough, turn: Whisper, number: int) -> Iterator[str]:
     if turn.read is None:
         return
     for sender in range(len(game.deal)):

@@ -16,7 +16,7 @@ from perfectplay.tasks.avalon import Table
 from perfectplay.tasks.avalon.options import Prove
 from perfectplay.tasks.avalon.strategies.whispering import claims
 from perfectplay.tasks.avalon.strategies.whispering.boards import closed_part
-from perfectplay.tasks.avalon.strategies.whispering.games import Match
+from perfectplay.tasks.avalon.strategies.whispering.games import ClaimsMatch
 
 TEN = Table(players=10)
 ELEVEN = ("game.players=11", "game.evil=5", "game.quests=[3,4,4,5,5]")
@@ -68,7 +68,7 @@ def bench_counts_against_genbg():
 
 def bench_referee():
     """A thousand seven-player games of `claims` against the forcing opponent, in one process."""
-    match = Match(Table(players=7), "forcing")
+    match = ClaimsMatch(Table(players=7), "forcing")
     match.play(0)
     rate = 1000 / seconds(lambda: match.wins(0, 0, 1000))
     yield Measurement("Avalon through the referee", rate, "games/s")

@@ -181,7 +181,7 @@ OPPONENTS = {"patient": Patient, "eager": referee.Evil, "random": Erratic}
 
 
 @dataclass(frozen=True)
-class Match(Refereed):
+class GuessesMatch(Refereed):
     """Three guesses, by default the best, against a named opponent, through the referee."""
 
     table: Table
@@ -190,7 +190,7 @@ class Match(Refereed):
     kind = "avalon_three_guesses_games"
     version = 1
 
-    def play(self, seed: int) -> referee.Game:
+    def play(self, seed: int) -> referee.Playthrough:
         agenda = send_guesses(self.table, self.guesses or best_guesses(self.table))
         return referee.play(self.table, agenda, referee.Player, OPPONENTS[self.opponent], seed)
 
@@ -207,6 +207,6 @@ def play(game: Table, task: Play, seed: int, strategy: Guesses = BEST) -> Task:
     return task_for(_match(game, strategy, task), task, seed)
 
 
-def _match(table: Table, strategy: Guesses, task: Simulate | Play) -> Match:
+def _match(table: Table, strategy: Guesses, task: Simulate | Play) -> GuessesMatch:
     refuse_board(task)
-    return Match(table, choose_opponent(task, OPPONENTS), strategy.at(table))
+    return GuessesMatch(table, choose_opponent(task, OPPONENTS), strategy.at(table))

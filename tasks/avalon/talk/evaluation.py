@@ -12,7 +12,7 @@ from ..rules import Table
 from . import ring
 from .ceiling import Ceiling
 from .certificate import certify
-from .match import OPPONENTS, Match
+from .match import OPPONENTS, TreeMatch
 from .notation import read_tree
 from .tree import count_leaves
 
@@ -94,7 +94,7 @@ class Games:
         return (yield from self._task_for(text).rounds())
 
     def _task_for(self, text: str) -> Task:
-        match = Match(self.table, text, choose_opponent(self.task, OPPONENTS))
+        match = TreeMatch(self.table, text, choose_opponent(self.task, OPPONENTS))
         return task_for(match, self.task, self.seed)
 
 

@@ -81,7 +81,7 @@ class Foresight:
 class Best(Patient):
     """Gives the answers that hurt most, and names the likeliest Merlin."""
 
-    def __init__(self, match: "Match", view: View) -> None:
+    def __init__(self, match: "TreeMatch", view: View) -> None:
         super().__init__(view)
         self.foresight = _foresight(match, self.good)
 
@@ -108,7 +108,7 @@ class Mimic(Best):
 class Careless(referee.Evil):
     """Answers by a fair coin, fails every quest, and names Merlin at random."""
 
-    def __init__(self, match: "Match", view: View) -> None:
+    def __init__(self, match: "TreeMatch", view: View) -> None:
         super().__init__(view)
 
     def say(self, turn: Say) -> bool:
@@ -119,7 +119,7 @@ OPPONENTS = {"best": Best, "mimic": Mimic, "random": Careless}
 
 
 @dataclass(frozen=True)
-class Match(Refereed):
+class TreeMatch(Refereed):
     """A tree, as text, against a named opponent."""
 
     table: Table
@@ -128,12 +128,12 @@ class Match(Refereed):
     kind = "avalon_talk_games"
     version = 1
 
-    def play(self, seed: int) -> referee.Game:
+    def play(self, seed: int) -> referee.Playthrough:
         tree = read_shared(self.text, self.table)
         good, evil = partial(Good, tree), partial(OPPONENTS[self.opponent], self)
         return referee.play(self.table, agenda(self.table, tree), good, evil, seed)
 
 
 @lru_cache(maxsize=1024)
-def _foresight(match: Match, good: Seats) -> Foresight:
+def _foresight(match: TreeMatch, good: Seats) -> Foresight:
     return Foresight(read_shared(match.text, match.table), good)

@@ -42,7 +42,7 @@ class Role:
     """The field of `Setup` that counts this role. Roles without one fill up their side."""
 
 
-ROLES = (
+REFEREED_ROLES = (
     Role("townsperson", Side.TOWN),
     Role("mafioso", Side.MAFIA),
     Role("cop", Side.TOWN, Action.CHECK, "cops"),
@@ -59,12 +59,12 @@ def cast(village: Village) -> dict[Role, int]:
     >>> {role.name: count for role, count in cast(Village(doctors=2, roleblockers=1)).items()}
     {'townsperson': 5, 'mafioso': 1, 'roleblocker': 1, 'doctor': 2}
     """
-    counts = {role: getattr(village, role.key) if role.key else 0 for role in ROLES}
+    counts = {role: getattr(village, role.key) if role.key else 0 for role in REFEREED_ROLES}
     seats = {Side.TOWN: village.town, Side.MAFIA: village.mafia}
-    for filler in (role for role in ROLES if not role.key):
+    for filler in (role for role in REFEREED_ROLES if not role.key):
         taken = sum(count for role, count in counts.items() if role.side == filler.side)
         counts[filler] = seats[filler.side] - taken
-    in_order = sorted(ROLES, key=lambda role: role.action)
+    in_order = sorted(REFEREED_ROLES, key=lambda role: role.action)
     return {role: counts[role] for role in in_order if counts[role]}
 
 

@@ -10,7 +10,7 @@ from perfectplay.tasks import compute
 from perfectplay.tasks.avalon.referee import Whisper
 from perfectplay.tasks.avalon.rules import Table, members, teams
 from perfectplay.tasks.avalon.strategies.whispering import designs, one_claim, whispers
-from perfectplay.tasks.avalon.strategies.whispering.games import Match
+from perfectplay.tasks.avalon.strategies.whispering.games import ClaimsMatch
 from perfectplay.tasks.avalon.strategies.whispering.one_claim import OneClaim
 from perfectplay.tasks.checkers import verify
 from perfectplay.tasks.contract import Refused
@@ -96,7 +96,7 @@ def test_rounds_at_the_table_succeed_as_often_as_computed(players):
     table, games, secrets = Table(players=players), 500, 6
     deal, bad = list(table.cards), table.everyone >> table.good << table.good
     exact = prod(g.keeps_one for g in designs.worst_gambits(players, table.evil, secrets, bad))
-    match, turn = Match(table, "worst", secrets=secrets), whispers.claim_turn(table)
+    match, turn = ClaimsMatch(table, "worst", secrets=secrets), whispers.claim_turn(table)
     at_once = sum(match.play(seed, deal).public.count(turn) == 1 for seed in range(games))
     assert abs(at_once / games - exact) < 4 * sqrt(exact * (1 - exact) / games)
 
@@ -104,7 +104,7 @@ def test_rounds_at_the_table_succeed_as_often_as_computed(players):
 @pytest.mark.parametrize(("secrets", "bits"), [(None, 5 + 3 * 8), (12, 5 + 3 * 8 + 15)])
 def test_the_bits_are_those_that_the_referee_carries(secrets, bits):
     table = Table(players=5)
-    game = Match(table, "silent", secrets=secrets).play(0)
+    game = ClaimsMatch(table, "silent", secrets=secrets).play(0)
     assert sum(event.bits for event in game.public if isinstance(event, Whisper)) == bits
     assert (whispers.one_claim_bits if secrets else whispers.claims_bits)(table) == bits
 

@@ -11,8 +11,8 @@ from perfectplay.tasks.contract import digest
 from perfectplay.tasks.sampling import Block
 
 SEVEN = Table(players=7)
-GUESSING = three_guesses.Match(SEVEN, "random")
-WHISPERING = games.Match(SEVEN, "random", secrets=4)
+GUESSING = three_guesses.GuessesMatch(SEVEN, "random")
+WHISPERING = games.ClaimsMatch(SEVEN, "random", secrets=4)
 CYCLE = "000f001e003c007400710063004b"
 
 PINS = [

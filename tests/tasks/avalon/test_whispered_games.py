@@ -16,7 +16,7 @@ from perfectplay.tasks.avalon.strategies import whispering
 from perfectplay.tasks.avalon.strategies.whispering import claims, whispers
 from perfectplay.tasks.avalon.strategies.whispering import players as good_side
 from perfectplay.tasks.avalon.strategies.whispering.boards import read_board, words
-from perfectplay.tasks.avalon.strategies.whispering.games import OPPONENTS, Match, match_for
+from perfectplay.tasks.avalon.strategies.whispering.games import OPPONENTS, ClaimsMatch, match_for
 from perfectplay.tasks.contract import Refused
 
 TABLES = [Table(players=players) for players in range(5, 11)]
@@ -74,7 +74,7 @@ def test_good_passes_three_quests_on_the_boards_that_are_not_open(table):
     covered = boards_of(table, "covered")
     boards = boards_of(table, "talk") + covered[:: 1 + len(covered) // 100]
     for seed, board in enumerate(boards):
-        game = Match(table, "forcing", board).play(seed)
+        game = ClaimsMatch(table, "forcing", board).play(seed)
         assert Note(f"The board is {words(board)}.") in game.public
         assert game.quests_passed == 3
 
@@ -82,9 +82,9 @@ def test_good_passes_three_quests_on_the_boards_that_are_not_open(table):
 @pytest.mark.parametrize("opponent", OPPONENTS)
 @pytest.mark.parametrize("table", TABLES, ids=range(5, 11))
 def test_good_passes_three_quests_and_leaks_nothing_whatever_evil_does(table, opponent):
-    matches = [Match(table, opponent, secrets=DISTINCT)]
-    matches += [Match(table, opponent, secrets=table.good)]
-    matches += [Match(table, opponent)] * (table.players > 5)
+    matches = [ClaimsMatch(table, opponent, secrets=DISTINCT)]
+    matches += [ClaimsMatch(table, opponent, secrets=table.good)]
+    matches += [ClaimsMatch(table, opponent)] * (table.players > 5)
     for match in matches:
         assert all(match.play(seed).quests_passed == 3 for seed in range(25))
         if match.secrets != table.good:
@@ -95,7 +95,7 @@ def test_good_passes_three_quests_and_leaks_nothing_whatever_evil_does(table, op
 def test_answers_leak_nothing_whichever_claim_is_true(table):
     boards = boards_of(table, "talk", "open") or boards_of(table, "covered")
     for seed, board in enumerate(Random(0).sample(boards, min(12, len(boards)))):
-        assert not any(leaks(Match(table, "forcing", board), seed, good) for good in board)
+        assert not any(leaks(ClaimsMatch(table, "forcing", board), seed, good) for good in board)
 
 
 def test_a_report_in_the_order_of_the_claimants_would_be_caught(monkeypatch):
@@ -107,7 +107,7 @@ def test_a_report_in_the_order_of_the_claimants_would_be_caught(monkeypatch):
         return say(self, turn)
 
     monkeypatch.setattr(good_side.Listener, "say", unsorted)
-    assert any(leaks(Match(Table(players=7), "forcing"), seed) for seed in range(10))
+    assert any(leaks(ClaimsMatch(Table(players=7), "forcing"), seed) for seed in range(10))
 
 
 def test_an_answer_that_depends_on_merlin_would_be_caught(monkeypatch):
@@ -116,7 +116,7 @@ def test_an_answer_that_depends_on_merlin_would_be_caught(monkeypatch):
 
     monkeypatch.setattr(good_side.Listener, "_answer", blurt)
     board = read_board(Table(players=7), CYCLE)
-    assert any(leaks(Match(Table(players=7), "forcing", board), 0, good) for good in board)
+    assert any(leaks(ClaimsMatch(Table(players=7), "forcing", board), 0, good) for good in board)
 
 
 def reuse_secrets(monkeypatch):
@@ -135,7 +135,7 @@ def reuse_secrets(monkeypatch):
 
 def test_a_reused_secret_would_be_caught(monkeypatch):
     reuse_secrets(monkeypatch)
-    assert leaks(Match(Table(players=5), "silent", secrets=DISTINCT), seed=0)
+    assert leaks(ClaimsMatch(Table(players=5), "silent", secrets=DISTINCT), seed=0)
 
 
 @pytest.mark.parametrize("reused", [False, True])
@@ -143,7 +143,7 @@ def test_with_few_secrets_evil_s_best_hunch_is_right_only_if_they_are_reused(reu
     if reused:
         reuse_secrets(monkeypatch)
     table, secrets = Table(players=5), 4
-    match, counts = Match(table, "worst", secrets=secrets), Counter()
+    match, counts = ClaimsMatch(table, "worst", secrets=secrets), Counter()
     for seed in range(600):
         merlin = seed % 3
         game = match.play(seed, deal_with(table, 0b00111, merlin))
@@ -164,7 +164,7 @@ def test_five_players_can_lose_the_open_board_without_secrets_but_not_with_them(
     board = read_board(table, "ABC ABD ABE CDE")
 
     def fewest_passed(secrets):
-        match = Match(table, "forcing", board, secrets)
+        match = ClaimsMatch(table, "forcing", board, secrets)
         return min(match.play(seed).quests_passed for seed in range(30))
 
     assert fewest_passed(None) < 3 == fewest_passed(12)

@@ -11,8 +11,8 @@ from perfectplay.tasks.contract import Refused
 from perfectplay.tasks.mafia import Cabal, PublicCabal, Setup, Village, balance, simulate, solve
 from perfectplay.tasks.mafia.parameters import sqrt_rounds
 from perfectplay.tasks.mafia.strategies.one_cop import course, fixed, reveal_rule, stopping
-from perfectplay.tasks.mafia.strategies.one_cop.exact import ExactGame
-from perfectplay.tasks.mafia.strategies.one_cop.plan import Plan, as_csv, from_csv
+from perfectplay.tasks.mafia.strategies.one_cop.exact import ExactSolver
+from perfectplay.tasks.mafia.strategies.one_cop.plan import CopPlan, as_csv, from_csv
 from perfectplay.tasks.mafia.strategies.one_cop.shards import CabalGames, SmallGame, solver
 
 BOTH = {"lynch_found": True, "play_on": True}
@@ -31,7 +31,7 @@ def plans(game, *reveals):
     for reveal in reveals:
         for play_on in [True] if game.lynch == "optional" else [False, True]:
             for lynch_found in [False] if reveal == "public" else [False, True]:
-                yield Plan(reveal=reveal, lynch_found=lynch_found, play_on=play_on)
+                yield CopPlan(reveal=reveal, lynch_found=lynch_found, play_on=play_on)
 
 
 def by_names(players, mafia_count, rounds, lynch_found):
@@ -101,7 +101,7 @@ def test_the_float_solvers_agree_with_the_fractions(house_rules, sizes):
         setup = Setup(players=players, cops=1, **house_rules)
         for game in map(setup.with_mafia, setup.mafia_counts()):
             for plan in plans(game, 0, 3, "adaptive", "public"):
-                exact = float(ExactGame(game, plan).at_start())
+                exact = float(ExactSolver(game, plan).at_start())
                 if isinstance(plan.reveal, int):
                     _, floats = fixed.solve(game, plan)
                 else:
@@ -137,9 +137,9 @@ def test_the_states_that_are_left_out_do_not_matter(game, monkeypatch):
     def chances():
         counts, late = range(game.mafia, game.mafia + 1), game.players * 9 // 20
         return [
-            *(fixed.solve(game, Plan(reveal=day, **BOTH))[1] for day in (40, late, "best")),
-            *stopping.solve(game, Plan(reveal="adaptive", **BOTH), counts)[0],
-            *stopping.solve(game, Plan(reveal="public"), counts)[0],
+            *(fixed.solve(game, CopPlan(reveal=day, **BOTH))[1] for day in (40, late, "best")),
+            *stopping.solve(game, CopPlan(reveal="adaptive", **BOTH), counts)[0],
+            *stopping.solve(game, CopPlan(reveal="public"), counts)[0],
         ]
 
     narrow = chances()
@@ -189,7 +189,7 @@ def test_playing_by_the_saved_policy_earns_the_solved_chance(switches):
     result, rule = solve(game, strategy), reveal_rule(game, strategy)
     ripe = policy_states(result.files["policy"].decode())
 
-    class ByTheTable(ExactGame):
+    class ByTheTable(ExactSolver):
         def _hidden_dawn(self, alive, unchecked, found, cleared):
             if game.mafia_have_won(alive, unchecked + found):
                 return Fraction(0)
@@ -197,12 +197,12 @@ def test_playing_by_the_saved_policy_earns_the_solved_chance(switches):
             assert reveals == rule(0, alive, unchecked, found, cleared)
             return (self._reveal if reveals else self._hide)(alive, unchecked, found, cleared)
 
-    played = ByTheTable(game, Plan(reveal="adaptive", **switches)).at_start()
+    played = ByTheTable(game, CopPlan(reveal="adaptive", **switches)).at_start()
     assert float(played) == pytest.approx(result.chance.win_chance, abs=1e-8)
 
 
 def test_both_solvers_write_the_same_policy_for_a_small_game():
-    game, plan = village(22, 4), Plan(reveal="adaptive", **BOTH)
+    game, plan = village(22, 4), CopPlan(reveal="adaptive", **BOTH)
     exact = policy_states(SmallGame(game, plan).run()["policy"])
     floats = policy_states(as_csv(stopping.solve(game, plan, range(4, 5))[1].ravel().tolist()))
     assert len(exact) > 20
@@ -212,7 +212,7 @@ def test_both_solvers_write_the_same_policy_for_a_small_game():
 
 
 def test_a_whole_band_of_mafia_counts_shares_one_shard():
-    shards = {solver(village(1000, mafia), Plan(reveal="adaptive")) for mafia in range(1, 161)}
+    shards = {solver(village(1000, mafia), CopPlan(reveal="adaptive")) for mafia in range(1, 161)}
     assert len(shards) == 5
 
 
@@ -234,7 +234,7 @@ def test_the_fair_counts_are_those_of_a_separate_implementation(strategy, fair):
 
 @given(st.sampled_from([7, "adaptive", "public"]), st.integers(0, 10**12), st.integers(0, 2000))
 def test_a_game_does_not_depend_on_its_block(reveal, first, some):
-    games = CabalGames(village(140, 6), Plan(reveal=reveal, **BOTH))
+    games = CabalGames(village(140, 6), CopPlan(reveal=reveal, **BOTH))
     apart = games.wins(3, first, some) + games.wins(3, first + some, 1000)
     assert apart == games.wins(3, first, some + 1000)
 
@@ -274,7 +274,7 @@ def test_what_cannot_be_solved_is_refused_with_the_reason(game, strategy, messag
 
 def test_a_chance_too_small_for_the_float_solver_is_given_as_a_range():
     game = village(60, 26)
-    exact = ExactGame(game, Plan(reveal=4, play_on=True)).at_start()
+    exact = ExactSolver(game, CopPlan(reveal=4, play_on=True)).at_start()
     solved = solve(game, Cabal(reveal=4, play_on=True)).chance
     assert solved.basis == "bounded"
     assert 0 < solved.low < exact < solved.high < solved.low + 1e-10

@@ -4,7 +4,7 @@ from perfectplay.tasks.contract import digest
 from perfectplay.tasks.mafia import Village
 from perfectplay.tasks.mafia.strategies.cabal_script import ScriptChance, ScriptGames
 from perfectplay.tasks.mafia.strategies.no_roles import UniformChance, UniformGames
-from perfectplay.tasks.mafia.strategies.one_cop.plan import Plan
+from perfectplay.tasks.mafia.strategies.one_cop.plan import CopPlan
 from perfectplay.tasks.mafia.strategies.one_cop.shards import (
     Band,
     CabalGames,
@@ -14,7 +14,7 @@ from perfectplay.tasks.mafia.strategies.one_cop.shards import (
 from perfectplay.tasks.sampling import Block
 
 SMALL, LARGE = Village(players=12, cops=1), Village(players=60, mafia=4, cops=1)
-ADAPTIVE = Plan(reveal="adaptive", lynch_found=True, play_on=True)
+ADAPTIVE = CopPlan(reveal="adaptive", lynch_found=True, play_on=True)
 PINS = [
     (
         UniformChance(Village(players=40, mafia=3)),
@@ -42,7 +42,7 @@ PINS = [
     ),
     (SmallGame(SMALL, ADAPTIVE), "mafia_cabal_fraction", 1, "5b22a714876940afa8b92b7a75a43faa"),
     (
-        FixedReveal(LARGE, Plan(reveal="best", lynch_found=True)),
+        FixedReveal(LARGE, CopPlan(reveal="best", lynch_found=True)),
         "mafia_cabal_fixed",
         1,
         "4a37016cb0cb2d91f2772e6537e230b8",

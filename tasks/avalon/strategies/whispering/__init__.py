@@ -65,7 +65,7 @@ class Value:
 class Games:
     """`simulate` or `play`, with secrets if the theorem needs them."""
 
-    match: games.Match
+    match: games.ClaimsMatch
     task: Simulate | Play
     seed: int
 

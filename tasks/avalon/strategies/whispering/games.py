@@ -17,7 +17,7 @@ ONE_CLAIM_OPPONENTS = ("worst", *OPPONENTS)
 
 
 @dataclass(frozen=True)
-class Match(Refereed):
+class ClaimsMatch(Refereed):
     table: Table
     opponent: str
     board: Board | None = None
@@ -27,7 +27,7 @@ class Match(Refereed):
     kind = "avalon_claims_games"
     version = 1
 
-    def play(self, seed: int, deal: list[str] | None = None) -> referee.Game:
+    def play(self, seed: int, deal: list[str] | None = None) -> referee.Playthrough:
         from . import opponents, players  # They load Numba.
 
         table, secrets = self.table, self.secrets
@@ -53,19 +53,19 @@ class Match(Refereed):
         return 2.5e-5 * self.table.players**2 * (1 if self.secrets is None else 2)
 
 
-def match_for(table: Table, task: Simulate | Play, secrets: int | None) -> Match:
+def match_for(table: Table, task: Simulate | Play, secrets: int | None) -> ClaimsMatch:
     refuse_oberon(table)
     if table.evil > MOST_EVIL:
         raise Refused(f"game.evil={table.evil}: claims are played with at most {MOST_EVIL} evil")
     if task.board is None:
         offered = OPPONENTS if secrets is None else ONE_CLAIM_OPPONENTS
-        return Match(table, choose_opponent(task, offered), None, secrets)
+        return ClaimsMatch(table, choose_opponent(task, offered), None, secrets)
     if task.opponent not in (None, "forcing"):
         raise Refused(
             f"task.opponent={task.opponent}: only the forcing opponent brings about task.board; "
             "leave one of the two out"
         )
-    return Match(table, "forcing", read_board(table, task.board), secrets)
+    return ClaimsMatch(table, "forcing", read_board(table, task.board), secrets)
 
 
 def _deal(table: Table, good: Seats, dice: Random) -> list[str]:

@@ -27,7 +27,7 @@ USELESS = NO_LIMIT + 1
 """The doubt of a question that is not worth asking."""
 
 
-class Game(NamedTuple):
+class Puzzle(NamedTuple):
     """A board, and what guesses can do on it. Sets of claims are integers, like sets of seats."""
 
     board: Integers
@@ -44,17 +44,17 @@ class Game(NamedTuple):
 @kernel
 def solve(board: Integers, players: int, sizes: Integers) -> tuple[int, Tokens]:
     """The verdict on a closed board, and a winning strategy unless it is open."""
-    game = _game(board, players, sizes)
+    puzzle = _puzzle(board, players, sizes)
     tokens = [(END, 0) for _ in range(0)]
     # Given bare constants, Numba would compile the search once more, just for them.
     made, thorough = np.int64(0).item(), np.bool_(True).item()
-    if _cover(game, made, (1 << len(board)) - 1, tokens):
+    if _cover(puzzle, made, (1 << len(board)) - 1, tokens):
         return COVERED, tokens
-    return TALK if _win(game, worlds_of(board), made, thorough, tokens) else OPEN, tokens
+    return TALK if _win(puzzle, worlds_of(board), made, thorough, tokens) else OPEN, tokens
 
 
 @kernel
-def _game(board: Integers, players: int, sizes: Integers) -> Game:
+def _puzzle(board: Integers, players: int, sizes: Integers) -> Puzzle:
     sets = 1 << len(board)
     shared = np.empty(sets, np.int64)
     shared[0] = (1 << players) - 1
@@ -81,32 +81,32 @@ def _game(board: Integers, players: int, sizes: Integers) -> Game:
                 left = live & ~tests[made, number]
                 if cover[made + 1, left] != NONE and size(left) < fewest:
                     cover[made, live], fewest = tests[made, number], size(left)
-    return Game(board, players, sizes, shared, tests, cover)
+    return Puzzle(board, players, sizes, shared, tests, cover)
 
 
 @kernel
-def _cover(game: Game, made: int, live: int, tokens: Tokens) -> bool:
+def _cover(puzzle: Puzzle, made: int, live: int, tokens: Tokens) -> bool:
     """Win by guesses alone, if that is possible."""
-    if game.cover[made, live] == NONE:
+    if puzzle.cover[made, live] == NONE:
         return False
     while live:
-        tokens.append((GUESS, _team(game, made, game.cover[made, live])))
-        live &= ~game.cover[made, live]
+        tokens.append((GUESS, _team(puzzle, made, puzzle.cover[made, live])))
+        live &= ~puzzle.cover[made, live]
         made += 1
     tokens.append((END, 0))
     return True
 
 
 @kernel
-def _team(game: Game, made: int, test: int) -> int:
-    spare = game.shared[test]
-    for _ in range(game.sizes[made]):
+def _team(puzzle: Puzzle, made: int, test: int) -> int:
+    spare = puzzle.shared[test]
+    for _ in range(puzzle.sizes[made]):
         spare &= spare - 1
-    return game.shared[test] ^ spare
+    return puzzle.shared[test] ^ spare
 
 
 @kernel
-def _win(game: Game, worlds: list[int], made: int, thorough: bool, tokens: Tokens) -> bool:
+def _win(puzzle: Puzzle, worlds: list[int], made: int, thorough: bool, tokens: Tokens) -> bool:
     """Append a strategy that wins in these worlds, or return False and leave `tokens` as it was.
 
     A thorough search misses no win: it asks for as long as anyone has something to say, and only
@@ -114,15 +114,15 @@ def _win(game: Game, worlds: list[int], made: int, thorough: bool, tokens: Token
     a question only if guesses alone win after every answer.
     """
     live = _live(worlds)
-    if _cover(game, made, live, tokens):
+    if _cover(puzzle, made, live, tokens):
         return True
     if made == GUESSES:
         return False
-    if thorough and _win(game, worlds, made, not thorough, tokens):
+    if thorough and _win(puzzle, worlds, made, not thorough, tokens):
         return True
 
     start = len(tokens)
-    player, answers = _best_question(game, worlds, made, NO_LIMIT if thorough else 0)
+    player, answers = _best_question(puzzle, worlds, made, NO_LIMIT if thorough else 0)
     if player != NONE:
         tokens.append((ASK, player))
         for answer in range(answers.max() + 1):
@@ -132,20 +132,20 @@ def _win(game: Game, worlds: list[int], made: int, thorough: bool, tokens: Token
                         tokens.append((VIEW, world))
             tokens.append((ANSWER, 0))
             left = [w for n, w in enumerate(worlds) if answers[n] == answer or answers[n] == NONE]
-            if not _win(game, left, made, thorough, tokens):
+            if not _win(puzzle, left, made, thorough, tokens):
                 _truncate(tokens, start)
                 return False
         tokens.append((END, 0))
         return True
 
-    for number in range(game.tests.shape[1]):
-        test = game.tests[made, number]
+    for number in range(puzzle.tests.shape[1]):
+        test = puzzle.tests[made, number]
         if test == NONE:
             break
-        if not _is_outdone(game.tests[made], number, live):
-            tokens.append((GUESS, _team(game, made, test)))
+        if not _is_outdone(puzzle.tests[made], number, live):
+            tokens.append((GUESS, _team(puzzle, made, test)))
             left = [world for world in worlds if not test >> true_claim(world) & 1]
-            if _win(game, left, made + 1, thorough, tokens):
+            if _win(puzzle, left, made + 1, thorough, tokens):
                 return True
             tokens.pop()
     return False
@@ -153,7 +153,7 @@ def _win(game: Game, worlds: list[int], made: int, thorough: bool, tokens: Token
 
 @kernel
 def _best_question(
-    game: Game, worlds: list[int], made: int, most_doubt: int
+    puzzle: Puzzle, worlds: list[int], made: int, most_doubt: int
 ) -> tuple[int, Integers]:
     """The player whose answer leaves the least doubt, and his answer in each world.
 
@@ -161,8 +161,8 @@ def _best_question(
     """
     answers = np.empty(len(worlds), np.int64)
     best, best_answers = NONE, np.empty_like(answers)
-    for player in range(game.players):
-        doubt = _safe_answers(game, worlds, made, player, most_doubt, answers)
+    for player in range(puzzle.players):
+        doubt = _safe_answers(puzzle, worlds, made, player, most_doubt, answers)
         if doubt <= most_doubt:
             best, most_doubt = player, doubt - 1
             answers, best_answers = best_answers, answers
@@ -173,7 +173,7 @@ def _best_question(
 
 @kernel
 def _safe_answers(
-    game: Game, worlds: list[int], made: int, player: int, most_doubt: int, answers: Integers
+    puzzle: Puzzle, worlds: list[int], made: int, player: int, most_doubt: int, answers: Integers
 ) -> int:
     """Write a player's answer in each world (`NONE` if he is evil), and return their doubt.
 
@@ -182,18 +182,18 @@ def _safe_answers(
     the square of the worlds left. Past `most_doubt`, or with only one answer, it is `USELESS`.
     """
     his_fields = 0
-    for claim in range(len(game.board)):
-        his_fields |= (game.board[claim] >> player & 1) * FIELD << field_of(claim)
+    for claim in range(len(puzzle.board)):
+        his_fields |= (puzzle.board[claim] >> player & 1) * FIELD << field_of(claim)
     honest = np.empty_like(answers)  # The numbers of the worlds in which he is good.
     total = lying = 0
     for number, world in enumerate(worlds):
         answers[number] = NONE
-        if game.board[true_claim(world)] >> player & 1:
+        if puzzle.board[true_claim(world)] >> player & 1:
             honest[total] = number
             total += 1
         else:
             lying |= 1 << true_claim(world)
-    if most_doubt == 0 and game.cover[made, lying] == NONE:
+    if most_doubt == 0 and puzzle.cover[made, lying] == NONE:
         return USELESS
 
     pools = np.empty_like(answers)  # By answer: the claims that are live after it.
@@ -202,13 +202,13 @@ def _safe_answers(
         end, live = _gather_class(worlds, his_fields, honest, start, total)
         live |= lying
         pool = 0
-        while pool < count and game.cover[made, pools[pool] | live] == NONE:
+        while pool < count and puzzle.cover[made, pools[pool] | live] == NONE:
             pool += 1
         pools[pool] = live if pool == count else live | pools[pool]
         count = max(count, pool + 1)
         for place in range(start, end):
             answers[honest[place]] = pool
-        if game.cover[made, live] == NONE:
+        if puzzle.cover[made, live] == NONE:
             doubt += (end - start + len(worlds) - total) ** 2
         start = end
     return doubt if count > 1 and doubt <= most_doubt else USELESS

@@ -70,7 +70,7 @@ def _count_wins(
 
 @kernel
 def play_without_roles(lanes: Lanes, rules: Rules, stream: np.uint64, first: int) -> None:
-    """Finish the games in the phase `NO_ROLES`: the sampled twin of `uniform.town_win_chance`."""
+    """Finish the games in the phase `NO_ROLES`: the sampled twin of `no_roles.town_win_chance`."""
     live = begin(lanes, NO_ROLES, stream, first)
     for lane in range(live):
         lanes[ALIVE + lane] -= rules.may_skip * (lanes[ALIVE + lane] % 2 == rules.lead_to_win)

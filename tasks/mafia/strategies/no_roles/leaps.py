@@ -20,7 +20,7 @@ MOST_GUIDE_ENTRIES = 2**22
 BITS_OF_ONE = int(np.float64(1).view(np.int64))
 
 
-class Tables(NamedTuple):
+class Lookups(NamedTuple):
     """Each has a row for each catch that town needs, first to last."""
 
     all_missed: NDArray[np.float64]
@@ -35,11 +35,11 @@ class Tables(NamedTuple):
 
 def count_wins(game: Village, alive: int, stream: int, first: int, count: int) -> int:
     """Town's wins in `count` games from game `first`, with `alive` players at the first lynch."""
-    return _count_wins(*_tables(game, alive), np.uint64(stream), first, count)
+    return _count_wins(*_lookups(game, alive), np.uint64(stream), first, count)
 
 
 @lru_cache(maxsize=1)
-def _tables(game: Village, alive: int) -> Tables:
+def _lookups(game: Village, alive: int) -> Lookups:
     counts = range(game.mafia, game.beaten_at, -1)
     at_dawn = np.arange(alive, 0, -2)
     buckets = min(6 * game.players, MOST_GUIDE_ENTRIES // len(counts))
@@ -55,7 +55,7 @@ def _tables(game: Village, alive: int) -> Tables:
         shift[catch] = (span // buckets).bit_length()
         tops = np.maximum(BITS_OF_ONE - (np.arange(buckets + 1) << shift[catch]), 1)
         guide[catch] = np.searchsorted(-missed, -tops.view(np.float64), side="right")
-    return Tables(all_missed, guide, shift, days)
+    return Lookups(all_missed, guide, shift, days)
 
 
 @kernel

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ....jit import inlined, kernel
 from ...rules import Setup
 from ..no_roles import town_win_chances
-from .plan import Plan
+from .plan import CopPlan
 
 Floats = NDArray[np.float64]
 
@@ -125,7 +125,7 @@ def dawns(game: Setup) -> Iterator[Dawn]:
         others, checks = others - game.deaths_per_round, checks + 1
 
 
-def without_cop(game: Setup, plan: Plan, alive: int, most_mafia: int) -> Floats:
+def without_cop(game: Setup, plan: CopPlan, alive: int, most_mafia: int) -> Floats:
     """Town's chance by mafia count at a dawn with neither a hidden cop nor a ruling cabal."""
     if plan.play_on:
         return town_win_chances(game, alive, most_mafia)

@@ -10,20 +10,20 @@ from functools import cache
 
 from ...rules import Village
 from ..no_roles import town_win_chance
-from .plan import Plan, Ripe
+from .plan import CopPlan, Ripe
 
 
-class ExactGame:
+class ExactSolver:
     """Town's chance at each moment of a game, under a plan whose reveal is not `best`.
 
     With one hidden round among five players, town wins if the first lynch hits the mafioso, as a
     cabal of one cannot outvote him:
 
-    >>> ExactGame(Village(players=5, mafia=1, cops=1), Plan(reveal=1)).at_start()
+    >>> ExactSolver(Village(players=5, mafia=1, cops=1), CopPlan(reveal=1)).at_start()
     Fraction(1, 5)
     """
 
-    def __init__(self, game: Village, plan: Plan) -> None:
+    def __init__(self, game: Village, plan: CopPlan) -> None:
         self.game, self.plan = game, plan
         self.kills = game.deaths_per_round - 1
         self.hidden_dawn = cache(self._hidden_dawn)

@@ -12,7 +12,7 @@ import numpy as np
 from ....jit import kernel
 from ...rules import Village
 from .course import NEGLIGIBLE, VANISHING, Box, Dawn, Floats, binomial, dawns, without_cop
-from .plan import Plan
+from .plan import CopPlan
 from .rule import Worth, worth_of_reveals, worth_row
 
 
@@ -25,7 +25,7 @@ class Hiding(NamedTuple):
     """The chance of each count of mafia in the other games."""
 
 
-def solve(game: Village, plan: Plan) -> tuple[int, float]:
+def solve(game: Village, plan: CopPlan) -> tuple[int, float]:
     """The number of hidden rounds, the fewest if several are best, and town's chance."""
     course, hiding = list(dawns(game)), list(_hiding(game, plan))
     never = len(course)
@@ -43,7 +43,7 @@ def solve(game: Village, plan: Plan) -> tuple[int, float]:
 
 
 def _by_day(
-    game: Village, plan: Plan, course: list[Dawn], hiding: list[Hiding], days: Sequence[int]
+    game: Village, plan: CopPlan, course: list[Dawn], hiding: list[Hiding], days: Sequence[int]
 ) -> dict[int, float]:
     chances, boxes = {}, {}
     for day in days:
@@ -60,7 +60,7 @@ def _by_day(
     return chances
 
 
-def _hiding(game: Village, plan: Plan) -> Iterator[Hiding]:
+def _hiding(game: Village, plan: CopPlan) -> Iterator[Hiding]:
     """For each dawn, and for one after the last."""
     counts = np.arange(game.mafia + 1)
     mafia, settled = (counts == game.mafia).astype(float), 0.0

@@ -1,4 +1,4 @@
-"""The sampled twin of `exact.ExactGame`, in the vector lanes of `lanes`.
+"""The sampled twin of `exact.ExactSolver`, in the vector lanes of `lanes`.
 
 A draw picks a place in a row of players: the cop, found mafia, unchecked mafia, the cleared, and
 the rest of town. Groups that the draw excludes are left out of the row.
@@ -38,7 +38,7 @@ from ..no_roles.lanes import (
     u32,
     whole_vectors,
 )
-from .plan import Plan, from_csv
+from .plan import CopPlan, from_csv
 
 NEVER = 2**62
 COP = -1
@@ -59,7 +59,9 @@ class Tactics(NamedTuple):
     """The phase that follows the death of a hidden cop or of the cabal's majority."""
 
 
-def count_wins(game: Village, plan: Plan, policy: str, stream: int, first: int, count: int) -> int:
+def count_wins(
+    game: Village, plan: CopPlan, policy: str, stream: int, first: int, count: int
+) -> int:
     tactics = Tactics(
         rounds=plan.reveal if isinstance(plan.reveal, int) else NEVER,
         public=plan.reveal == "public",

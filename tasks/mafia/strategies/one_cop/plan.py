@@ -28,7 +28,7 @@ def solved_chance(output: str | float) -> Chance:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class CopPlan:
     """A one-cop strategy. A `public` cop reveals once the cleared are most of the living."""
 
     reveal: int | Literal["best", "adaptive", "public"]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ....jit import inlined, kernel
 from ...rules import Setup
 from .course import Box, Floats, without_cop
-from .plan import Plan
+from .plan import CopPlan
 
 
 class Worth(NamedTuple):
@@ -30,7 +30,7 @@ def worth_row(worth: Worth, box: Box, unchecked: int, found: int, fewest_cleared
 
 
 def worth_of_reveals(
-    game: Setup, plan: Plan, boxes: Mapping[int, Box]
+    game: Setup, plan: CopPlan, boxes: Mapping[int, Box]
 ) -> Iterator[tuple[int, Worth]]:
     """For each day of `boxes`, last to first. A `Worth` is overwritten when the next is made."""
     hull = reduce(Box.joined, boxes.values())

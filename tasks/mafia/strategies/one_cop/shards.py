@@ -6,8 +6,8 @@ from math import sqrt
 
 from ....contract import Cost, Json
 from ...rules import Village
-from .exact import ExactGame
-from .plan import Plan, as_csv
+from .exact import ExactSolver
+from .plan import CopPlan, as_csv
 
 MOST_PLAYERS_FOR_A_FRACTION = 30
 MOST_DAYS_FOR_A_FRACTION = 20
@@ -22,7 +22,7 @@ class SmallGame:
     kind = "mafia_cabal_fraction"
     version = 1
     game: Village
-    plan: Plan
+    plan: CopPlan
 
     def cost(self) -> Cost:
         days = _days(self.game)
@@ -33,9 +33,9 @@ class SmallGame:
         game, plan = self.game, self.plan
         if plan.reveal == "best":
             days = range(_days(game) + 1)
-            chances = [ExactGame(game, replace(plan, reveal=day)).at_start() for day in days]
+            chances = [ExactSolver(game, replace(plan, reveal=day)).at_start() for day in days]
             return {"chance": str(max(chances)), "rounds": chances.index(max(chances))}
-        exact = ExactGame(game, plan)
+        exact = ExactSolver(game, plan)
         output = {"chance": str(exact.at_start())}
         if plan.reveal == "adaptive":
             output["policy"] = as_csv([cell for row in exact.policy() for cell in row])
@@ -49,7 +49,7 @@ class FixedReveal:
     kind = "mafia_cabal_fixed"
     version = 1
     game: Village
-    plan: Plan
+    plan: CopPlan
 
     def cost(self) -> Cost:
         game, found_first = self.game, self.plan.lynch_found
@@ -74,10 +74,10 @@ class Band:
     version = 1
     game: Village
     most_mafia: int
-    plan: Plan
+    plan: CopPlan
 
     @classmethod
-    def around(cls, game: Village, plan: Plan) -> "Band":
+    def around(cls, game: Village, plan: CopPlan) -> "Band":
         counts, before = game.mafia_counts(), (game.mafia - 1) // BAND * BAND
         fewest, most = max(counts[0], before + 1), min(counts[-1], before + BAND)
         return cls(replace(game, mafia=fewest), most, plan)
@@ -102,7 +102,7 @@ def _solve_band(band: Band) -> Json:
     return {"chances": chances}
 
 
-def solver(game: Village, plan: Plan) -> SmallGame | FixedReveal | Band:
+def solver(game: Village, plan: CopPlan) -> SmallGame | FixedReveal | Band:
     if game.players <= MOST_PLAYERS_FOR_A_FRACTION and _days(game) <= MOST_DAYS_FOR_A_FRACTION:
         return SmallGame(game, plan)
     if plan.reveal in ("adaptive", "public"):
@@ -117,7 +117,7 @@ class CabalGames:
     kind = "mafia_cabal_games"
     version = 1
     game: Village
-    plan: Plan
+    plan: CopPlan
 
     def seconds_per_game(self) -> float:
         return 2e-8 + _days(self.game) * (8e-10 if self.plan.reveal == "adaptive" else 3e-10)
@@ -131,7 +131,7 @@ class CabalGames:
 
 
 @lru_cache(maxsize=1)
-def _policy(game: Village, plan: Plan) -> str:
+def _policy(game: Village, plan: CopPlan) -> str:
     """A worker solves the game again, as the policy is too large for a field of every block."""
     return solver(game, plan).run()["policy"]
 

@@ -21,7 +21,7 @@ from .course import (
     found_range,
     without_cop,
 )
-from .plan import Plan
+from .plan import CopPlan
 from .policy import UNLISTED, Integers, PolicyWriter
 from .rule import Worth, worth_of_reveals, worth_row
 
@@ -36,7 +36,7 @@ class HiddenRound(NamedTuple):
     """By mafia count, at the next dawn."""
 
 
-def solve(game: Setup, plan: Plan, counts: range) -> tuple[list[float], Integers]:
+def solve(game: Setup, plan: CopPlan, counts: range) -> tuple[list[float], Integers]:
     """Town's chance for each starting count of mafia, and the rows of an adaptive cop's policy."""
     course, boxes = _course(game, counts)
     chances, policy = Chances(np.zeros((0, 0, 0)), (0, 0, 0)), PolicyWriter(game, counts[-1])
@@ -81,7 +81,7 @@ def _course(game: Setup, counts: range) -> tuple[list[Dawn], dict[int, Box]]:
 
 
 def _worth_of_reveals(
-    game: Setup, plan: Plan, course: list[Dawn], boxes: dict[int, Box]
+    game: Setup, plan: CopPlan, course: list[Dawn], boxes: dict[int, Box]
 ) -> Iterator[tuple[int, Worth]]:
     if plan.reveal == "adaptive" and boxes:
         yield from worth_of_reveals(game, plan, boxes)

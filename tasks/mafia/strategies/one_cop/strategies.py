@@ -10,7 +10,7 @@ from ....sampling import Sample, Simulation
 from ...parameters import Cabal, PublicCabal, Simulate, Solve
 from ...rules import OPTIONS, ROLES, Setup, Village
 from ..balancing import fair_count
-from .plan import Plan, from_csv, solved_chance
+from .plan import CopPlan, from_csv, solved_chance
 from .refusals import SIMULATE, check_playable, check_solvable, require_one_cop
 from .shards import Band, CabalGames, solver
 
@@ -111,7 +111,7 @@ def reveal_rule(
 @dataclass(frozen=True)
 class _Solution:
     game: Village
-    plan: Plan
+    plan: CopPlan
 
     def __post_init__(self) -> None:
         _check_choice_of_day(self.game, self.plan)
@@ -141,7 +141,7 @@ class _Solution:
 @dataclass(frozen=True)
 class _Simulation:
     game: Village
-    plan: Plan
+    plan: CopPlan
     sample: Sample
     seed: int
 
@@ -159,7 +159,7 @@ class _Simulation:
         result = yield from self._of(plan).rounds()
         return Result(result.chance, {**result.columns, **_hidden_rounds(plan.reveal)}, files=files)
 
-    def _of(self, plan: Plan) -> Simulation:
+    def _of(self, plan: CopPlan) -> Simulation:
         return Simulation(
             sampler=CabalGames(self.game, plan),
             sample=self.sample,
@@ -184,7 +184,7 @@ def _goes_beyond_one_cop(game: Setup, opponent: str | None) -> bool:
     return game.cops > 0 and (roles > 1 or opponent not in (None, "random"))
 
 
-def _plan(game: Village, strategy: Cabal | PublicCabal) -> Plan:
+def _plan(game: Village, strategy: Cabal | PublicCabal) -> CopPlan:
     name = "cabal" if isinstance(strategy, Cabal) else "public_cabal"
     require_one_cop(game, name)
     game.require(
@@ -196,13 +196,13 @@ def _plan(game: Village, strategy: Cabal | PublicCabal) -> Plan:
         **dict.fromkeys(ROLES, "its cop acts alone (strategy=cabal takes further roles)"),
     )
     if isinstance(strategy, PublicCabal):
-        return Plan(reveal="public", play_on=strategy.play_on)
+        return CopPlan(reveal="public", play_on=strategy.play_on)
     if (reveal := strategy.hidden_rounds(game)) is None:
         reveal = "best" if strategy.reveal == "best" else "adaptive"
-    return Plan(reveal=reveal, lynch_found=strategy.lynch_found, play_on=strategy.play_on)
+    return CopPlan(reveal=reveal, lynch_found=strategy.lynch_found, play_on=strategy.play_on)
 
 
-def _check_choice_of_day(game: Village, plan: Plan) -> None:
+def _check_choice_of_day(game: Village, plan: CopPlan) -> None:
     """`best` and `adaptive` need the solver for any task."""
     if plan.reveal not in ("best", "adaptive"):
         return

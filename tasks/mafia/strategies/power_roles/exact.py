@@ -19,7 +19,7 @@ from typing import NamedTuple, TypeAlias
 
 from ....contract import Refused
 from . import model
-from .match import MOST_POSITIONS, Match
+from .match import MOST_POSITIONS, RoleMatch
 from .model import ACTION, CABAL, CHECK, CLAIMED, HIDDEN, LOST, MAFIA, OPEN, RESTING, WON
 
 READY = 1 << 8
@@ -33,7 +33,7 @@ his target."""
 LAST_SHIELDED = 1 << 20
 """Bit k from here says that doctor k chose this player last night."""
 
-Table: TypeAlias = tuple[int, ...]
+Bag: TypeAlias = tuple[int, ...]
 """The living, sorted."""
 
 
@@ -42,7 +42,7 @@ class Position(NamedTuple):
     stage: int
     wait: int
     """The days before the cop reveals."""
-    table: Table
+    bag: Bag
 
 
 Lottery: TypeAlias = list[tuple[Position | bool, int]]
@@ -54,7 +54,7 @@ Choices: TypeAlias = list[Lottery]
 class Solver:
     """It remembers every position, so further reveal days cost less than the first."""
 
-    def __init__(self, match: Match, *, against_any: bool) -> None:
+    def __init__(self, match: RoleMatch, *, against_any: bool) -> None:
         self._rules = model.rules_of(match)
         self._exposed = EXPOSED if against_any else 0
         self._known: dict[Position | bool, Fraction] = {True: Fraction(1), False: Fraction(0)}
@@ -82,27 +82,25 @@ class Solver:
         return known[start]
 
     def _dawn(self, now: Position) -> Choices:
-        stage = model.at_dawn(self._rules, now.stage, model.census_of(now.table), now.wait == 0)
+        stage = model.at_dawn(self._rules, now.stage, model.census_of(now.bag), now.wait == 0)
         if stage == LOST:
             return [[(False, 1)]]
-        tables = [(now.table, 1)]
+        tables = [(now.bag, 1)]
         if now.stage == HIDDEN and stage == CLAIMED:
-            tables = self._reveals(now.table)
-        today = Position(self._day, stage, max(now.wait - 1, 0), now.table)
-        return [
-            [(today._replace(table=_tidy(table, now.stage, stage)), ways) for table, ways in tables]
-        ]
+            tables = self._reveals(now.bag)
+        today = Position(self._day, stage, max(now.wait - 1, 0), now.bag)
+        return [[(today._replace(bag=_tidy(bag, now.stage, stage)), ways) for bag, ways in tables]]
 
-    def _reveals(self, table: Table) -> list[tuple[Table, int]]:
+    def _reveals(self, bag: Bag) -> list[tuple[Bag, int]]:
         """The cops' ranks are dealt at random, so the first one living is any of them alike."""
         kept = -1 if self._rules.lynch_found else ~model.FOUND
-        cops = Counter(player for player in table if player & ACTION == CHECK)
-        samples = {cop: comb(len(table) - 1, _tally(cop)) for cop in cops}
+        cops = Counter(player for player in bag if player & ACTION == CHECK)
+        samples = {cop: comb(len(bag) - 1, _tally(cop)) for cop in cops}
         reveals = []
         for cop, count in cops.items():
             claimant = cop | model.CLAIMANT | self._exposed
             weight = count * lcm(*samples.values()) // samples[cop]
-            others = list(Counter(_without(table, cop)).items())
+            others = list(Counter(_without(bag, cop)).items())
             for listed, unlisted, ways in _samples(others, _tally(cop)):
                 marked = (model.listed(player) & kept for player in listed)
                 reveals.append((_sorted([claimant, *marked, *unlisted]), weight * ways))
@@ -111,45 +109,45 @@ class Solver:
     def _day(self, now: Position) -> Choices:
         def lynch(player: int) -> Position:
             stage = OPEN if now.stage == RESTING else now.stage
-            table = _replace(now.table, player, player | ATTACKED)
-            return Position(self._noon, stage, now.wait, table)
+            bag = _replace(now.bag, player, player | ATTACKED)
+            return Position(self._noon, stage, now.wait, bag)
 
         planned: Lottery = [(now._replace(step=self._dusk), 1)]
         if now.stage != RESTING:
-            wanted = model.lynch_pool(self._rules, now.stage, model.census_of(now.table))
-            planned = [(lynch(player), count) for player, count in _pool(now.table, *wanted)]
-        spared = {player for player in now.table if player & MAFIA and self._exposed}
+            wanted = model.lynch_pool(self._rules, now.stage, model.census_of(now.bag))
+            planned = [(lynch(player), count) for player, count in _pool(now.bag, *wanted)]
+        spared = {player for player in now.bag if player & MAFIA and self._exposed}
         return [planned, *([(lynch(player), 1)] for player in spared)]
 
     def _noon(self, now: Position) -> Choices:
         return [self._deaths(now, self._dusk)]
 
     def _dusk(self, now: Position) -> Choices:
-        table = _sorted(player | READY if player & ACTION else player for player in now.table)
-        night = Position(self._night, now.stage, now.wait, table)
-        if self._rules.nightless or not any(player & MAFIA for player in table):
+        bag = _sorted(player | READY if player & ACTION else player for player in now.bag)
+        night = Position(self._night, now.stage, now.wait, bag)
+        if self._rules.nightless or not any(player & MAFIA for player in bag):
             return [[(night, 1)]]
-        return self._aim(night, MAFIA | model.ATTACK, _pool(table, 0, MAFIA))
+        return self._aim(night, MAFIA | model.ATTACK, _pool(bag, 0, MAFIA))
 
     def _night(self, now: Position) -> Choices:
         """The next player acts, or else the night ends."""
-        waiting = [(player & ACTION, player) for player in now.table if player & READY]
+        waiting = [(player & ACTION, player) for player in now.bag if player & READY]
         if not waiting:
             return [self._deaths(now, self._dawn)]
         action, ready = min(waiting)
-        actor, others = ready & ~(READY | BLOCKED), _without(now.table, ready)
+        actor, others = ready & ~(READY | BLOCKED), _without(now.bag, ready)
         acts = not ready & BLOCKED and model.acts(self._rules, now.stage, actor)
         pool = []
         if acts and action == CHECK:
             actor += TALLY * (_tally(actor) < len(others))
         elif acts:
-            census = model.census_of(now.table)
+            census = model.census_of(now.bag)
             prefer, avoid = model.target_pool(self._rules, now.stage, census, actor)
             himself = (actor,) if model.may_target_himself(self._rules, actor) else ()
             pool = _pool(others + himself, prefer, avoid | _mark_of(actor))
         # Whoever he chose last night is free again.
-        table = _sorted(player & ~_mark_of(actor) for player in (*others, actor))
-        then = now._replace(table=table)
+        bag = _sorted(player & ~_mark_of(actor) for player in (*others, actor))
+        then = now._replace(bag=bag)
         return self._aim(then, actor, pool) if pool else [[(then, 1)]]
 
     def _aim(self, now: Position, actor: int, pool: list[tuple[int, int]]) -> Choices:
@@ -157,25 +155,25 @@ class Solver:
 
         def hit(target: int) -> Position:
             after = _affected(target, actor & ACTION) | _mark_of(actor) | exposed
-            return Position(now.step, now.stage, now.wait, _replace(now.table, target, after))
+            return Position(now.step, now.stage, now.wait, _replace(now.bag, target, after))
 
         chosen: Choices = [[(hit(target), 1)] for target, _ in pool if target & exposed]
         drawn: Lottery = [(hit(target), count) for target, count in pool if not target & exposed]
         return [*chosen, drawn] if drawn else chosen
 
     def _deaths(self, now: Position, step: Callable[[Position], Choices]) -> Lottery:
-        table = tuple(player for player in now.table if not player & ATTACKED)
-        stage = model.after_deaths(self._rules, now.stage, model.census_of(table))
+        bag = tuple(player for player in now.bag if not player & ATTACKED)
+        stage = model.after_deaths(self._rules, now.stage, model.census_of(bag))
         if stage in (WON, LOST):
             return [(stage == WON, 1)]
-        stale = sum({_mark_of(player) for player in now.table if player & ATTACKED})
+        stale = sum({_mark_of(player) for player in now.bag if player & ATTACKED})
         if stale:
-            table = _sorted(player & ~stale for player in table)
+            bag = _sorted(player & ~stale for player in bag)
         if stage != HIDDEN:
-            return [(Position(step, stage, 0, _tidy(table, now.stage, stage)), 1)]
-        wait = min(now.wait, len(table) - 1)  # The game ends before any longer wait does.
-        shorter = _with_shorter_lists(table, deaths=len(now.table) - len(table))
-        return [(Position(step, stage, wait, table), ways) for table, ways in shorter]
+            return [(Position(step, stage, 0, _tidy(bag, now.stage, stage)), 1)]
+        wait = min(now.wait, len(bag) - 1)  # The game ends before any longer wait does.
+        shorter = _with_shorter_lists(bag, deaths=len(now.bag) - len(bag))
+        return [(Position(step, stage, wait, bag), ways) for bag, ways in shorter]
 
 
 def _affected(target: int, action: int) -> int:
@@ -184,24 +182,24 @@ def _affected(target: int, action: int) -> int:
     return target | ATTACKED if action == model.ATTACK else target & ~ATTACKED
 
 
-def _with_shorter_lists(table: Table, deaths: int) -> Iterator[tuple[Table, int]]:
+def _with_shorter_lists(bag: Bag, deaths: int) -> Iterator[tuple[Bag, int]]:
     """Each cop loses from his list a hypergeometric share of the dead."""
-    others = len(table) + deaths - 1
-    rest = [player for player in table if player & ACTION != CHECK]
+    others = len(bag) + deaths - 1
+    rest = [player for player in bag if player & ACTION != CHECK]
     outcomes = [
         [
             (cop - TALLY * lost, ways)
             for lost in range(deaths + 1)
             if (ways := comb(_tally(cop), lost) * comb(others - _tally(cop), deaths - lost))
         ]
-        for cop in table
+        for cop in bag
         if cop & ACTION == CHECK
     ]
     for cops in product(*outcomes):
         yield _sorted([*rest, *(cop for cop, _ in cops)]), prod(ways for _, ways in cops)
 
 
-def _samples(kinds: list[tuple[int, int]], size: int) -> Iterator[tuple[Table, Table, int]]:
+def _samples(kinds: list[tuple[int, int]], size: int) -> Iterator[tuple[Bag, Bag, int]]:
     """Each way to take `size` players: those taken, those left, and in how many ways."""
     if not kinds:
         yield (), (), 1
@@ -213,7 +211,7 @@ def _samples(kinds: list[tuple[int, int]], size: int) -> Iterator[tuple[Table, T
             yield more, left, ways * comb(count, taken)
 
 
-def _tidy(table: Table, before: int, stage: int) -> Table:
+def _tidy(bag: Bag, before: int, stage: int) -> Bag:
     """Forget what no longer matters in a new stage, so that like positions merge."""
 
     def plain(player: int) -> int:
@@ -221,7 +219,7 @@ def _tidy(table: Table, before: int, stage: int) -> Table:
             player -= CHECK + TALLY * _tally(player)
         return player if stage <= CABAL else player & ~(model.CLEARED | model.FOUND)
 
-    return table if stage == before else _sorted(map(plain, table))
+    return bag if stage == before else _sorted(map(plain, bag))
 
 
 def _tally(player: int) -> int:
@@ -234,8 +232,8 @@ def _mark_of(player: int) -> int:
     return LAST_SHIELDED << number if number else 0
 
 
-def _pool(table: Table, prefer: int, avoid: int) -> list[tuple[int, int]]:
-    pool = [(player, table.count(player)) for player in set(table) if not player & avoid]
+def _pool(bag: Bag, prefer: int, avoid: int) -> list[tuple[int, int]]:
+    pool = [(player, bag.count(player)) for player in set(bag) if not player & avoid]
     return [(player, count) for player, count in pool if player & prefer] or pool
 
 
@@ -249,14 +247,14 @@ def _average(lottery: Lottery, known: dict[Position | bool, Fraction]) -> Fracti
     return Fraction(total, common * sum([weight for _, weight in lottery]))
 
 
-def _without(table: Table, player: int) -> Table:
-    at = table.index(player)
-    return table[:at] + table[at + 1 :]
+def _without(bag: Bag, player: int) -> Bag:
+    at = bag.index(player)
+    return bag[:at] + bag[at + 1 :]
 
 
-def _replace(table: Table, old: int, new: int) -> Table:
-    return _sorted((*_without(table, old), new))
+def _replace(bag: Bag, old: int, new: int) -> Bag:
+    return _sorted((*_without(bag, old), new))
 
 
-def _sorted(players: Iterable[int]) -> Table:
+def _sorted(players: Iterable[int]) -> Bag:
     return tuple(sorted(players))

@@ -7,11 +7,11 @@ from ...referee.cast import Action, cast
 from ...rules import Village
 
 MOST_POSITIONS = 500_000
-"""What `Match.positions` may be in a game that is solved."""
+"""What `RoleMatch.positions` may be in a game that is solved."""
 
 
 @dataclass(frozen=True)
-class Match:
+class RoleMatch:
     game: Village
     has_cabal: bool = False
     """Otherwise every lynch is drawn by lot."""

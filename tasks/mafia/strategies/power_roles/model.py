@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ....jit import shared
 from ...referee.cast import Action, Side, cast
 from ..no_roles import skips_lynch
-from .match import Match
+from .match import RoleMatch
 
 BLOCK, CHECK, ATTACK, SHIELD = map(int, (Action.BLOCK, Action.CHECK, Action.ATTACK, Action.SHIELD))
 ACTION = 0b111
@@ -62,7 +62,7 @@ class Census(NamedTuple):
 NO_ONE = Census(0, 0, 0, 0, 0, 0, 0, 0)
 
 
-def rules_of(match: Match) -> Rules:
+def rules_of(match: RoleMatch) -> Rules:
     game = match.game
     return Rules(
         first_stage=HIDDEN if match.has_cabal else OPEN,
@@ -80,7 +80,7 @@ def rules_of(match: Match) -> Rules:
     )
 
 
-def deal(match: Match) -> list[int]:
+def deal(match: RoleMatch) -> list[int]:
     """Those who act at night come first, in the order of their actions."""
     flags = {Side.TOWN: 0, Side.MAFIA: MAFIA | HOSTILE, Side.SERIAL_KILLERS: HOSTILE}
     idle = {Action.ATTACK, Action.SHIELD} if match.game.nightless else set()

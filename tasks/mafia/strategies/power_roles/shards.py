@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ....contract import Cost, Json
-from .match import Match
+from .match import RoleMatch
 
 SECONDS_PER_POSITION = 3e-5
 BYTES_PER_POSITION = 600
@@ -15,7 +15,7 @@ class ExactChance:
 
     kind = "mafia_roles"
     version = 1
-    match: Match
+    match: RoleMatch
     reveal: int | None
     against_any: bool
 
@@ -42,7 +42,7 @@ class RoleGames:
 
     kind = "mafia_roles_games"
     version = 1
-    match: Match
+    match: RoleMatch
     reveal: int
 
     def seconds_per_game(self) -> float:

@@ -12,7 +12,7 @@ from ...rules import Village
 from .. import one_cop
 from ..lineup import Lineup
 from ..one_cop.refusals import MOST_PLAYERS_TO_SIMULATE, SIMULATE
-from .match import MOST_POSITIONS, Match
+from .match import MOST_POSITIONS, RoleMatch
 from .shards import ExactChance, RoleGames
 from .trials import best_day
 
@@ -96,7 +96,7 @@ class _Solution:
 
 @dataclass(frozen=True)
 class _OnItsDay:
-    match: Match
+    match: RoleMatch
     strategy: Cabal
     task: Callable[[Cabal], Task]
 
@@ -129,11 +129,11 @@ def _fixed_day(game: Village, strategy: Cabal | None) -> int | None:
     return strategy.hidden_rounds(game) if strategy else 0
 
 
-def _match(game: Village, strategy: Cabal | None) -> Match:
+def _match(game: Village, strategy: Cabal | None) -> RoleMatch:
     check_serial_killers(game)
-    match = Match(game)
+    match = RoleMatch(game)
     if strategy:
-        match = Match(game, True, strategy.lynch_found, strategy.play_on, strategy.hold_fire)
+        match = RoleMatch(game, True, strategy.lynch_found, strategy.play_on, strategy.hold_fire)
         _check_cabal(game, strategy)
     if game.players > MOST_PLAYERS_TO_SIMULATE or game.players * match.actors > MOST_ACTIONS:
         raise Refused(

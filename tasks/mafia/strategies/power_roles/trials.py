@@ -1,7 +1,7 @@
 """Finding a good reveal day by simulation, where the game is too large to solve."""
 
 from ....contract import Round, Rounds
-from .match import Match
+from .match import RoleMatch
 from .shards import RoleGames, Trial
 
 DAYS = 16
@@ -11,7 +11,7 @@ FIRST_SECONDS = 0.02
 FEWEST_GAMES = 250
 
 
-def best_day(match: Match) -> Rounds[int]:
+def best_day(match: RoleMatch) -> Rounds[int]:
     """Try days over the whole game, closer together early on, and then around the winner."""
     last = match.game.players // match.game.deaths_per_round
     coarse = sorted({last * step**2 // (DAYS - 1) ** 2 for step in range(DAYS)})
@@ -21,7 +21,7 @@ def best_day(match: Match) -> Rounds[int]:
     return (yield from _knock_out(match, sorted({winner, *fine})))
 
 
-def _knock_out(match: Match, days: list[int]) -> Rounds[int]:
+def _knock_out(match: RoleMatch, days: list[int]) -> Rounds[int]:
     """Successive halving (Karnin, Koren and Somekh, 2013): the better half get twice the games."""
     games = max(FEWEST_GAMES, int(FIRST_SECONDS / RoleGames(match, 0).seconds_per_game()))
     wins, played = dict.fromkeys(days, 0), 0

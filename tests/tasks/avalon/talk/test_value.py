@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from perfectplay.tasks.avalon.guesses import send_guesses
 from perfectplay.tasks.avalon.rules import Table, members
 from perfectplay.tasks.avalon.talk import Question, best_known, read_tree, silent, win_chance
-from perfectplay.tasks.avalon.talk.match import Match
+from perfectplay.tasks.avalon.talk.match import TreeMatch
 from perfectplay.tasks.avalon.talk.notation import write_tree
 from perfectplay.tasks.avalon.talk.tree import good_sets
 
@@ -106,20 +106,22 @@ def assert_plays_as(chance, match, games):
 def test_the_shipped_trees_win_their_value_through_the_referee(players):
     table = Table(players=players, talk="public")
     text = best_known(table)
-    assert_plays_as(win_chance(table, read_tree(text, table)), Match(table, text, "best"), 4_000)
+    assert_plays_as(
+        win_chance(table, read_tree(text, table)), TreeMatch(table, text, "best"), 4_000
+    )
 
 
 def test_a_tree_with_coins_wins_its_value_through_the_referee(random_tree):
     table = Table(talk="public")
     trees = (random_tree(table, seed) for seed in range(100))
     tree = next(tree for tree in trees if tree[""].speaker is None and 0 < tree[""].servant < 1)
-    assert_plays_as(win_chance(table, tree), Match(table, write_tree(tree), "best"), 3_000)
+    assert_plays_as(win_chance(table, tree), TreeMatch(table, write_tree(tree), "best"), 3_000)
 
 
 @pytest.mark.parametrize("opponent", ["mimic", "random"])
 def test_weaker_evil_does_no_better_than_the_best_response(ring_tree, opponent):
     games = 2_000
-    wins = Match(Table(talk="public"), write_tree(ring_tree), opponent).wins(1, 0, games)
+    wins = TreeMatch(Table(talk="public"), write_tree(ring_tree), opponent).wins(1, 0, games)
     assert wins / games > 17 / 60 - 3.5 * sqrt(0.25 / games)
 
 
@@ -128,4 +130,6 @@ def test_weaker_evil_does_no_better_than_the_best_response(ring_tree, opponent):
 def test_many_games_agree_with_each_shipped_value(players):
     table = Table(players=players, talk="public")
     text = best_known(table)
-    assert_plays_as(win_chance(table, read_tree(text, table)), Match(table, text, "best"), 100_000)
+    assert_plays_as(
+        win_chance(table, read_tree(text, table)), TreeMatch(table, text, "best"), 100_000
+    )

@@ -4,7 +4,7 @@ from perfectplay.tasks.avalon.matches import Walkthrough
 from perfectplay.tasks.avalon.rules import Table
 from perfectplay.tasks.avalon.talk.ceiling import Ceiling
 from perfectplay.tasks.avalon.talk.evaluation import Certify
-from perfectplay.tasks.avalon.talk.match import Match
+from perfectplay.tasks.avalon.talk.match import TreeMatch
 from perfectplay.tasks.avalon.talk.ring import Ring
 from perfectplay.tasks.avalon.talk.search import Improve
 from perfectplay.tasks.contract import digest
@@ -19,7 +19,7 @@ ny: guess ACD ACE ADE
 nn: guess ACD ACE ADE chance=1/4
 nn: guess ACD ACE CDE chance=3/4
 """
-MATCH = Match(TABLE, TREE, "best")
+MATCH = TreeMatch(TABLE, TREE, "best")
 SEARCH = Improve(TABLE, TREE, most_leaves=24, moves=10, seed=(0, 0, 0))
 
 PINS = [

@@ -17,7 +17,7 @@ from perfectplay.tasks.mafia.rules import Setup, Village
 from perfectplay.tasks.mafia.strategies import one_cop, power_roles, random
 from perfectplay.tasks.mafia.strategies.lineup import Lineup
 from perfectplay.tasks.mafia.strategies.no_roles import town_win_chance
-from perfectplay.tasks.mafia.strategies.power_roles.match import Match
+from perfectplay.tasks.mafia.strategies.power_roles.match import RoleMatch
 from perfectplay.tasks.mafia.strategies.power_roles.shards import RoleGames
 from perfectplay.tasks.mafia.strategies.power_roles.trials import best_day
 
@@ -170,7 +170,7 @@ def test_the_kernel_agrees_with_the_one_cop_solver_at_a_thousand_players(assert_
 
 
 def test_a_games_draws_depend_on_its_own_number_alone():
-    games = RoleGames(Match(Village(players=40, mafia=3, cops=2, **ONE_OF_EACH), True), 6)
+    games = RoleGames(RoleMatch(Village(players=40, mafia=3, cops=2, **ONE_OF_EACH), True), 6)
     assert games.wins(5, 0, 300) == sum(games.wins(5, game, 1) for game in range(300)) > 0
 
 
@@ -186,7 +186,7 @@ def test_best_is_the_best_of_the_fixed_days():
 
 def test_trials_find_a_day_that_is_nearly_the_best():
     village = Village(players=200, mafia=12, cops=1)
-    day = compute(SimpleNamespace(rounds=lambda: best_day(Match(village, True))))
+    day = compute(SimpleNamespace(rounds=lambda: best_day(RoleMatch(village, True))))
 
     def chance(reveal):
         return compute(one_cop.solve(village, Cabal(reveal=reveal), Solve())).chance.win_chance
@@ -210,7 +210,7 @@ def test_a_new_role_is_one_row_and_one_count(monkeypatch, refereed_chance, asser
         escorts: int = 0
 
     escort = Role("escort", Side.TOWN, Action.BLOCK, "escorts")
-    monkeypatch.setattr(cast, "ROLES", (*cast.ROLES, escort))
+    monkeypatch.setattr(cast, "REFEREED_ROLES", (*cast.REFEREED_ROLES, escort))
     village = Expansion(players=5, mafia=1, vigilantes=1, escorts=1)
     chance = solved(village)
     assert chance == refereed_chance(village) != solved(Expansion(**vars(village) | {"escorts": 0}))

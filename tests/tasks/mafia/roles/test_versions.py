@@ -7,7 +7,7 @@ from perfectplay.tasks.mafia.parameters import Cabal
 from perfectplay.tasks.mafia.rules import Village
 from perfectplay.tasks.mafia.strategies.lineup import Lineup
 from perfectplay.tasks.mafia.strategies.play import OneGame
-from perfectplay.tasks.mafia.strategies.power_roles.match import Match
+from perfectplay.tasks.mafia.strategies.power_roles.match import RoleMatch
 from perfectplay.tasks.mafia.strategies.power_roles.shards import ExactChance, RoleGames, Trial
 from perfectplay.tasks.sampling import Block
 
@@ -19,19 +19,19 @@ LINEUP = Lineup(RICH, Cabal(reveal=3, play_on=True, hold_fire=True), "false_clai
 
 PINS = [
     (
-        Trial(RoleGames(Match(RICH, True), 2), 0, 10_000),
+        Trial(RoleGames(RoleMatch(RICH, True), 2), 0, 10_000),
         "mafia_roles_trial",
         1,
         "905d77273cb20ab7aa7da1913ce14628",
     ),
     (
-        ExactChance(Match(SMALL, True, play_on=True), 1, True),
+        ExactChance(RoleMatch(SMALL, True, play_on=True), 1, True),
         "mafia_roles",
         1,
         "43d413941033629a88294dec5a781a68",
     ),
     (
-        Block(RoleGames(Match(RICH, True, play_on=True), 3), 0, 0, 10_000),
+        Block(RoleGames(RoleMatch(RICH, True, play_on=True), 3), 0, 0, 10_000),
         "mafia_roles_games",
         1,
         "a9a09f504448db84da651dd64989282a",
