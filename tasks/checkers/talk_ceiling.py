@@ -35,19 +35,15 @@ def ceiling(table: Table, sizes: Sequence[int], coefficients: Sequence[Fraction]
     if min(coefficients) < 0:
         raise Rejected("a coefficient of the ceiling is negative")
     constant, *others = coefficients
-    if constant < enough_constant(table.good, others):
+    if constant < _enough_constant(table.good, others):
         raise Rejected("the coefficients of the ceiling are too small")
     means = sum(c * comb(table.good, k) for k, c in enumerate(others, start=1))
-    return (constant * share_guessed(table, sizes) + means) / table.good
-
-
-def share_guessed(table: Table, sizes: Sequence[int]) -> Fraction:
-    """At most this share of the good sets hold one of three teams."""
     holders = sum(comb(table.players - size, table.evil) for size in sizes)
-    return min(Fraction(1), Fraction(holders, comb(table.players, table.evil)))
+    most_guessed = min(Fraction(1), Fraction(holders, comb(table.players, table.evil)))
+    return (constant * most_guessed + means) / table.good
 
 
-def enough_constant(good: int, others: Sequence[Fraction]) -> Fraction:
+def _enough_constant(good: int, others: Sequence[Fraction]) -> Fraction:
     """A c[0] with which the inequality holds, given c[1], c[2], ...
 
     Lowering the largest r to the second largest, y, only lowers the right side. Both sides are then

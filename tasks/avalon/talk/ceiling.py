@@ -1,10 +1,10 @@
 """The lowest upper bound that the argument in `checkers.talk_ceiling` gives for a table."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, comb
 
-from ...checkers.talk_ceiling import ceiling, enough_constant, share_guessed
 from ...contract import Cost, Json
 from ..guesses import guess_sizes
 from ..rules import Table
@@ -14,7 +14,9 @@ PARTS = 10**6
 LEAST_SQUARE = 0.001
 """A floor on c[2], so that the inequality also holds at ratios beyond those tested."""
 RATIOS = [step / 50 for step in range(400)] + [8 * 1.125**step for step in range(20)]
-"""Where the linear program tests the inequality. The checker then makes it hold everywhere."""
+"""Where the linear program tests the inequality. `_constant` then makes it hold everywhere."""
+STEP = Fraction(1, 2**30)
+"""A certificate's inequality is checked by tangents at multiples of this."""
 
 
 @dataclass(frozen=True)
@@ -29,14 +31,33 @@ class Ceiling:
         return Cost(0.3)
 
     def run(self) -> Json:
-        good, sizes = self.table.good, guess_sizes(self.table)
-        others = _best_coefficients(good, share_guessed(self.table, sizes))
-        coefficients = [Fraction(ceil(enough_constant(good, others) * PARTS), PARTS), *others]
-        naming_at_random = [Fraction(0), 1 - Fraction(1, good)]  # Rounding may have lost to it.
+        players, good, evil = self.table.players, self.table.good, self.table.evil
+        guessed = sum(comb(players - size, evil) for size in guess_sizes(self.table))
+        share = min(Fraction(1), Fraction(guessed, comb(players, evil)))
+        others = _best_coefficients(good, share)
+        enough = max(_constant(tied, others) for tied in range(2, good + 1))
+        constant = Fraction(ceil(enough * PARTS), PARTS)
+        mean = constant * share + sum(c * comb(good, k) for k, c in enumerate(others, start=1))
+        naming_at_random = 1 - Fraction(1, good)  # Rounding may have lost to it.
         bound, coefficients = min(
-            (ceiling(self.table, sizes, each), each) for each in (coefficients, naming_at_random)
+            (mean / good, [constant, *others]), (naming_at_random, [Fraction(0), naming_at_random])
         )
         return {"coefficients": list(map(str, coefficients)), "value": str(bound)}
+
+
+def _constant(tied: int, others: list[Fraction]) -> Fraction:
+    """The c[0] that suffices when `tied` ratios are y and the rest are 0.
+
+    The other terms are convex in y, so they lie above their first tangent that is as steep as the
+    left side, (tied - 1) y. The constant lifts that tangent to start at 0.
+    """
+    terms = [(k, c * comb(tied, k)) for k, c in enumerate(others, start=1)]
+
+    def slope(steps: int) -> Fraction:
+        return sum((k * c * (steps * STEP) ** (k - 1) for k, c in terms), Fraction(0))
+
+    y = STEP * bisect_left(range(2**40), tied - 1, lo=1, key=slope)
+    return sum(((k - 1) * c * y**k for k, c in terms), Fraction(0))
 
 
 def _best_coefficients(good: int, share: Fraction) -> list[Fraction]:

@@ -1,12 +1,15 @@
-"""Trees as the checker reads them. The checker is also the exact evaluator."""
+"""A tree's exact value, and the certificate from which a checker can recompute it."""
 
 from dataclasses import asdict
 from fractions import Fraction
+from math import lcm
+from operator import add
+from typing import Any
 
-from ...checkers import talk as checker
-from ...contract import Json
-from ..rules import Table, letters
-from .tree import Lottery, Question, Tree
+from ...contract import Json, Refused
+from ..guesses import guess_sizes
+from ..rules import Seats, Table, letters, members
+from .tree import Lottery, Question, Tree, check_table, good_sets
 
 
 def win_chance(table: Table, tree: Tree) -> Fraction:
@@ -16,12 +19,60 @@ def win_chance(table: Table, tree: Tree) -> Fraction:
     >>> win_chance(Table(players=7), silent(Table(players=7)))
     Fraction(27, 140)
     """
-    return Fraction(certify(table, tree)["value"])
+    check_table(table)
+    root, sets = _Subtree(tree, "", guess_sizes(table)), good_sets(table)
+    wins = sum(root.wins(good, dict.fromkeys(members(good), 1)) for good in sets)
+    return Fraction(wins, root.unit * len(sets) * table.good)
+
+
+class _Subtree:
+    """What follows some answers, in integers: chances count in 1/`whole`, and wins in 1/`unit`."""
+
+    def __init__(self, tree: Tree, answers: str, sizes: tuple[int, ...]) -> None:
+        self.node = node = tree[answers]
+        chances = {None: node.servant, **node.merlin} if isinstance(node, Question) else node
+        self.unit = self.whole = lcm(*(chance.denominator for chance in chances.values()))
+        self.parts: dict[Any, int] = {
+            key: chance.numerator * self.whole // chance.denominator
+            for key, chance in chances.items()
+        }
+        if not all(0 <= part <= self.whole for part in self.parts.values()):
+            raise Refused(f"after the answers {answers!r}, a chance is not between 0 and 1")
+        if isinstance(node, Question):
+            self.yes, self.no = (_Subtree(tree, answers + answer, sizes) for answer in "yn")
+            self.unit *= lcm(self.yes.unit, self.no.unit)
+        elif sum(self.parts.values()) != self.whole or any(
+            tuple(sorted(map(int.bit_count, guesses))) != sizes for guesses in node
+        ):
+            raise Refused(f"the answers {answers!r} must end in a lottery over teams of {sizes}")
+
+    def wins(self, good: Seats, likelihood: dict[int, int]) -> int:
+        """Summed over who is Merlin, given for each the likelihood of the good players' words."""
+        if not isinstance(self.node, Question):
+            passing = sum(
+                part
+                for (a, b, c), part in self.parts.items()
+                if a & good == a or b & good == b or c & good == c
+            )
+            return passing and passing * (sum(likelihood.values()) - max(likelihood.values()))
+        speaker, combine = self.node.speaker, add
+        if speaker is None or speaker in likelihood:
+            yes = {seat: each * self.parts[None] for seat, each in likelihood.items()}
+            if speaker is not None:
+                yes[speaker] = likelihood[speaker] * self.parts[good]
+            no = {seat: each * self.whole - yes[seat] for seat, each in likelihood.items()}
+            unit = self.unit // self.whole
+        else:
+            yes, no, unit, combine = likelihood, likelihood, self.unit, min
+        return combine(
+            self.yes.wins(good, yes) * (unit // self.yes.unit),
+            self.no.wins(good, no) * (unit // self.no.unit),
+        )
 
 
 def certify(table: Table, tree: Tree) -> Json:
     nodes = {answers: _as_json(node) for answers, node in tree.items()}
-    value = checker.value(table, nodes)
+    value = win_chance(table, tree)
     return {"kind": "talk", "table": asdict(table), "value": str(value), "tree": nodes}
 
 

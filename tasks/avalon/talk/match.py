@@ -48,7 +48,7 @@ class Good(referee.Player):
 class Foresight:
     """What evil can work out about a tree, knowing the good set.
 
-    It shares no code with the checker, so that games against it test the checker's value.
+    It shares no code with `win_chance`, so that games against it test that value.
     """
 
     def __init__(self, tree: Tree, good: Seats) -> None:

@@ -14,11 +14,10 @@ from fractions import Fraction
 from functools import lru_cache
 from string import ascii_uppercase
 
-from ...checkers.talk import MOST_ANSWERS
 from ...contract import Refused
 from ..guesses import guess_sizes
 from ..rules import Seats, Table, from_letters, letters
-from .tree import Guesses, Question, Tree, good_sets, in_order
+from .tree import MOST_ANSWERS, Guesses, Question, Tree, good_sets, in_order
 
 MOST_LINES = 100_000
 MOST_CELLS = 10**7

@@ -4,12 +4,11 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from ...checkers.talk import MOST_ANSWERS
 from ..rules import Table
 from .ascent import Pace, climb
 from .nodes import LEAF, Deals, Floats, Nodes, deals_of, subtree_ends, to_nodes, to_tree
 from .smoothed import evaluate, new_work, shortcut_losses
-from .tree import Tree
+from .tree import MOST_ANSWERS, Tree
 
 FEW_LEAVES = 16
 """Silence is a local optimum: no single question helps. So a smaller tree first grows at random."""

@@ -6,11 +6,14 @@ from fractions import Fraction
 from math import comb
 from typing import TypeAlias
 
-from ...checkers.talk import MOST_GOOD_SETS
 from ...contract import Impossible, Refused
 from ..guesses import flaw_in_reduction, guess_sizes
 from ..rules import Seats, Table, listed, teams
 from ..strategies.three_guesses import best_guesses
+
+MOST_GOOD_SETS = 1_000
+MOST_ANSWERS = 64
+"""The longest talk."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ def silent(table: Table) -> Tree:
 
 
 def check_table(table: Table) -> None:
-    """Refuse a table on which a tree's value is not the one that the checker computes."""
+    """Refuse a table on which a tree's value is not the one that `win_chance` computes."""
     if table.roles != ("merlin",):
         raise Refused(
             f"game.roles={listed(table.roles)}: public talk is worked out for "

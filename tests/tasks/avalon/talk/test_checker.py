@@ -9,10 +9,12 @@ from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.avalon.rules import Table
+from perfectplay.tasks.avalon.talk import best_known, tree
 from perfectplay.tasks.avalon.talk.ceiling import Ceiling
 from perfectplay.tasks.avalon.talk.evaluation import Bounds
 from perfectplay.tasks.avalon.talk.notation import write_tree
 from perfectplay.tasks.checkers import Rejected, verify
+from perfectplay.tasks.checkers import talk as checker
 from perfectplay.tasks.checkers.talk_ceiling import ceiling
 
 
@@ -27,11 +29,31 @@ def test_a_certificate_proves_both_bounds(certificate):
     assert "No strategy of public talk wins more than 34.58" in proved
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [
+        *({"players": players} for players in range(5, 11)),
+        {"players": 5, "quests": (2, 2, 2, 2, 2)},
+        {"players": 7, "evil": 1},
+    ],
+)
+def test_the_checker_finds_both_bounds_that_the_solver_does(keys):
+    table = Table(talk="public", **keys)
+    assert "wins more than" in verify(
+        compute(Bounds(table, best_known(table))).files["certificate"]
+    )
+
+
+def test_the_checker_takes_the_largest_tree_that_the_solver_does():
+    assert tree.MOST_ANSWERS <= checker.MOST_ANSWERS
+    assert tree.MOST_GOOD_SETS <= checker.MOST_GOOD_SETS
+
+
 def test_a_certificate_for_easier_quests_says_so():
     # Of the ten good sets, three hold each pair, and only ACD holds two of them.
     table = {"players": 5, "quests": [2, 2, 2, 2, 2]}
-    tree = {"": {"guesses": {"AC AD BE": "1"}}}
-    contents = {"kind": "talk", "table": table, "tree": tree, "value": "8/15"}
+    nodes = {"": {"guesses": {"AC AD BE": "1"}}}
+    contents = {"kind": "talk", "table": table, "tree": nodes, "value": "8/15"}
     assert "quests [2, 2, 2, 2, 2] and fails [1, 1, 1, 1, 1]" in verify(
         json.dumps(contents).encode()
     )

@@ -12,9 +12,12 @@ from hypothesis import strategies as st
 from perfectplay.tasks.avalon.guesses import send_guesses
 from perfectplay.tasks.avalon.rules import Table, members
 from perfectplay.tasks.avalon.talk import Question, best_known, read_tree, silent, win_chance
+from perfectplay.tasks.avalon.talk.certificate import certify
 from perfectplay.tasks.avalon.talk.match import TreeMatch
 from perfectplay.tasks.avalon.talk.notation import write_tree
 from perfectplay.tasks.avalon.talk.tree import good_sets
+from perfectplay.tasks.checkers import talk as checker
+from perfectplay.tasks.contract import Refused
 
 TABLES = [
     Table(players=5),
@@ -78,7 +81,8 @@ def by_brute_force(table, tree):
 @given(seed=st.integers(0, 10**6))
 def test_the_value_is_that_of_the_five_quest_game(table, random_tree, seed):
     tree = random_tree(table, seed)
-    assert win_chance(table, tree) == by_brute_force(table, tree)
+    checked = checker.value(table, certify(table, tree)["tree"])
+    assert win_chance(table, tree) == checked == by_brute_force(table, tree)
 
 
 @pytest.mark.parametrize(("players", "chance"), [(5, "1/5"), (6, "1/4"), (7, "27/140")])
@@ -133,3 +137,16 @@ def test_many_games_agree_with_each_shipped_value(players):
     assert_plays_as(
         win_chance(table, read_tree(text, table)), TreeMatch(table, text, "best"), 100_000
     )
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        silent(Table(players=6)),
+        {"": {(7, 11, 19): Fraction(1, 2)}},
+        {"": Question(None, Fraction(2), {}), "y": silent(Table())[""], "n": silent(Table())[""]},
+    ],
+)
+def test_what_is_no_strategy_for_the_table_has_no_value(tree):
+    with pytest.raises(Refused, match="answers ''"):
+        win_chance(Table(), tree)
