@@ -6,7 +6,7 @@ play_on: false # if the cop dies in hiding or the cabal is outvoted, play on ins
 hold_fire: false # while a cop hides or the cabal rules, only a vigilante inside the cabal shoots
 _tasks_:
   mafia:
-    solve: perfectplay.tasks.mafia.strategies.one_cop.solve
-    simulate: perfectplay.tasks.mafia.strategies.one_cop.simulate
-    balance: perfectplay.tasks.mafia.strategies.one_cop.balance
+    solve: perfectplay.tasks.mafia.strategies.cabal.solve
+    simulate: perfectplay.tasks.mafia.strategies.cabal.simulate
+    balance: perfectplay.tasks.mafia.strategies.cabal.balance
     play: perfectplay.tasks.mafia.strategies.play.cabal

@@ -3,7 +3,7 @@ name: public_cabal
 play_on: false # if the cop dies in hiding, play on instead of forfeiting
 _tasks_:
   mafia:
-    solve: perfectplay.tasks.mafia.strategies.one_cop.solve_public
-    simulate: perfectplay.tasks.mafia.strategies.one_cop.simulate_public
-    balance: perfectplay.tasks.mafia.strategies.one_cop.balance_public
+    solve: perfectplay.tasks.mafia.strategies.public_cabal.solve
+    simulate: perfectplay.tasks.mafia.strategies.public_cabal.simulate
+    balance: perfectplay.tasks.mafia.strategies.public_cabal.balance
     play: perfectplay.tasks.mafia.strategies.play.public_cabal

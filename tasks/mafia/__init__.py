@@ -12,7 +12,7 @@ called, so that a checker can import the rules without them.
 from functools import cache
 from importlib import import_module
 from inspect import signature
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 from ..contract import Refused, Result, compute
 from .parameters import Cabal, PublicCabal
@@ -20,15 +20,8 @@ from .rules import Setup, Village
 
 __all__ = ["Cabal", "PublicCabal", "Setup", "Village", "balance", "simulate", "solve"]
 
-Strategy: TypeAlias = Cabal | PublicCabal | Literal["optimal", "random", "cabal_script"]
-
-_CONSTRUCTORS: dict[type | str, tuple[str, str]] = {
-    "optimal": (".optimal", "{}"),
-    "random": (".strategies.random", "{}"),
-    "cabal_script": (".strategies.cabal_script", "{}"),
-    Cabal: (".strategies.one_cop", "{}"),
-    PublicCabal: (".strategies.one_cop", "{}_public"),
-}
+Name: TypeAlias = Literal["optimal", "random", "cabal_script"]
+Strategy: TypeAlias = Cabal | PublicCabal | Name
 
 
 def solve(game: Village, strategy: Strategy = "optimal", **task: Any) -> Result:
@@ -47,9 +40,11 @@ def balance(game: Setup, strategy: Strategy = "optimal", seed: int = 0, **task: 
 
 
 def _compute(name: str, game: Setup, strategy: Strategy, task: dict[str, Any], seed: int) -> Result:
-    constructor, types = _constructor(
-        name, strategy if isinstance(strategy, str) else type(strategy)
-    )
+    if not isinstance(strategy, Cabal | PublicCabal) and strategy not in get_args(Name):
+        raise Refused(
+            f"strategy={strategy}: give Cabal(), PublicCabal() or one of {get_args(Name)}"
+        )
+    constructor, types = _constructor(getattr(strategy, "name", strategy), name)
     given: dict[str, Any] = {"game": game, "strategy": strategy, "seed": seed}
     if "task" in types:
         given["task"] = types["task"](**task)
@@ -59,14 +54,10 @@ def _compute(name: str, game: Setup, strategy: Strategy, task: dict[str, Any], s
 
 
 @cache
-def _constructor(task: str, strategy: type | str) -> tuple[Any, dict[str, Any]]:
-    if strategy not in _CONSTRUCTORS:
-        raise Refused(
-            f"strategy={strategy}: give Cabal(), PublicCabal(), 'optimal', 'random' or "
-            "'cabal_script'"
-        )
-    module, name = _CONSTRUCTORS[strategy]
-    constructor = getattr(import_module(module, __name__), name.format(task))
+def _constructor(strategy: str, task: str) -> tuple[Any, dict[str, Any]]:
+    """The function named for the task, in the module named for the strategy, and its keywords."""
+    package = __name__ if strategy == "optimal" else f"{__name__}.strategies"
+    constructor = getattr(import_module(f"{package}.{strategy}"), task)
     return constructor, {
         key: each.annotation for key, each in signature(constructor).parameters.items()
     }

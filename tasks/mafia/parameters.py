@@ -17,6 +17,7 @@ class Cabal:
     lynch outside their ranks for as long as they outnumber the mafia.
     """
 
+    name = "cabal"
     reveal: int | Literal["sqrt", "best", "adaptive"] = "sqrt"
     """Hidden rounds: a number, `sqrt_rounds`, the best number, or until the cop's list is ripe."""
     lynch_found: bool = False
@@ -45,6 +46,7 @@ class Cabal:
 class PublicCabal:
     """The cop hides until he has cleared most of the living, then reads out his list."""
 
+    name = "public_cabal"
     play_on: bool = False
     """If the cop dies in hiding, town plays on as if it had no roles."""
 

@@ -6,7 +6,7 @@ from harness import Measurement, run, seconds
 from perfectplay.tasks import compute
 from perfectplay.tasks.mafia.parameters import Cabal, Solve
 from perfectplay.tasks.mafia.rules import Village
-from perfectplay.tasks.mafia.strategies import one_cop, play
+from perfectplay.tasks.mafia.strategies import cabal, play
 
 GAMES = 400_000
 MIXES = {
@@ -38,7 +38,7 @@ def bench_roles_solve():
     village = Village(players=15, mafia=2, cops=1, doctors=1)
     strategy = Cabal(reveal="best", lynch_found=True, play_on=True)
     for opponent in ("random", "any"):
-        task = one_cop.solve(village, strategy, Solve(opponent=opponent))
+        task = cabal.solve(village, strategy, Solve(opponent=opponent))
         taken = seconds(lambda task=task: compute(task))
         yield Measurement(f"Mafia, `solve` with a cop and a doctor, {opponent} mafia", taken, "s")
 

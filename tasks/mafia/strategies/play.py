@@ -7,9 +7,8 @@ from ...contract import Cost, Json, Refused, Result, Round, Rounds, Task, digest
 from ..parameters import Cabal, PublicCabal
 from ..referee import OPPONENTS, play
 from ..rules import ROLES, Village
-from . import power_roles
+from . import one_cop, power_roles
 from .lineup import Lineup
-from .one_cop import reveal_rule
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,5 +66,5 @@ def cabal(game: Village, strategy: Cabal, task: Play, seed: int) -> Task:
 
 
 def public_cabal(game: Village, strategy: PublicCabal, task: Play, seed: int) -> Task:
-    reveal_rule(game, strategy)  # It refuses the roles and options that the strategy lacks.
+    one_cop.check_village(game, strategy)
     return OneGame(Lineup(game, strategy, task.opponent or "random"), seed)

@@ -28,7 +28,7 @@ MOST_PLAYERS_FOR_A_FRACTION = 30
 def solve(game: Village) -> Task:
     _check(game)
     check_solvable(game, MOST_PLAYERS, "strategy=cabal_script")
-    return _Solution(game)
+    return ScriptChance(game)
 
 
 def simulate(game: Village, task: Sample, seed: int) -> Task:
@@ -51,19 +51,16 @@ def _check(game: Setup) -> None:
 
 
 @dataclass(frozen=True)
-class _Solution:
-    game: Village
-
-    def rounds(self) -> Rounds[Result]:
-        [chance] = yield Round([ScriptChance(self.game)])
-        return Result(solved_chance(chance))
-
-
-@dataclass(frozen=True)
 class ScriptChance:
+    """A task, and its only shard."""
+
     kind = "mafia_cabal_script"
     version = 1
     game: Village
+
+    def rounds(self) -> Rounds[Result]:
+        [chance] = yield Round([self])
+        return Result(solved_chance(chance))
 
     def cost(self) -> Cost:
         return Cost(0.02 + 2e-8 * self.game.players**2 * min(self.game.mafia, 100), 2**27)

@@ -1,12 +1,169 @@
 """Mafia with any mix of roles, under the strategies `random` and `cabal`.
 
 >>> from perfectplay.tasks import compute
->>> from perfectplay.tasks.mafia.parameters import Solve
->>> from perfectplay.tasks.mafia.rules import Village
 >>> compute(solve(Village(players=5, mafia=1, doctors=1), None, Solve())).chance.fraction
 Fraction(83, 180)
 """
 
-from .strategies import simulate, solve, with_reveal_day
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
-__all__ = ["simulate", "solve", "with_reveal_day"]
+from ....contract import Chance, Refused, Result, Round, Rounds, Task
+from ....sampling import Simulation
+from ...parameters import Cabal, Simulate, Solve
+from ...referee.cast import check_serial_killers
+from ...rules import Village
+from .. import one_cop
+from ..lineup import Lineup
+from ..one_cop.refusals import MOST_PLAYERS_TO_SIMULATE, SIMULATE
+from .match import MOST_POSITIONS, RoleMatch
+from .shards import ExactChance, RoleGames
+from .trials import best_day
+
+MOST_PLAYERS_TO_SOLVE = 200
+MOST_ACTIONS = 10**8
+"""Players times those who act at night, which bounds a game's time and memory."""
+POSITIONS_WORTH_SOLVING = 100_000
+"""In a larger game, a simulation finds its best day sooner by trials."""
+
+
+def solve(game: Village, strategy: Cabal | None, task: Solve) -> Task:
+    """A strategy of None is `random`."""
+    if task.opponent not in (None, "random", "any"):
+        raise Refused(
+            f"task.opponent={task.opponent}: task=solve takes random or any; the mafia's named "
+            "schemes are for task=play and task=simulate"
+        )
+    _refuse_adaptive(strategy)
+    match = _match(game, strategy)
+    return _Solution(ExactChance(match, _fixed_day(game, strategy), task.opponent == "any"))
+
+
+def simulate(game: Village, strategy: Cabal | None, task: Simulate, seed: int) -> Task:
+    """Random mafia meet the kernel. A named scheme is played through the referee."""
+    if (against := task.opponent or "random") == "any":
+        raise Refused(
+            "task.opponent=any: a guarantee is computed, not sampled; use task=solve, or "
+            "task=balance without task.games"
+        )
+    if against == "random":
+        _refuse_adaptive(strategy)
+    match = _match(game, strategy)
+
+    def simulation(strategy: Cabal | None) -> Task:
+        if against == "random":
+            sampler = RoleGames(match, _fixed_day(game, strategy) or 0)
+        else:
+            sampler = Lineup(game, strategy, against)
+        return Simulation(
+            sampler=sampler, sample=task, seed=seed, value_of="strategy", against=against
+        )
+
+    return with_reveal_day(game, strategy, simulation) if strategy else simulation(None)
+
+
+def with_reveal_day(game: Village, strategy: Cabal, task: Callable[[Cabal], Task]) -> Task:
+    """The task for `strategy`, once `sqrt` or `best` has become a number of rounds."""
+    match = _match(game, strategy)
+    if match.actors > 1:
+        _refuse_adaptive(strategy)
+    return task(strategy) if strategy.reveal == "adaptive" else _OnItsDay(match, strategy, task)
+
+
+@dataclass(frozen=True)
+class _Solution:
+    shard: ExactChance
+
+    def __post_init__(self) -> None:
+        if _fits(self.shard, MOST_POSITIONS):
+            return
+        game, what, remedy = self.shard.match.game, "a game with further roles", SIMULATE
+        if self.shard.against_any:
+            what, remedy = "a guarantee", f"set task.opponent=random, and {SIMULATE}"
+        size = f"about {MOST_POSITIONS:,} positions, and {game.mafia} mafia make more"
+        if game.players > MOST_PLAYERS_TO_SOLVE:
+            size = f"{MOST_PLAYERS_TO_SOLVE} players"
+        raise Refused(f"game.players={game.players}: {what} is solved for at most {size}; {remedy}")
+
+    def rounds(self) -> Rounds[Result]:
+        [(day, chance)] = yield Round([self.shard])
+        columns = {"hidden_rounds": day} if self.shard.match.has_cabal else {}
+        low = Fraction(chance)
+        if not self.shard.against_any:
+            return Result(Chance.exact(low, value_of="strategy", against="random"), columns)
+        # The best mafia do at least as well as random ones.
+        [(_, chance)] = yield Round([replace(self.shard, reveal=day, against_any=False)])
+        if (high := Fraction(chance)) == low:
+            return Result(Chance.exact(low, value_of="strategy", against="any"), columns)
+        return Result(Chance.bounded(low, high, value_of="strategy", against="any"), columns)
+
+
+@dataclass(frozen=True)
+class _OnItsDay:
+    match: RoleMatch
+    strategy: Cabal
+    task: Callable[[Cabal], Task]
+
+    def __post_init__(self) -> None:
+        self.task(replace(self.strategy, reveal=0))  # What it refuses is refused before any work.
+
+    def rounds(self) -> Rounds[Result]:
+        if (day := _fixed_day(self.match.game, self.strategy)) is None:
+            day = yield from self._best_day()
+        result = yield from self.task(replace(self.strategy, reveal=day)).rounds()
+        return replace(result, columns={**result.columns, "hidden_rounds": day})
+
+    def _best_day(self) -> Rounds[int]:
+        """Against random mafia."""
+        if self.match.actors == 1:
+            solution = yield from one_cop.solve(self.match.game, self.strategy).rounds()
+            return int(solution.columns["hidden_rounds"] or 0)
+        if _fits(shard := ExactChance(self.match, None, False), POSITIONS_WORTH_SOLVING):
+            [(day, _)] = yield Round([shard])
+            return day
+        return (yield from best_day(self.match))
+
+
+def _fits(shard: ExactChance, positions: int) -> bool:
+    return shard.match.game.players <= MOST_PLAYERS_TO_SOLVE and shard.positions <= positions
+
+
+def _fixed_day(game: Village, strategy: Cabal | None) -> int | None:
+    """None if it has yet to be chosen."""
+    return strategy.hidden_rounds(game) if strategy else 0
+
+
+def _match(game: Village, strategy: Cabal | None) -> RoleMatch:
+    check_serial_killers(game)
+    match = RoleMatch(game)
+    if strategy:
+        match = RoleMatch(game, True, strategy.lynch_found, strategy.play_on, strategy.hold_fire)
+        _check_cabal(game, strategy)
+    if game.players > MOST_PLAYERS_TO_SIMULATE or game.players * match.actors > MOST_ACTIONS:
+        raise Refused(
+            f"game.players={game.players} with {match.actors} in power roles: task=simulate takes "
+            f"at most {MOST_PLAYERS_TO_SIMULATE:,} players and {MOST_ACTIONS:,} for players times "
+            "roles, and other tasks fewer"
+        )
+    return match
+
+
+def _check_cabal(game: Village, strategy: Cabal) -> None:
+    if not game.cops:
+        raise Refused(
+            "game.cops=0: strategy=cabal needs a cop; set game.cops=1, or use strategy=random"
+        )
+    if game.lynch == "optional" and not strategy.play_on:
+        raise Refused(
+            "game.lynch=optional: strategy=cabal lynches every day unless strategy.play_on=true "
+            "leaves a game without lists; set that, or game.lynch=forced"
+        )
+
+
+def _refuse_adaptive(strategy: Cabal | None) -> None:
+    if strategy and strategy.reveal == "adaptive":
+        raise Refused(
+            "strategy.reveal=adaptive: its policy is solved for a lone cop against random mafia, "
+            "and holds for no further roles and no guarantee; set strategy.reveal=best"
+        )

@@ -14,7 +14,7 @@ from perfectplay.tasks.mafia.parameters import Cabal, Simulate, Solve
 from perfectplay.tasks.mafia.referee import cast
 from perfectplay.tasks.mafia.referee.cast import Action, Role, Side
 from perfectplay.tasks.mafia.rules import Setup, Village
-from perfectplay.tasks.mafia.strategies import one_cop, power_roles, random
+from perfectplay.tasks.mafia.strategies import cabal, power_roles, random
 from perfectplay.tasks.mafia.strategies.lineup import Lineup
 from perfectplay.tasks.mafia.strategies.no_roles import town_win_chance
 from perfectplay.tasks.mafia.strategies.power_roles.match import RoleMatch
@@ -86,7 +86,7 @@ def test_roles_that_change_nothing_give_the_game_without_roles(idle, house):
 def test_a_lone_cop_gives_what_the_one_cop_solver_gives(players, house, strategy, may_skip):
     lynch = "optional" if may_skip and strategy.play_on else "forced"
     village = Village(players=players, mafia=2, cops=1, lynch=lynch, **house)
-    expected = compute(one_cop.solve(village, strategy, Solve())).chance.fraction
+    expected = compute(cabal.solve(village, strategy, Solve())).chance.fraction
     assert solved(village, strategy) == expected
 
 
@@ -165,7 +165,7 @@ def test_the_kernel_agrees_with_the_referee_on_rich_mixes(village, strategy, gam
 
 def test_the_kernel_agrees_with_the_one_cop_solver_at_a_thousand_players(assert_near):
     village, strategy = Village(players=1000, mafia=62, cops=1), Cabal()
-    chance = compute(one_cop.solve(village, strategy, Solve())).chance.win_chance
+    chance = compute(cabal.solve(village, strategy, Solve())).chance.win_chance
     assert_near(simulated(village, strategy, 30_000).columns["wins"], 30_000, chance)
 
 
@@ -178,7 +178,7 @@ def test_best_is_the_best_of_the_fixed_days():
     village = Village(players=10, mafia=1, cops=2, doctors=1)
     chances = [solved(village, Cabal(reveal=day, **BOTH)) for day in range(11)]
     best = Cabal(reveal="best", **BOTH)
-    result = compute(one_cop.solve(village, best, Solve()))
+    result = compute(cabal.solve(village, best, Solve()))
     assert result.chance.fraction == max(chances)
     assert result.columns["hidden_rounds"] == chances.index(max(chances))
     assert simulated(village, best, 10).columns["hidden_rounds"] == chances.index(max(chances))
@@ -189,7 +189,7 @@ def test_trials_find_a_day_that_is_nearly_the_best():
     day = compute(SimpleNamespace(rounds=lambda: best_day(RoleMatch(village, True))))
 
     def chance(reveal):
-        return compute(one_cop.solve(village, Cabal(reveal=reveal), Solve())).chance.win_chance
+        return compute(cabal.solve(village, Cabal(reveal=reveal), Solve())).chance.win_chance
 
     assert chance("sqrt") + 0.01 < chance("best") < chance(day) + 0.002
 
@@ -256,7 +256,7 @@ def test_a_game_that_the_serial_killers_have_won_is_impossible():
 
 def test_a_balance_that_could_outgrow_the_solver_is_refused_before_any_work():
     setup = Setup(players=100, cops=2)
-    one_cop.solve(setup.with_mafia(1), Cabal(), Solve())
+    cabal.solve(setup.with_mafia(1), Cabal(), Solve())
     with pytest.raises(Refused, match=r"mafia make more.*task=balance with task\.games"):
-        one_cop.balance(setup, Cabal(), Simulate(), seed=0)
-    one_cop.balance(setup, Cabal(), Simulate(games=100), seed=0)
+        cabal.balance(setup, Cabal(), Simulate(), seed=0)
+    cabal.balance(setup, Cabal(), Simulate(games=100), seed=0)

@@ -14,7 +14,7 @@ from perfectplay.tasks.mafia.referee import OPPONENTS, Player, events
 from perfectplay.tasks.mafia.referee.cast import Action, Side
 from perfectplay.tasks.mafia.referee.players import Post
 from perfectplay.tasks.mafia.rules import Village
-from perfectplay.tasks.mafia.strategies import one_cop, play
+from perfectplay.tasks.mafia.strategies import cabal, play
 from perfectplay.tasks.mafia.strategies.lineup import Lineup
 
 BOTH = {"lynch_found": True, "play_on": True}
@@ -204,7 +204,7 @@ def test_what_the_mafia_see_does_not_depend_on_who_is_in_the_cabal(
 
 def test_play_names_the_best_day_and_keeps_to_it():
     village, strategy = Village(players=25, mafia=3, cops=1), Cabal(reveal="best")
-    day = compute(one_cop.solve(village, strategy, Solve())).columns["hidden_rounds"]
+    day = compute(cabal.solve(village, strategy, Solve())).columns["hidden_rounds"]
     results = [compute(play.cabal(village, strategy, play.Play(), seed)) for seed in range(12)]
     assert {result.columns["hidden_rounds"] for result in results} == {day}
     claimed = [result.details for result in results if "claims to be a cop" in result.details]
@@ -213,7 +213,7 @@ def test_play_names_the_best_day_and_keeps_to_it():
 
 def test_simulate_plays_a_named_scheme_through_the_referee(assert_near):
     village, strategy = Village(players=9, mafia=2, cops=1), Cabal(reveal=9, play_on=True)
-    result = compute(one_cop.simulate(village, strategy, Simulate(games=500, opponent="defect"), 0))
+    result = compute(cabal.simulate(village, strategy, Simulate(games=500, opponent="defect"), 0))
     assert result.chance.against == "defect"
     # The cop never reveals, and one mafioso drawn in three days brings down both.
     assert_near(result.columns["wins"], 500, 1 - 7 / 9 * 5 / 7 * 3 / 5)

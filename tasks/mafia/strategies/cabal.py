@@ -1,0 +1,34 @@
+"""`strategy=cabal`: a lone cop has solvers of his own, and the rest go to `power_roles`."""
+
+from ...contract import Task
+from ..parameters import Cabal, Simulate, Solve
+from ..rules import ROLES, Setup, Village
+from . import one_cop, power_roles
+from .balancing import fair_count
+
+
+def solve(game: Village, strategy: Cabal, task: Solve) -> Task:
+    if _goes_beyond_one_cop(game, task.opponent):
+        return power_roles.solve(game, strategy, task)
+    return one_cop.solve(game, strategy)
+
+
+def simulate(game: Village, strategy: Cabal, task: Simulate, seed: int) -> Task:
+    method = power_roles if _goes_beyond_one_cop(game, task.opponent) else one_cop
+    return method.simulate(game, strategy, task, seed)
+
+
+def balance(game: Setup, strategy: Cabal, task: Simulate, seed: int) -> Task:
+    return fair_count(
+        game,
+        lambda village: solve(village, strategy, Solve(opponent=task.opponent)),
+        lambda village, seed: simulate(village, strategy, task, seed),
+        task,
+        seed,
+        limit_depends_on_mafia=_goes_beyond_one_cop(game, task.opponent),
+    )
+
+
+def _goes_beyond_one_cop(game: Setup, opponent: str | None) -> bool:
+    roles = sum(getattr(game, role) for role in ROLES)
+    return game.cops > 0 and (roles > 1 or opponent not in (None, "random"))

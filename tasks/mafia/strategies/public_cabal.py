@@ -1,0 +1,40 @@
+"""`strategy=public_cabal`: a lone cop, and no secret messages."""
+
+from ...contract import Refused, Task
+from ...sampling import Simulation
+from ..parameters import PublicCabal, Simulate, Solve
+from ..rules import Setup, Village
+from . import one_cop
+from .balancing import fair_count
+from .lineup import Lineup
+
+
+def solve(game: Village, strategy: PublicCabal, task: Solve) -> Task:
+    if task.opponent not in (None, "random"):
+        raise Refused(
+            f"task.opponent={task.opponent}: strategy=public_cabal is solved against random mafia "
+            "only; task=simulate plays it against false_claim, defect or rig"
+        )
+    return one_cop.solve(game, strategy)
+
+
+def simulate(game: Village, strategy: PublicCabal, task: Simulate, seed: int) -> Task:
+    if task.opponent is None or task.opponent == "random":
+        return one_cop.simulate(game, strategy, task, seed)
+    one_cop.check_village(game, strategy)
+    sampler = Lineup(game, strategy, task.opponent)
+    return Simulation(
+        sampler=sampler, sample=task, seed=seed, value_of="strategy", against=task.opponent
+    )
+
+
+def balance(game: Setup, strategy: PublicCabal, task: Simulate, seed: int) -> Task:
+    return fair_count(
+        game,
+        lambda village: solve(village, strategy, Solve(opponent=task.opponent)),
+        lambda village, seed: simulate(village, strategy, task, seed),
+        task,
+        seed,
+        # With night kills, the fair count is a multiple of the players' root, and far below it.
+        limit_depends_on_mafia=game.nightless,
+    )
