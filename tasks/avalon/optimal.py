@@ -11,13 +11,12 @@ from .options import Play, Prove, Simulate
 from .rules import Table, listed
 from .strategies import three_guesses, whispering
 from .strategies.whispering.games import match_for
+from .talk import optimal as in_public
 
 
 def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:
     """Only the mediator spends iterations, so the other methods keep within any budget."""
     if _is_public(game):
-        from .talk import optimal as in_public
-
         return in_public.solve(game)
     if not game.roles and not flaw_in_reduction(game):
         return three_guesses.ThreeGuesses(game, value_of="game")
@@ -60,8 +59,6 @@ def prove(game: Table, task: Prove) -> Task:
 
 def simulate(game: Table, task: Simulate, seed: int) -> Task:
     if _is_public(game):
-        from .talk import optimal as in_public
-
         return in_public.simulate(game, task, seed)
     if not game.roles and not flaw_in_reduction(game):
         return three_guesses.simulate(game, task, seed)
@@ -70,8 +67,6 @@ def simulate(game: Table, task: Simulate, seed: int) -> Task:
 
 def play(game: Table, task: Play, seed: int) -> Task:
     if _is_public(game):
-        from .talk import optimal as in_public
-
         return in_public.play(game, task, seed)
     if not game.roles and not flaw_in_reduction(game):
         return three_guesses.play(game, task, seed)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import ceil, comb
 
 from ..avalon.rules import Table
-from ..avalon.strategies.whispering.whispers import claims_bits, one_claim_bits
+from ..avalon.whispers import claims_bits, one_claim_bits
 from .channel import Channel, as_typed
 
 LONGEST_FRACTION = 2_000

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
+from perfectplay.tasks.avalon import whispers
 from perfectplay.tasks.avalon.referee import Whisper
 from perfectplay.tasks.avalon.rules import Table, members, teams
-from perfectplay.tasks.avalon.strategies.whispering import designs, one_claim, whispers
+from perfectplay.tasks.avalon.strategies.whispering import designs, one_claim
 from perfectplay.tasks.avalon.strategies.whispering.games import ClaimsMatch
 from perfectplay.tasks.avalon.strategies.whispering.one_claim import OneClaim
 from perfectplay.tasks.checkers import verify

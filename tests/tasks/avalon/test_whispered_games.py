@@ -8,12 +8,12 @@ import pytest
 from scipy.stats import chi2_contingency
 
 from perfectplay.tasks import compute
-from perfectplay.tasks.avalon import play
+from perfectplay.tasks.avalon import play, whispers
 from perfectplay.tasks.avalon.options import Play, Prove, Simulate
 from perfectplay.tasks.avalon.referee import Note, Said
 from perfectplay.tasks.avalon.rules import Table, from_letters, letters, members, seats
 from perfectplay.tasks.avalon.strategies import whispering
-from perfectplay.tasks.avalon.strategies.whispering import claims, whispers
+from perfectplay.tasks.avalon.strategies.whispering import claims
 from perfectplay.tasks.avalon.strategies.whispering import players as good_side
 from perfectplay.tasks.avalon.strategies.whispering.boards import read_board, words
 from perfectplay.tasks.avalon.strategies.whispering.games import OPPONENTS, ClaimsMatch, match_for

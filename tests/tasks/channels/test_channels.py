@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perfectplay.tasks.avalon.rules import Table
-from perfectplay.tasks.avalon.strategies.whispering.whispers import claims_bits
+from perfectplay.tasks.avalon.whispers import claims_bits
 from perfectplay.tasks.channels import Ballot, Memory, Merkle, Xor, solve
 from perfectplay.tasks.channels.amplify import at_least_once, rounds_needed
 from perfectplay.tasks.channels.solutions import Attempts, simulation

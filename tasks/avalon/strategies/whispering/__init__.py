@@ -12,9 +12,9 @@ from ....contract import Chance, Result, Rounds
 from ...matches import task_for
 from ...options import Play, Prove, Simulate
 from ...rules import Table
+from ...whispers import enough_secrets
 from ..three_guesses import ThreeGuesses
 from . import games, one_claim, proof
-from .whispers import enough_secrets
 
 
 def applies(table: Table) -> bool:

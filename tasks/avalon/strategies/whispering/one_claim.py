@@ -11,10 +11,10 @@ from ....contract import Cost, Json, Refused, Result, Round, Rounds, Task
 from ...matches import task_for
 from ...options import Play, Prove, Simulate
 from ...rules import Table, letters
+from ...whispers import enough_secrets, one_claim_bits
 from .designs import find_design, round_success
 from .games import match_for
 from .proof import check_table, conclude, survey_boards
-from .whispers import enough_secrets, one_claim_bits
 
 MOST_PLAYERS = 10
 """The designs and evil's worst claims are found by search."""

@@ -10,9 +10,10 @@ from itertools import combinations, islice
 from random import Random
 from typing import Any, TypeAlias
 
+from ... import whispers
 from ...referee import FILLER, Evil, Say, View, Whisper
 from ...rules import Seats, Table, letters, members, seats
-from . import solver, whispers
+from . import solver
 from .boards import Board, worlds
 from .designs import worst_gambits
 from .players import ANNOUNCEMENT, REPORT, secrets_for

@@ -9,10 +9,11 @@ from functools import lru_cache
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
+from ... import whispers
 from ...guesses import GUESSES, guess_sizes_in_turn, team_for
 from ...referee import FILLER, Agenda, Note, Player, Said, Say, Send, View, Whisper
 from ...rules import Seats, Table, from_letters, letters, members
-from . import solver, whispers
+from . import solver
 from .boards import ANYONE, NOT_HIS, OTHERWISE, Board, Strategy, closed_part, words
 from .designs import find_design, sequence_for
 

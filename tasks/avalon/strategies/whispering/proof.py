@@ -17,7 +17,7 @@ from ....contract import Chance, Cost, Json, Refused, Result, Round, Rounds, enc
 from ...guesses import guess_sizes_in_turn
 from ...options import Prove
 from ...rules import Table, listed
-from .whispers import claims_bits
+from ...whispers import claims_bits
 
 MOST_PLAYERS = 15
 """The kernels keep a seat in four bits."""

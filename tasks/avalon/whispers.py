@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from ...referee import Whisper
-from ...rules import Seats, Table, letters
+from .referee import Whisper
+from .rules import Seats, Table, letters
 
 CLAIM = "who is good"
 CLAIMANTS = "who made each claim"
