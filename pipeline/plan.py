@@ -106,11 +106,11 @@ def _sift(
     grid, passes = points.grid, points.filter()
     identity = digest(grid.label, grid.constructor, points.choices)
     for number, values in zip(range(len(kept)), points, strict=False):
-        if not passes(values):
+        if passes and not passes(values):
             skipped.counts["filtered out"] += 1
             continue
         try:
-            arguments = points.arguments(values)
+            arguments = points.arguments(values, passes and passes.sections)
             if (name := digest(identity, arguments, values["columns"])) in seen:
                 continue
             points.constructor.build(**arguments)

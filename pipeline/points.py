@@ -1,6 +1,6 @@
 """Walking the points of one grid, as typed arguments for its constructor."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, product
 from pathlib import Path
 from typing import Any
@@ -66,15 +66,18 @@ class Points:
                 section[name] = value
             yield values
 
-    def filter(self) -> Callable[[PointValues], bool]:
-        if not self.grid.where:
-            return lambda values: True
-        return Filter(self.grid.where, self.constructor, self.choices)
+    def filter(self) -> Filter | None:
+        return Filter(self.grid.where, self.constructor, self.choices) if self.grid.where else None
 
-    def arguments(self, values: PointValues) -> dict[str, Any]:
+    def arguments(
+        self, values: PointValues, built: Mapping[str, Any] | None = None
+    ) -> dict[str, Any]:
         """The constructor's keywords. Their dataclasses may refuse the values."""
-        groups = self.constructor.groups
-        return {group: section(**values[group]) for group, section in groups.items()} | values[""]
+        groups = self.constructor.groups.items()
+        sections = {
+            group: (built and built.get(group)) or each(**values[group]) for group, each in groups
+        }
+        return sections | values[""]
 
     def _rows(self, prepare: Callable[[str, Any], Any]) -> Iterator[Iterator[Any]]:
         axes = [

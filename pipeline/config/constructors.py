@@ -88,13 +88,13 @@ def look_up(config: Mapping[str, Any], folders: Folders) -> str:
         for key, found in [("task", tasks), ("strategy", others)]
         if found
     ]
+    remedy = (
+        "`perfectplay list` shows what goes together, and a file that varies another game names "
+        "it, as in `defaults: [avalon]`"
+    )
     raise Refused(
         f"strategy={strategy} has no task={task} for game={game}: "
-        + (
-            f"try {', or '.join(advice)}"
-            if advice
-            else "`perfectplay list` shows what goes together"
-        )
+        + (f"try {', or '.join(advice)}" if advice else remedy)
     )
 
 

@@ -29,10 +29,7 @@ def calc(text: str) -> Any:
     50
     """
 
-    def refuse(name: str) -> None:
-        raise Refused(f"calc: {name} is no number; a parameter is written as in ${{game.players}}")
-
-    return evaluator("calc", text, parse("calc", text))(refuse)
+    return evaluator("calc", text, parse("calc", text), {})()
 
 
 def parse(key: str, text: str) -> ast.expr:
@@ -47,17 +44,18 @@ def parse(key: str, text: str) -> ast.expr:
     return root
 
 
-def evaluator(key: str, text: str, root: ast.expr) -> Callable[[Callable[[str], Any]], Any]:
-    """Works an expression out, given a way to look up its names. It can call nothing else."""
+def evaluator(key: str, text: str, root: ast.expr, names: Any) -> Callable[[], Any]:
+    """Works an expression out, with `names[name]` for each name. It can call nothing else."""
     operators = simpleeval.DEFAULT_OPERATORS | {ast.Pow: _power}
-    machine = simpleeval.EvalWithCompoundTypes(operators, dict(_FUNCTIONS))
+    machine = simpleeval.EvalWithCompoundTypes(operators, dict(_FUNCTIONS), names)
 
-    def evaluate(look_up: Callable[[str], Any]) -> Any:
-        machine.names = lambda node: look_up(node.id)
+    def evaluate() -> Any:
         try:
             return machine.eval(text, previously_parsed=root)
         except Refused:
             raise
+        except simpleeval.NameNotDefined as error:
+            raise Refused(f"{key}: write ${{game.{error.name}}} for a parameter") from error
         except (
             simpleeval.InvalidExpression,
             ArithmeticError,

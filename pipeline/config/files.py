@@ -52,6 +52,8 @@ def read_text(file: Path) -> str:
 
 
 def parse_yaml(text: str, file: Path) -> dict[str, Any]:
+    # Text that is pasted from a page has no-break spaces where YAML needs plain ones.
+    text = re.sub(r"(?m)(^[- \xa0]+|:\xa0+)", lambda gap: gap[0].replace("\xa0", " "), text)
     try:
         node = yaml.compose(text, _Loader)
         contents = node and _value(node, "", iter(range(len(text) + MOST_REPEATS)))
@@ -102,7 +104,8 @@ def flatten(config: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat = {}
     for name, value in config.items():
         key = prefix + str(name).lstrip("+")
-        inner = flatten(value, f"{key}.") if isinstance(value, Mapping) else {key: value}
+        holds_keys = isinstance(value, Mapping) and (value or "." not in key)
+        inner = flatten(value, f"{key}.") if holds_keys else {key: value}
         if twice := flat.keys() & inner.keys():
             raise Refused(f"{min(twice)} is given twice: keep one")
         flat |= inner

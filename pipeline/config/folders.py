@@ -153,8 +153,10 @@ class Folders:
             raise Refused(f"{group}={show(option)} is unknown; {known}")
 
     def _document(self, name: str, package: str) -> Document:
-        contents = {key: value for key, value in self.read(name)[1].items() if key != "defaults"}
-        group = name.partition("/")[0]
+        group, (_, written) = name.partition("/")[0], self.read(name)
+        if not written and group in ("setup", "experiment"):
+            raise Refused(f"{self.files[name]} is empty: give keys, as in `game: {{players: 7}}`")
+        contents = {key: value for key, value in written.items() if key != "defaults"}
         return Document(self.files[name], group, {package: contents} if package else contents)
 
     def _with_choices(self, name: str, package: str, choices: Mapping[str, Any]) -> Document:

@@ -127,6 +127,10 @@ def _grid(
     axes = [kept for axis in axes if (kept := {key: axis[key] for key in axis if applies(key)})]
     varying = [key for axis in axes for key in axis]
     given = {key: value for key, value in fixed.items() if key not in CHOICES}
+    if any(key.startswith("game.") and key in taken for key in (*given, *varying)):
+        # A setup's free columns, such as a published figure, describe it only as it stands.
+        setups = (each for each in folders.documents(chosen) if each.group == "setup")
+        defaults |= {key: None for each in setups for key in filter(is_free_column, each.values)}
     config = resolve({k: v for k, v in (defaults | given).items() if k not in varying}, varying)
     if where := convert("where", config.get("where"), str | None):
         check_choices(where, folders)

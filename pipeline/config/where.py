@@ -37,26 +37,27 @@ class Filter:
             for each in (key, name, parameter.column):
                 self._keys[each], self._annotations[each] = (group, name), parameter.annotation
         self._tree = _Operands(parse("where", text))
-        self._holds = evaluator("where", text, self._tree.root)
+        self._holds = evaluator("where", text, self._tree.root, self)
         self._converted: dict[str, Any] = {}
         self._values: PointValues = {}
-        self._sections: dict[str, Any] = {}
+        self.sections: dict[str, Any] = {}
+        """The dataclasses that were built for the last point, with None for any that refused."""
 
     def __call__(self, values: PointValues) -> bool:
-        self._values, self._sections = values, {}
+        self._values, self.sections = values, {}
         try:
-            return bool(self._holds(self._look_up))
+            return bool(self._holds())
         except Refused as refusal:
             # A point that cannot be built has no derived values, and its own refusal says why.
-            if isinstance(refusal.__cause__, TypeError) and None in self._sections.values():
+            if isinstance(refusal.__cause__, TypeError) and None in self.sections.values():
                 return True
             raise
 
-    def _look_up(self, word: str) -> Any:
+    def __getitem__(self, word: str) -> Any:
         if word in self._keys:
             group, name = self._keys[word]
             section = self._section(group)
-            value = getattr(section, name) if section else self._values[group].get(name)
+            value = self._values[group].get(name) if section is None else getattr(section, name)
             return value.name if isinstance(value, InputFile) else value
         if word in self._tree.operands:
             return self._operand(word)
@@ -70,26 +71,26 @@ class Filter:
 
     def _section(self, group: str) -> Any:
         """The group's dataclass, or None if it refuses this point's values."""
-        if group and group not in self._sections:
+        if group and group not in self.sections:
             try:
-                self._sections[group] = self._groups[group](**self._values[group])
+                self.sections[group] = self._groups[group](**self._values[group])
             except Exception:  # If the point passes, planning meets this again and reports it.
-                self._sections[group] = None
-        return self._sections.get(group)
+                self.sections[group] = None
+        return self.sections.get(group)
 
     def _operand(self, word: str) -> Any:
         operand = self._tree.operands[word]
         if operand.name not in self._keys:
-            held = self._look_up(operand.name)
+            held = self[operand.name]
             if isinstance(held, str) and held != operand.value and scalar(held) == operand.value:
                 raise Refused(f"where: {operand.name} holds the text {held!r}, which needs quotes")
             return operand.value
         if word not in self._converted:
             self._converted[word] = _convert(operand, self._annotations[operand.name])
         value, (group, name) = self._converted[word], self._keys[operand.name]
-        if operand.among and isinstance(items := self._look_up(operand.name), tuple):
+        if operand.among and isinstance(items := self[operand.name], tuple):
             return next((each for each in items if str(each).lower() == str(value).lower()), value)
-        if not isinstance(value, tuple) or not (section := self._section(group)):
+        if not isinstance(value, tuple) or (section := self._section(group)) is None:
             return value
         # The dataclass may put a list in order, as it does with roles.
         with refusing_in("where"):

@@ -80,6 +80,7 @@ def test_a_list_of_mappings_becomes_dataclasses_and_a_text_column(user):
         ("sweep: {game.rests: []}", "[[]]"),
         ("game.size: 7:20", "game.size=7:20: give a whole number"),
         ("game.size: 010", "game.size=010: give a whole number, with no zero in front"),
+        ("game.size: {}", "game.size={}: give a whole number"),
         ("game.size: 0x10", "game.size=0x10"),
         ("sweep: {game.size: [7, 010]}", "game.size=010"),
         ("game.rests: [1:30]", "game.rests[0]=1:30"),
@@ -121,6 +122,11 @@ def test_names_and_labels_keep_what_was_typed(user):
     run_file(user, "name: 1.10\nsweeps: {010: {}, no: {}, 1.10: {}}", "sweeps.1.10.game.size=5")
     assert (open_sweep().name, column("label")) == ("1.10", ["010", "no", "1.10"])
     assert column("size") == [9, 9, 5]
+
+
+def test_no_break_spaces_work_as_plain_ones_outside_values(user):
+    run_file(user, "sweep:\n\xa0\xa0game.size:\xa05\ncolumns.venue: the\xa0pub")
+    assert (column("size"), column("venue")) == ([5], ["the\xa0pub"])
 
 
 def test_aliases_cannot_multiply_without_end(user):

@@ -46,6 +46,7 @@ def test_a_setup_builds_on_another_chooses_its_game_or_adds_a_column(user):
     text = "# @package _global_\ndefaults: [small]\ngame.mafia: 2\ncolumns.published: 8/35"
     user.write("conf/setup/hard.yaml", text)
     assert rows("setup=hard", columns=["fraction", "published"]) == [("8/35", "8/35")]
+    assert rows("setup=hard", "game.players=9", columns=["published"]) == [(None,)]
     user.write("conf/setup/six.yaml", "defaults: [override /game: resistance]\ngame.players: 6")
     assert rows("setup=six", columns=["game", "fraction"]) == [("resistance", "1/3")]
 
@@ -64,12 +65,13 @@ def test_a_setup_is_reproduced_without_its_file(user):
     ("text", "words", "message"),
     [
         ("game: {playrs: 7}", "", "bad.yaml: game.playrs is not a key of game=mafia; did you mean"),
+        ("# Nothing yet.", "", "bad.yaml is empty"),
         ("players: 7", "", "bad.yaml: players is not a key of a setup"),
         ("game: avalon", "", "override /game: avalon"),
         ("game: {mafia: 1}", "game=resistance", "game.mafia is not a key of game=resistance"),
-        ("", "setup=smal", "did you mean small"),
-        ("", "setup.players=7", "game.players"),
-        ("", "columns.setup=x", "columns.setup"),
+        ("game.mafia: 1", "setup=smal", "did you mean small"),
+        ("game.mafia: 1", "setup.players=7", "game.players"),
+        ("game.mafia: 1", "columns.setup=x", "columns.setup"),
     ],
 )
 def test_a_bad_setup_is_refused(user, text, words, message):

@@ -108,3 +108,8 @@ def test_calc_has_pythons_powers(base, exponent):
 def test_calc_refuses_a_caret_too():
     with pytest.raises(Refused, match="a power is written"):
         calc("3^2")
+
+
+def test_calc_says_how_a_parameter_is_written():
+    with pytest.raises(Refused, match=r"write \$\{game.players\}"):
+        calc("players / 3")
