@@ -1,5 +1,6 @@
 """A store that release 0.1.0 wrote opens whole. `make.py` says how it was made."""
 
+import re
 import shlex
 import shutil
 import signal
@@ -25,6 +26,9 @@ WRONG = "mediated_vigilante"
 """The release counted a game in which everybody dies as a win for the town."""
 MEDIATED = [name for name in SWEEPS if name.startswith("mediated_") and name != WRONG]
 """A game has many equilibria, so these agree in their values and not in their certificates."""
+ASSUMING = "optimal_majority"
+"""Its rows now say what they assume."""
+IDENTICAL = [name for name in SWEEPS if name not in (*MEDIATED, WRONG, ASSUMING)]
 
 
 @pytest.fixture(scope="module")
@@ -74,12 +78,17 @@ def test_its_certificates_verify(store, call):
         assert call("verify", certificate).startswith("Verified")
 
 
-@pytest.mark.parametrize("name", [name for name in SWEEPS if not name.startswith("mediated_")])
+@pytest.mark.parametrize("name", IDENTICAL)
 def test_a_sweep_reproduces_bit_for_bit(store, call, name):
     cpus = (open_sweep(store, name).provenance, provenance.environment({}))
     if name.endswith("_search") and len({each["machine"]["cpu"] for each in cpus}) > 1:
         pytest.skip("a search in floating point reproduces on one type of CPU")
     assert "Identical" in call("reproduce", name, "cluster=inline")
+
+
+def test_a_sweep_by_majority_differs_only_in_what_it_assumes(call):
+    printed = call("reproduce", ASSUMING, "cluster=inline", status=1)
+    assert re.findall(r"point \d+, (\w+):", printed) == ["assumes", "assumes"]
 
 
 @pytest.mark.parametrize("name", MEDIATED)
