@@ -9,7 +9,7 @@ OPEN = "open"
 """Stands for a value that the source asks for and does not give."""
 
 _NUMBER = r"-?(?:\d+/0*[1-9]\d*|(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+) ?%?"
-_VALUE = re.compile(rf"(<=|>=|<|>|) *({_NUMBER})|({_NUMBER}) *\.\. *({_NUMBER})")
+_VALUE = re.compile(rf"(<=|>=|[<>≤≥]|) *({_NUMBER})|({_NUMBER}) *\.\. *({_NUMBER})")
 
 
 @dataclass(frozen=True)
@@ -19,16 +19,9 @@ class Published:
     strict: bool = False
     """Whether the ends themselves are excluded."""
 
-    @property
-    def is_inequality(self) -> bool:
-        return math.isinf(self.low) or math.isinf(self.high)
-
-    def widened(self, margin: Fraction) -> "Published":
-        return Published(self.low - margin, self.high + margin, self.strict)
-
 
 def is_numerical(text: str) -> bool:
-    return _VALUE.fullmatch(_normal(text)) is not None
+    return _VALUE.fullmatch(text.strip()) is not None
 
 
 def read_published(text: str) -> Published:
@@ -39,23 +32,18 @@ def read_published(text: str) -> Published:
     >>> read_published("< 1/49")
     Published(low=-inf, high=Fraction(1, 49), strict=True)
     """
-    found = _VALUE.fullmatch(_normal(text))
-    if found is None:
+    if not (found := _VALUE.fullmatch(text.strip())):
         raise ValueError(f"{text!r} is no number, range or inequality")
     relation, number, first, last = found.groups()
     if number is None:
         low, high = sorted([_value(first), _value(last)])
         return Published(low, high)
     value = _value(number)
-    if relation.startswith(">"):
+    if relation in (">", ">=", "≥"):
         return Published(value, math.inf, strict=relation == ">")
-    if relation.startswith("<"):
+    if relation:
         return Published(-math.inf, value, strict=relation == "<")
     return Published(value - _rounding(number), value + _rounding(number))
-
-
-def _normal(text: str) -> str:
-    return text.strip().replace("≥", ">=").replace("≤", "<=")
 
 
 def _value(number: str) -> Fraction:

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+import pyarrow.compute
 
 Record = dict[str, Any]
+pc: Any = pyarrow.compute  # Its functions are made at import, so a type checker sees none.
 
 
 class Rows:
@@ -38,8 +39,7 @@ class Rows:
         return name in self.names and self.table[name].null_count < len(self)
 
     def is_numeric(self, name: str) -> bool:
-        kind = self._column(name).type
-        return pa.types.is_integer(kind) or pa.types.is_floating(kind)
+        return pa.types.is_integer(kind := self._column(name).type) or pa.types.is_floating(kind)
 
     def varies(self, name: str) -> bool:
         column = self._column(name)
@@ -62,7 +62,7 @@ class Rows:
         if not self.varies(name):
             return np.zeros(len(self), np.int64), column[:1].to_pylist()
         if name not in self._encoded:
-            codes = _codes(lists_as_text(column.combine_chunks()))
+            codes = _codes(lists_as_text(column))
             firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
             self._encoded[name] = codes, column.take(firsts).to_pylist()
         return self._encoded[name]
@@ -75,7 +75,7 @@ class Rows:
         """Rows that agree on these columns share a number, counted up as groups first appear."""
         numbers = np.zeros(len(self), np.int64)
         for codes, values in map(self.encoded, filter(self.varies, names)):
-            numbers = _codes(pa.array(numbers * len(values) + codes))
+            numbers = _codes(pa.chunked_array([numbers * len(values) + codes]))
         return numbers
 
     def count(self, names: Sequence[str]) -> int:
@@ -101,14 +101,9 @@ class Rows:
 
     def sorted(self, names: Sequence[str]) -> "Rows":
         """With nulls last, and lists in the order of their text."""
-        names = list(filter(self.varies, names))
-        keys = {name: lists_as_text(self.table[name].combine_chunks()) for name in names}
-        options = pc.SortOptions([(name, "ascending") for name in keys])
-        return (
-            self[pc.call_function("sort_indices", [pa.table(keys)], options).to_numpy()]
-            if keys
-            else self
-        )
+        keys = {name: lists_as_text(self.table[name]) for name in filter(self.varies, names)}
+        order = [(name, "ascending") for name in keys]
+        return self[pc.sort_indices(pa.table(keys), order).to_numpy()] if keys else self
 
     def matching(self, name: str, wanted: Any) -> np.ndarray:
         """A mask of the rows whose column holds the wanted value, or one of a list of them."""
@@ -134,18 +129,19 @@ class Rows:
         return self.table[name] if name in self.names else pa.chunked_array([pa.nulls(len(self))])
 
 
-def lists_as_text(column: pa.Array) -> pa.Array:
+def lists_as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Lists as a config spells them, such as `[[cop,doctor],[]]`. Other columns are kept."""
     if not pa.types.is_list(column.type):
         return column
-    items = lists_as_text(column.values).cast(pa.string())
-    joined = pc.call_function("binary_join", [pa.ListArray.from_arrays(column.offsets, items), ","])
-    text = pc.call_function("binary_join_element_wise", ["[", joined, "]", ""])
-    return pc.call_function("if_else", [column.is_valid(), text, pa.scalar(None, pa.string())])
+    lists = column.combine_chunks()
+    items = lists_as_text(pa.chunked_array([lists.values])).cast(pa.string()).combine_chunks()
+    joined = pc.binary_join(pa.ListArray.from_arrays(lists.offsets, items), ",")
+    return pc.if_else(column.is_valid(), pc.binary_join_element_wise("[", joined, "]", ""), None)
 
 
-def _codes(column: pa.Array) -> np.ndarray:
-    return column.dictionary_encode(null_encoding="encode").indices.to_numpy().astype(np.int64)
+def _codes(column: pa.ChunkedArray) -> np.ndarray:
+    encoded = column.combine_chunks().dictionary_encode(null_encoding="encode")
+    return encoded.indices.to_numpy().astype(np.int64)
 
 
 def _depth(value: Any) -> int:
@@ -155,8 +151,7 @@ def _depth(value: Any) -> int:
 def _key(value: Any) -> Any:
     """Equal for values that a user means alike: 3, 3.0 and "3", or names in another order."""
     if isinstance(value, list):
-        is_names = all(isinstance(item, str) for item in value)
-        return tuple(sorted(value) if is_names else map(_key, value))
+        return tuple(sorted(value) if all(isinstance(v, str) for v in value) else map(_key, value))
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return str(value).lower() if isinstance(value, bool) else None if value is None else str(value)

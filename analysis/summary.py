@@ -4,20 +4,10 @@ import textwrap
 from collections.abc import Iterator
 from itertools import groupby
 
-from .ledger.entries import NEWS, Entry, by_verdict, ledger, tally
+from .ledger import NEWS, Entry, by_verdict, ledger, tally
 from .sweeps import Sweep
-from .text import wording
+from .text import tables, wording
 from .text.sentences import answer_in_words
-from .text.tables import (
-    ANSWERS,
-    Layout,
-    Table,
-    failures,
-    fixed_parameters,
-    lay_out,
-    named_records,
-    result_columns,
-)
 from .text.wording import assignments, counted, printable, show
 from .views import TableView, table_view
 
@@ -36,10 +26,10 @@ def summary(sweep: Sweep) -> str:
     elif len(sweep.rows) == 1:
         blocks = list(_card(sweep))
     else:
-        layout = lay_out(sweep, view, view.rows)
+        layout = tables.lay_out(sweep, view, view.rows)
         blocks = [_wrap(layout.parameters), *map(_table, layout.tables)]
         blocks += [*_attachments(sweep, layout, view), *map(_wrap, layout.notes)]
-    blocks += (_table(table, "`perfectplay report`") for table in failures(sweep, MOST_FAILURES))
+    blocks += (_table(t, "`perfectplay report`") for t in tables.failures(sweep, MOST_FAILURES))
     return "\n\n".join(filter(None, blocks)) or "The sweep has no points."
 
 
@@ -47,23 +37,22 @@ def _card(sweep: Sweep) -> Iterator[str]:
     rows = sweep.rows
     [row] = rows.records()
     yield answer_in_words(row)
-    yield _wrap(assignments(fixed_parameters(sweep, rows)))
+    yield _wrap(assignments(tables.fixed_parameters(sweep, rows)))
     # The answer comes first, even where it is not the chance.
-    lines = dict.fromkeys(filter(rows.has, ANSWERS), "")
+    lines = dict.fromkeys(filter(rows.has, tables.ANSWERS), "")
     if row["win_chance"] is not None:
         lines["win_chance"] = wording.chance(row)
         if "/" in (fraction := wording.fraction(row, LONGEST_CARD_FRACTION)):
-            is_exact = row["basis"] == "exact"
-            lines["win_chance"] += f" = {fraction}" if is_exact else f" ({fraction})"
+            lines["win_chance"] += f" = {fraction}" if row["basis"] == "exact" else f" ({fraction})"
         lines["basis"] = row["basis"]
-    lines |= {show(name): show(row[name]) for name in result_columns(sweep, rows)}
+    lines |= {show(name): show(row[name]) for name in tables.result_columns(sweep, rows)}
     lines |= {show(name): printable(row[name]) for name in sweep.file_columns if row[name]}
     width = max(map(len, lines), default=0)
     yield "\n".join(f"  {name:{width}}  {value}" for name, value in lines.items())
     yield printable(row["details"] or "").rstrip()
 
 
-def _table(table: Table, saver: str = "output=FILE.csv") -> str:
+def _table(table: tables.Table, saver: str = "output=FILE.csv") -> str:
     lines = [_wrap(": ".join(filter(None, [table.title, table.parameters]))), _wrap(table.meaning)]
     widths = [max(map(len, column)) for column in zip(table.header, *table.cells, strict=True)]
     rule = ["-" * min(width, WIDTH // 2) for width in widths]
@@ -75,16 +64,15 @@ def _table(table: Table, saver: str = "output=FILE.csv") -> str:
     return "\n".join(filter(None, lines))
 
 
-def _attachments(sweep: Sweep, layout: Layout, view: TableView) -> Iterator[str]:
+def _attachments(sweep: Sweep, layout: tables.Layout, view: TableView) -> Iterator[str]:
     """The files and details of the rows shown, if they are few or the view asks for them."""
     for name in [*(name for name in sweep.file_columns if name not in view.columns), "details"]:
         having = [rows[rows.present(name)] for rows in layout.shown]
-        count = sum(map(len, having))
-        most = MOST_DETAILS if name == "details" else MOST_FILES
+        count, most = sum(map(len, having)), MOST_DETAILS if name == "details" else MOST_FILES
         if count > most and name not in view.columns:
             yield f"`perfectplay report` shows the {show(name)} of {counted(count, 'row')}."
             continue
-        records = (each for rows in having for each in named_records(sweep, rows))
+        records = (each for rows in having for each in tables.named_records(sweep, rows))
         texts = [(point, printable(row[name]).rstrip()) for point, row in records]
         if name == "details":
             yield from (f"{point}\n{textwrap.indent(text, '  ')}" for point, text in texts)

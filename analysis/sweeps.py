@@ -222,9 +222,8 @@ def open_sweep(store: str | Path = "results", sweep: str | None = None) -> Sweep
 def concatenate(tables: Sequence[pa.Table]) -> pa.Table:
     """Stack tables and keep every column. One whose types cannot be merged becomes text."""
     types: dict[str, set[pa.DataType]] = {}
-    for table in tables:
-        for column in table.schema:
-            types.setdefault(column.name, set()).add(column.type)
+    for column in (column for table in tables for column in table.schema):
+        types.setdefault(column.name, set()).add(column.type)
     mixed = {name: _common_type(found) for name, found in types.items() if len(found) > 1}
     return pa.concat_tables([_cast(each, mixed) for each in tables], promote_options="permissive")
 
@@ -258,15 +257,11 @@ def load(
     """
     import pandas as pd
 
-    if sweep is None:
-        sweeps = [each for each in _by_last_run(store) if each.finished]
-        sweeps = [each for each in sweeps if table in ("table", *each.side_tables)]
-    else:
-        sweeps = [open_sweep(store, sweep)]
     tables = []
-    for each in sweeps:
-        rows = each.table if table == "table" else each.side_table(table)
-        tables.append(rows.add_column(0, "sweep", pa.repeat(each.id, len(rows))))
+    for each in _by_last_run(store) if sweep is None else [open_sweep(store, sweep)]:
+        if sweep or (each.finished and table in ("table", *each.side_tables)):
+            rows = each.table if table == "table" else each.side_table(table)
+            tables.append(rows.add_column(0, "sweep", pa.repeat(each.id, len(rows))))
     if not tables:
         return pd.DataFrame()
     # Counts with gaps would otherwise turn into floats.

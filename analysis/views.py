@@ -3,8 +3,8 @@
 The second part of each annotation says what would work, for the error message.
 """
 
-import math
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
@@ -23,12 +23,15 @@ Text = Annotated[str, "text"]
 Column = Annotated[str, "a column's name"]
 Columns = Annotated[tuple[str, ...], "a column's name, or a list of them"]
 Labels = Annotated[tuple[str, ...], "a label, or a list of them"]
-Number = Annotated[float, "a number"]
+Number = Annotated[float, "a number", Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
 Count = Annotated[int, "a whole number from 1", Meta(ge=1)]
 Where = Annotated[
     dict[str, Scalar | list[Scalar | list[Scalar | list[Scalar]]]],
     "columns with their values, such as {players: [5, 6], start: day}",
 ]
+Kind = Annotated[Literal["curves", "dots", "bars", "heat"], "curves, dots, bars or heat"]
+Direction = Annotated[Literal["higher", "lower", "narrower"], "higher, lower or narrower"]
+Printed = Annotated[str | int | bool, 'it in quotes, as the source prints it, such as "0.50"']
 CONTRARY = {("<", "higher"), ("≤", "higher"), (">", "lower"), ("≥", "lower")}
 
 
@@ -51,9 +54,7 @@ class Reference(Struct, frozen=True, kw_only=True):
 
 class FigureView(Struct, frozen=True, kw_only=True):
     title: Text = ""
-    kind: (
-        Annotated[Literal["curves", "dots", "bars", "heat"], "curves, dots, bars or heat"] | None
-    ) = None
+    kind: Kind | None = None
     table: Annotated[str, "a side table's name"] | None = None
     labels: Labels = ()
     where: Where = {}
@@ -81,19 +82,15 @@ class Operand(Struct, frozen=True, kw_only=True):
 class Claim(Struct, frozen=True, kw_only=True):
     claim: Text
     source: Text
-    published: Annotated[
-        str | int | bool, 'it in quotes, as the source prints it, such as "0.50" or "26%"'
-    ] = ""
+    published: Printed = ""
     label: Text | None = None
     where: Where = {}
     column: Column = "win_chance"
     minus: Operand | None = None
     over: Operand | None = None
     games: Count | None = None
-    tolerance: Annotated[float, "a number from 0", Meta(ge=0)] = 0.0
-    better: (
-        Annotated[Literal["higher", "lower", "narrower"], "higher, lower or narrower"] | None
-    ) = None
+    tolerance: Annotated[float, "a number from 0", Meta(ge=0, le=sys.float_info.max)] = 0.0
+    better: Direction | None = None
     note: Text = ""
     unchecked: Text = ""
 
@@ -164,9 +161,7 @@ def _claim(section: object, key: str) -> Claim:
             '">= 0.5" or "open", or say under `unchecked` why nothing settles the claim'
         )
     if (published.lstrip()[:1], claim.better) in CONTRARY:
-        raise ViewError(
-            f"{key}.better={claim.better}: that would break {published!r}; leave it out"
-        )
+        raise ViewError(f"{key}.better={claim.better}: it would break {published!r}; leave it out")
     if claim.games and (claim.minus or claim.over):
         raise ViewError(f"{key}.games: it applies to a chance; with minus or over, give tolerance")
     return claim
@@ -180,13 +175,11 @@ def _read(kind: type[View], section: object, key: str) -> View:
     keys = ", ".join(fields)
     if not isinstance(section, Mapping):
         raise ViewError(f"{key}={section!r}: give keys with values; the keys are {keys}")
-    for name in section:
-        if name not in fields:
-            raise ViewError(f"{key}.{name}: no such key; the keys are {keys}")
+    if unknown := [name for name in section if name not in fields]:
+        raise ViewError(f"{key}.{unknown[0]}: no such key; the keys are {keys}")
     given = {name: value for name, value in section.items() if value is not None}
-    for name, field in fields.items():
-        if field.required and name not in given:
-            raise ViewError(f"{key}.{name} is missing: give it as text")
+    if missing := [name for name in fields if fields[name].required and name not in given]:
+        raise ViewError(f"{key}.{missing[0]} is missing: give it as text")
     return kind(**{name: _value(fields[name].type, given[name], f"{key}.{name}") for name in given})
 
 
@@ -199,12 +192,9 @@ def _value(annotation: Any, value: object, key: str) -> Any:
     if annotation == tuple[Reference, ...]:
         return tuple(_read(Reference, item, f"{key}[{index}]") for index, item in enumerate(items))
     kind, what_works, *_ = get_args(annotation)
-    refusal = ViewError(f"{key}={value!r}: give {what_works}")
-    if isinstance(value, float) and not math.isfinite(value):
-        raise refusal
     if kind is int and isinstance(value, float) and value.is_integer():
         value = int(value)
     try:
         return msgspec.convert(items if get_origin(kind) is tuple else value, annotation)
     except msgspec.ValidationError as error:
-        raise refusal from error
+        raise ViewError(f"{key}={value!r}: give {what_works}") from error

@@ -4,11 +4,10 @@ import io
 import math
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib.style
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -38,6 +37,7 @@ STYLE = {
     "legend.fontsize": 9,
     "legend.frameon": False,
     "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
+    "savefig.dpi": 160,
     "svg.fonttype": "none",
     "svg.hashsalt": "perfectplay",
     "text.color": INK,
@@ -55,17 +55,16 @@ LINE = 0.2
 LONGEST_MEANING = 300
 
 
-def draw(plot: Plot, suffixes: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+def draw(plot: Plot, suffixes: Sequence[str]) -> dict[str, bytes]:
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         # A glyph that the font lacks, or a curve that is undefined somewhere, just leaves a gap.
         warnings.simplefilter("ignore")
-        figure = _figure(plot)
+        figure, files = _figure(plot), {}
         for suffix in suffixes:
-            figure.savefig(
-                file := io.BytesIO(), format=suffix[1:], dpi=160, metadata=METADATA[suffix]
-            )
-            yield plot.name + suffix, file.getvalue()
+            figure.savefig(file := io.BytesIO(), format=suffix[1:], metadata=METADATA[suffix])
+            files[plot.name + suffix] = file.getvalue()
             figure.set_layout_engine("none")
+    return files
 
 
 def _figure(plot: Plot) -> Figure:
@@ -77,7 +76,8 @@ def _figure(plot: Plot) -> Figure:
     footnote = _folded(footnote, int(16.5 * width), lines=7)
     handles = legend.handles()
     labels = [_folded(label, 90, lines=1) for label in handles]
-    down = _legend_rows(labels, characters=int(14 * width))
+    across = max(1, int(14 * width) // (8 + max(map(len, labels), default=0)))
+    down = math.ceil(len(labels) / across)
     lines = len(title.splitlines()), down, len(footnote.splitlines())
     title_height, legend_height, footnote_height = (LINE * n + 0.1 * bool(n) for n in lines)
     height = title_height + legend_height + panels_height + footnote_height
@@ -93,26 +93,13 @@ def _figure(plot: Plot) -> Figure:
     return figure
 
 
-def _legend_rows(labels: list[str], characters: int) -> int:
-    """The fewest rows in which the labels, each with its mark, fit side by side."""
-    for rows in range(1, len(labels)):
-        columns = np.array_split(
-            [len(label) + 8 for label in labels], math.ceil(len(labels) / rows)
-        )
-        if sum(column.max() for column in columns) <= characters:
-            return rows
-    return len(labels)
-
-
 def _panels(figure: Figure, plot: Plot, legend: Legend) -> tuple[float, float]:
     """Draw a panel for each group of rows. Gives the width and height that they need, in inches."""
     view, panels = plot.view, list(plot.rows.groups(plot.view.panels))
     is_listing = view.kind in ("dots", "bars")
     across = 1 if is_listing else min(len(panels), 2 if len(panels) == 4 else 3)
     width = 6.0 + 1.2 * across
-    heights = [
-        _height(view, rows if is_listing else plot.rows, across) for _, rows in panels[::across]
-    ]
+    heights = [_height(view, r if is_listing else plot.rows, across) for _, r in panels[::across]]
     grid = figure.add_gridspec(len(heights), across, height_ratios=heights)
     names = _axis_names(view)
     x_name, y_name = reversed(names) if is_listing else names

@@ -33,18 +33,13 @@ def heat(
     across, wide = _cells(axes.xaxis, rows, view.x)
     up, high = _cells(axes.yaxis, rows, view.series)
     across, up, colours = across[panel], up[panel], _colours(view, rows, legend)[panel]
+    sizes, finest = np.array([high, wide]), CELLS_AN_INCH * inches * np.array([0.5, 1])
     # A run is even, because chances often alternate with the number of players.
-    finest = CELLS_AN_INCH * inches
-    runs = [
-        1 if n <= most else 2 * math.ceil(n / most / 2)
-        for n, most in [(high, finest / 2), (wide, finest)]
-    ]
-    for columns, run in zip([view.series, view.x], runs, strict=True):
+    runs = np.where(sizes <= finest, 1, 2 * np.ceil(sizes / finest / 2)).astype(int)
+    for names, run in zip(map(listed, [view.series, view.x]), runs, strict=True):
         if run > 1:
-            legend.notes.add(
-                f"Colours blend about {run:,} neighbouring values of {listed(columns)}."
-            )
-    image = _blended(np.array([up, across]), np.array([high, wide]), np.array(runs), colours)
+            legend.notes.add(f"Colours blend about {run:,} neighbouring values of {names}.")
+    image = _blended(np.array([up, across]), -(-sizes // runs), runs, colours)
     extent = (-0.5, image.shape[1] * runs[1] - 0.5, -0.5, image.shape[0] * runs[0] - 0.5)
     axes.imshow(image, aspect="auto", origin="lower", interpolation="nearest", extent=extent)
     axes.set(facecolor=NO_POINT, xlim=(-0.5, wide - 0.5), ylim=(-0.5, high - 0.5))
@@ -56,26 +51,23 @@ def heat(
     axes.hlines(np.arange(1, high) - 0.5, -0.5, wide - 0.5, color="white", linewidth=1)
     if not rows.is_numeric(view.y[0]):
         return
-    captions = series_of(view, rows[panel], view.y[0]).captions()
-    captions = [text.replace(" to ", " to\n") for text in captions]
+    series = series_of(view, rows[panel], view.y[0])
+    captions = [text.replace(" to ", " to\n") for text in series.captions()]
     if max(map(len, "\n".join(captions).split("\n"))) * CHARACTER <= inches / wide:
         inks = np.where(colours[:, :3] @ [0.3, 0.59, 0.11] < 0.5, "w", INK)
         for x, y, text, ink in zip(across, up, captions, inks, strict=True):
             axes.text(x, y, text, ha="center", va="center", size=8, color=ink)
 
 
-def _blended(
-    places: np.ndarray, sizes: np.ndarray, runs: np.ndarray, colours: np.ndarray
-) -> np.ndarray:
+def _blended(at: np.ndarray, shape: np.ndarray, runs: np.ndarray, rgba: np.ndarray) -> np.ndarray:
     """A pixel for each run of cells. A cell is shared among the nearest pixels: a tent filter."""
-    shape = -(-sizes // runs)
-    exact = (places + 0.5) / runs[:, None] - 0.5
+    exact = (at + 0.5) / runs[:, None] - 0.5
     sums = np.zeros((4, shape.prod()))
     for step in product(*({0, int(run > 1)} for run in runs)):
         pixel = np.floor(exact).astype(int) + np.array(step)[:, None]
-        weights = (1 - np.abs(exact - pixel)).prod(axis=0) * colours[:, 3]
+        weights = (1 - np.abs(exact - pixel)).prod(axis=0) * rgba[:, 3]
         index = np.ravel_multi_index(tuple(pixel), tuple(shape), mode="clip")
-        sums += [np.bincount(index, weights * channel, shape.prod()) for channel in colours.T]
+        sums += [np.bincount(index, weights * channel, shape.prod()) for channel in rgba.T]
     return np.nan_to_num(sums / sums[3]).clip(0, 1).T.reshape(*shape, 4)
 
 
@@ -107,6 +99,5 @@ def _cells(axis: XAxis | YAxis, rows: Rows, columns: tuple[str, ...]) -> tuple[n
     names = [name[:40] for name in categories(rows[firsts[ticked]], columns)]
     axis.set_ticks(ticked, names)
     if isinstance(axis, XAxis) and not is_scale and max(map(len, names)) > 4:
-        for label in axis.get_ticklabels():
-            label.set(rotation=30, horizontalalignment="right", rotation_mode="anchor")
+        axis.set_ticks(ticked, names, rotation=30, ha="right", rotation_mode="anchor")
     return ranks, len(values)

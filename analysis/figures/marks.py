@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ INK, GREY = "#1f2328", "#656d76"
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"]
 COLOURS += ["#332288", "#882255", "#999933", "#44aa99", "#661100", "#777777"]
 MARKERS = "os^Dv<>ph"
-DASHES = ["--", ":", "-."]
+GUIDES = [{"linestyle": dash, "color": GREY, "lw": 1.1, "zorder": 1} for dash in ("--", ":", "-.")]
 FEW_POINTS = 40
 """Up to this many points of a series get marks and whiskers."""
 MANY_POINTS = 3000
@@ -40,12 +41,8 @@ class Legend:
     def looks(self, series: Series) -> dict[str, Any]:
         """Its colour and marker. The second sweep of a comparison has the first's, hollow."""
         index = self.families.setdefault(series.family, len(self.families))
-        return {
-            "color": COLOURS[index % len(COLOURS)],
-            "marker": MARKERS[index % len(MARKERS)],
-            "markersize": 6.5 if series.is_second else 4.5,
-            "fillstyle": "none" if series.is_second else "full",
-        }
+        looks = {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
+        return looks | ({"ms": 6.5, "fillstyle": "none"} if _is_second(series) else {"ms": 4.5})
 
     def handles(self) -> dict[str, Any]:
         if list(self.series) == [""] and not self.others:
@@ -55,21 +52,17 @@ class Legend:
 
 def curves(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
     drawn = list(all_series(view, rows))
-    has_exact = not all(series.is_estimated for series in drawn)
-    for series in drawn:
+    estimated = [series.rows.distinct("basis") == ["estimated"] for series in drawn]
+    for series, is_estimated in zip(drawn, estimated, strict=True):
         x, looks = series.rows.numbers(view.x[0]), legend.looks(series)
         style = {"color": looks["color"], "rasterized": len(rows) > MANY_POINTS}
         is_few, uncertain = len(x) <= FEW_POINTS, series.high > series.low
         # Beside exact curves, a few estimates read best as marks that lie on them.
-        is_line = len(x) > 1 and not (is_few and has_exact and series.is_estimated)
-        [legend.series[series.name]] = axes.plot(
-            x,
-            series.y,
-            linestyle=("--" if series.is_second else "-") if is_line else "",
-            linewidth=1.6 if len(x) < 300 else 0.9,
-            zorder=2 if is_line else 3,
-            **(looks | style if is_few else style),
-        )
+        is_line = len(x) > 1 and not (is_few and is_estimated and not all(estimated))
+        dash = ("--" if _is_second(series) else "-") if is_line else ""
+        line: dict[str, Any] = {"ls": dash, "lw": 1.6 if len(x) < 300 else 0.9}
+        line |= looks | style if is_few else style
+        [legend.series[series.name]] = axes.plot(x, series.y, zorder=2 if is_line else 3, **line)
         if is_line and uncertain.sum() > 1:
             axes.fill_between(x, series.low, series.high, uncertain, alpha=0.16, lw=0, **style)
         if is_few:
@@ -77,20 +70,25 @@ def curves(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
         _published(axes, x, series, legend, upright=True)
     x = rows.numbers(view.x[0])
     along = np.union1d(np.linspace(x.min(), x.max(), 200), np.quantile(x, np.linspace(0, 1, 50)))
-    for index, reference in enumerate(view.references):
+    for reference, style in zip(view.references, cycle(GUIDES)):
         scale = _scale(reference, drawn[0].rows.numbers(view.x[0]), drawn[0].y)
-        name = show(reference.name) or _formula(scale, reference.power, words(view.x[0]))
-        style = {"linestyle": DASHES[index % len(DASHES)], "color": GREY, "linewidth": 1.1}
-        if reference.power == 0:
+        power, x_name = reference.power, words(view.x[0])
+        term = {0: "", 0.5: f" √{x_name}", 1: f" × {x_name}"}.get(power, f" × {x_name}^{power:g}")
+        name = show(reference.name) or f"{scale:.3g}{term}"
+        if power == 0:
             legend.others[name] = axes.axhline(scale, **style)
         else:
-            [legend.others[name]] = axes.plot(along, scale * along**reference.power, **style)
+            [legend.others[name]] = axes.plot(along, scale * along**power, **style)
     if "x" in view.log:
         axes.set_xscale("log", nonpositive="mask")
     if "y" in view.log:
         axes.set_yscale("log")
     _ticks(axes.xaxis, x)
     _ticks(axes.yaxis, np.concatenate([series.y for series in drawn]))
+
+
+def _is_second(series: Series) -> bool:
+    return series.rows.distinct("sweep.is_second") == [True]
 
 
 def _scale(reference: Reference, x: np.ndarray, y: np.ndarray) -> float:
@@ -100,11 +98,6 @@ def _scale(reference: Reference, x: np.ndarray, y: np.ndarray) -> float:
     shape = x**reference.power
     usable = np.isfinite(shape) & np.isfinite(y)
     return float(shape[usable] @ y[usable] / (shape[usable] @ shape[usable]))
-
-
-def _formula(scale: float, power: float, x: str) -> str:
-    term = {0: "", 0.5: f" √{x}", 1: f" × {x}"}.get(power, f" × {x}^{power:g}")
-    return f"{scale:.3g}{term}"
 
 
 def _published(axes: Axes, at: np.ndarray, series: Series, legend: Legend, upright: bool) -> None:
@@ -134,7 +127,7 @@ def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
         at = np.array([order.index(name) for name in categories(series.rows, view.x)], float)
         at += (place - (len(drawn) - 1) / 2) * step
         if view.kind == "bars":
-            bar = {"color": colour, "alpha": 0.5 if series.is_second else 1}
+            bar = {"color": colour, "alpha": 0.5 if _is_second(series) else 1}
             legend.series[series.name] = axes.barh(at, series.y, 0.9 * step, **bar)
         else:
             [legend.series[series.name]] = axes.plot(series.y, at, linestyle="", **looks)
@@ -145,12 +138,9 @@ def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
             for text, end, height in zip(series.captions(), ends, at, strict=True):
                 beside = {"xytext": (8, 0), "textcoords": "offset points", "va": "center"}
                 axes.annotate(text, (end, height), size=8, color=GREY, **beside)
-    for index, reference in enumerate(view.references):
+    for reference, style in zip(view.references, cycle(GUIDES)):
         level = _scale(reference, np.ones(len(drawn[0].y)), drawn[0].y)
-        line = axes.axvline(
-            level, linestyle=DASHES[index % len(DASHES)], color=GREY, lw=1.1, zorder=1
-        )
-        legend.others[show(reference.name) or f"{level:.3g}"] = line
+        legend.others[show(reference.name) or f"{level:.3g}"] = axes.axvline(level, **style)
     for band in range(1, len(order), 2):
         axes.axhspan(band - 0.5, band + 0.5, color="#f4f5f7", linewidth=0, zorder=0)
     if "y" in view.log:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import filterfalse, islice
 
 import numpy as np
+import pyarrow as pa
 from msgspec.structs import replace
 
 from ..rows import Rows
@@ -78,12 +79,9 @@ def _joined(side: Rows, points: Rows) -> Rows:
     """Each row of a side table with the columns of its point. The side table's own names win."""
     side = side[side.matching("point", points.distinct("point"))]
     points = points[points.numbers("point").searchsorted(side.numbers("point"))]
-    table = side.table
-    own_chance = "win_chance" in side.names
-    for name in points.names:
-        if name not in side.names and not (own_chance and name in ("low", "high", "fraction")):
-            table = table.append_column(name, points.table[name])
-    return Rows(table)
+    taken = {*side.names, *(("low", "high", "fraction") if "win_chance" in side.names else ())}
+    added = {name: points.table[name] for name in points.names if name not in taken}
+    return Rows(pa.table({name: side.table[name] for name in side.names} | added))
 
 
 def plan(name: str, view: FigureView, sweep: Sweep, rows: Rows, axes: Sequence[str]) -> Plot | None:
@@ -94,16 +92,12 @@ def plan(name: str, view: FigureView, sweep: Sweep, rows: Rows, axes: Sequence[s
     if len(rows.where(view.where)) < len(rows):
         view = replace(view, title="")
     view = _without_missing(view, rows, notes)
-    y = view.y or tuple(filter(None, [main_result(sweep, rows)]))
-    if not y:
+    if not (y := view.y or tuple(filter(None, [main_result(sweep, rows)]))):
         return None
     rows = rows[np.any([rows.present(column) for column in y], axis=0)]
     if view.x and rows.count(view.x) == 1:
         notes.append(f"Every point has {assignments(rows.constants(view.x))}.")
-        levels = tuple(each for each in view.references if each.power == 0)
-        log = tuple(axis for axis in view.log if axis == "y")
-        kind = view.kind if view.kind in ("dots", "bars") else None
-        view = replace(view, x=(), x_label="", title="", kind=kind, log=log, references=levels)
+        view = _without_x(view)
     if "win_chance" in y and "bounded" in rows.distinct("basis"):
         notes.append("A bounded chance is drawn at its lower bound.")
     given = [*view.x, *view.series, *view.panels]
@@ -128,36 +122,30 @@ def plan(name: str, view: FigureView, sweep: Sweep, rows: Rows, axes: Sequence[s
 
 def _without_missing(view: FigureView, rows: Rows, notes: list[str]) -> FigureView:
     """Forget the columns that the rows lack, and the captions that were written for them."""
-
-    def has_numbers(name: str) -> bool:
-        return rows.has(name) and rows.is_numeric(name)
-
-    kept = {key: tuple(filter(rows.has, getattr(view, key))) for key in ("x", "series", "panels")}
-    found = replace(
-        view,
-        **kept,
-        y=tuple(filter(rows.has if view.kind == "heat" else has_numbers, view.y)),
-        per=view.per if view.per and has_numbers(view.per) else None,
-        published=view.published if view.published and rows.has(view.published) else None,
-    )
-
-    def names(view: FigureView) -> list[str | None]:
-        return [*view.x, *view.y, *view.series, *view.panels, view.per, view.published]
-
-    if lacking := [name for name in names(view) if name and name not in names(found)]:
+    numeric = [view.per, *(() if view.kind == "heat" else view.y)]
+    names = filter(None, [*view.x, *view.y, *view.series, *view.panels, view.per, view.published])
+    lacking = [n for n in names if not rows.has(n) or (n in numeric and not rows.is_numeric(n))]
+    if lacking:
         notes.append(f"These points have nothing to draw as {listed(lacking)}.")
-    if found.x != view.x:
-        found = replace(found, title="", x_label="", references=())
-    if (view.y and not found.y) or found.per != view.per:
-        found = replace(found, title="", y_label="", references=(), published=None)
-    return found
+    if set(view.x) & set(lacking):
+        view = _without_x(view)
+    if view.per in lacking or (view.y and set(view.y) <= set(lacking)):
+        view = replace(view, title="", y_label="", references=(), published=None, per=None)
+    kept = {k: filterfalse(lacking.count, getattr(view, k)) for k in ("y", "series", "panels")}
+    return replace(view, **{k: tuple(each) for k, each in kept.items()})
+
+
+def _without_x(view: FigureView) -> FigureView:
+    levels = tuple(each for each in view.references if each.power == 0)
+    log = tuple(axis for axis in view.log if axis == "y")
+    kind = view.kind if view.kind in ("dots", "bars") else None
+    return replace(view, x=(), x_label="", title="", kind=kind, log=log, references=levels)
 
 
 def _widest_scale(rows: Rows, axes: Sequence[str]) -> tuple[str, ...]:
     """The numeric axis with the most values, if nearly every row has it."""
-    scales = [
-        a for a in axes if rows.is_numeric(a) and a != "seed" and rows.present(a).mean() > 0.9
-    ]
+    scales = (a for a in filter(rows.is_numeric, axes) if a != "seed")
+    scales = [axis for axis in scales if rows.present(axis).mean() > 0.9]
     return tuple(sorted(scales, key=lambda axis: -rows.count([axis]))[:1])
 
 
@@ -175,9 +163,7 @@ def _kind(view: FigureView, rows: Rows, notes: list[str]) -> str:
         return view.kind
     if view.kind == "heat" or (view.kind == "curves" and not has_scale):
         notes.append(f"These points lack the axes for kind: {view.kind}.")
-    if not has_scale:
-        return "dots"
-    if view.kind is None and view.x == ("seed",) and len(rows) <= MOST_CATEGORIES:
+    if not has_scale or (not view.kind and view.x == ("seed",) and len(rows) <= MOST_CATEGORIES):
         return "dots"
     is_plain = not (view.kind or view.published or view.references or view.log or view.y[1:])
     vertical = _widest_scale(rows, view.series)
@@ -194,8 +180,7 @@ def _with_possible_logs(view: FigureView, rows: Rows, notes: list[str]) -> Figur
     possible = []
     for axis in dict.fromkeys(view.log):
         columns = view.y if axis == "y" else view.x * (view.kind == "curves")
-        values = np.array([rows.numbers(column) for column in columns])
-        if (values > 0).any():
+        if any((rows.numbers(column) > 0).any() for column in columns):
             possible.append(axis)
         else:
             notes.append(f"A log scale does not suit {axis} here.")
@@ -209,9 +194,8 @@ def _arranged(view: FigureView, rows: Rows) -> FigureView:
         vertical = _widest_scale(rows, series) or series[:1]
         series, panels = list(vertical), panels + [a for a in series if a not in vertical]
     while len(series) > 1 and rows.count(series) > MOST_SERIES:
-        fewest = min(series, key=lambda axis: rows.count([axis]))
-        series.remove(fewest)
-        panels.append(fewest)
+        panels.append(min(series, key=lambda axis: rows.count([axis])))
+        series.remove(panels[-1])
     return replace(view, series=tuple(series), panels=tuple(panels))
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 import numpy as np
 
@@ -27,33 +28,17 @@ class Series:
     family: str = ""
     """What it shares with its counterpart in the other sweep of a comparison."""
 
-    @property
-    def is_second(self) -> bool:
-        """Whether it belongs to the second of two sweeps that are compared."""
-        return self.rows.distinct("sweep.is_second") == [True]
-
-    @property
-    def is_estimated(self) -> bool:
-        return self.rows.constants(["basis"]) == {"basis": "estimated"}
-
     def captions(self) -> list[str]:
         """Each value in a few characters: a short fraction, or a decimal marked with its basis."""
-        plain = [
-            "" if np.isnan(y) else f"{y:,.0f}" if abs(y) >= 100 else f"{y:.3g}" for y in self.y
-        ]
-        if not self.is_chance:
-            return plain
-        return [_caption(*pair) for pair in zip(self.rows.records(), plain, strict=True)]
+        pairs = zip(self.y, self.rows.records(), strict=True)
+        return [_caption(y, row if self.is_chance else {}) for y, row in pairs]
 
 
 def all_series(view: FigureView, rows: Rows) -> Iterator[Series]:
     for key, group in rows.groups(view.series):
         for column in filter(group.has, view.y):
-            result = [words(column)] if view.y[1:] else []
-            name, family = (
-                ", ".join(filter(None, [name_of(each), *result]))
-                for each in (key, key | {"sweep": None})
-            )
+            result = words(column) if view.y[1:] else ""
+            name, family = name_of(key, result), name_of(key | {"sweep": None}, result)
             yield replace(series_of(view, group, column), name=name, family=family or name)
 
 
@@ -72,36 +57,36 @@ def series_of(view: FigureView, rows: Rows, column: str) -> Series:
 
 def categories(rows: Rows, columns: Sequence[str]) -> list[str]:
     """The name of each row's category."""
-    records = Rows(rows.table.select(columns)).records()
+    records = rows.table.select(columns).to_pylist()
     if len(columns) == 1:
         return [_bare(columns[0], record[columns[0]]) for record in records]
     return [name_of(record) for record in records]
 
 
-def name_of(key: Record) -> str:
+def name_of(key: Record, last: str = "") -> str:
     """Values that explain themselves stand alone, and others with their column's name."""
     names = (
         _bare(column, value) if column in SELF_EXPLAINING else assignments({column: value})
         for column, value in key.items()
-        if value is not None
     )
-    return ", ".join(names)
+    return ", ".join(filter(None, [*names, last]))
 
 
 def words(column: str) -> str:
     return show(column).replace("_", " ")
 
 
-def _caption(row: Record, plain: str) -> str:
-    if row["win_chance"] is None:
+def _caption(y: float, chance: Record) -> str:
+    if np.isnan(y):
         return ""
-    if row["basis"] == "bounded":
-        return span(row["low"], row["high"], places=3)
-    if 0.001 <= row["win_chance"] < 1:
-        plain = f"{row['win_chance']:.3f}" if row["win_chance"] < 0.9995 else ">0.999"
-    if row["basis"] == "estimated":
+    if chance.get("basis") == "bounded":
+        return span(chance["low"], chance["high"], places=3)
+    plain = f"{y:,.0f}" if abs(y) >= 100 else f"{y:.3g}"
+    if chance and 0.001 <= y < 1:
+        plain = f"{y:.3f}" if y < 0.9995 else ">0.999"
+    if chance.get("basis") == "estimated":
         return f"≈{plain}"
-    return (row.get("fraction") and fraction(row, longest=7)) or plain
+    return (chance.get("fraction") and fraction(chance, longest=7)) or plain
 
 
 def _bare(column: str, value: object) -> str:
@@ -123,5 +108,4 @@ def _ends(value: object) -> tuple[float, float]:
         return np.nan, np.nan
     published = read_published(value)
     ends = [float(end) for end in (published.low, published.high) if abs(end) < np.inf]
-    middle = sum(ends) / len(ends)
-    return (ends[0], ends[1]) if ".." in value else (middle, middle)
+    return (ends[0], ends[1]) if ".." in value else (fmean(ends), fmean(ends))

@@ -1,12 +1,13 @@
 """Finding the rows of a sweep that bear on a claim, and the numbers that they give."""
 
 import math
+from itertools import cycle
 from operator import sub, truediv
 
 from ..rows import Record, Rows
 from ..sweeps import Sweep
 from ..text.wording import assignments, counted, listed, show
-from ..views import Claim, Operand
+from ..views import Claim
 from .verdicts import Quantity
 
 
@@ -33,29 +34,26 @@ def rows_for(sweep: Sweep, label: str | None, where: Record, column: str) -> Row
     return chosen
 
 
-def quantities(sweep: Sweep, claim: Claim, points: list[Record]) -> list[Quantity]:
-    """For each of the claim's points, the number that the claim is about."""
-    found = [_quantity(point, claim.column) for point in points]
-    try:
-        for operand, operation in (claim.minus, sub), (claim.over, truediv):
-            if operand:
-                found = list(map(operation, found, _operands(sweep, claim, operand, len(points))))
-    except (ArithmeticError, ValueError) as error:
-        raise Unsettled("its ratio or power is undefined at these values") from error
+def quantities(sweep: Sweep, claim: Claim, rows: Rows) -> list[Quantity]:
+    """For each of the claim's rows, the number that the claim is about."""
+    found = _quantities(rows, claim.column)
+    for operand, operation in (claim.minus, sub), (claim.over, truediv):
+        if operand is None:
+            continue
+        column = operand.column or claim.column
+        others = rows_for(sweep, operand.label or claim.label, claim.where | operand.where, column)
+        if len(others) not in (1, len(rows)):
+            raise Unsettled(f"{counted(len(rows), 'point')} cannot be paired with {len(others)}")
+        try:
+            powers = (each**operand.power for each in _quantities(others, column))
+            found = list(map(operation, found, cycle(powers)))
+        except (ArithmeticError, ValueError) as error:
+            raise Unsettled("its ratio or power is undefined at these values") from error
     return found
 
 
-def _operands(sweep: Sweep, claim: Claim, operand: Operand, count: int) -> list[Quantity]:
-    column = operand.column or claim.column
-    rows = rows_for(sweep, operand.label or claim.label, claim.where | operand.where, column)
-    if len(rows) not in (1, count):
-        raise Unsettled(f"{counted(count, 'point')} cannot be paired with {len(rows)}")
-    found = [_quantity(point, column) ** operand.power for point in rows.records()]
-    return found * (count // len(rows))
-
-
-def _quantity(point: Record, column: str) -> Quantity:
-    value = point[column]
-    if not (isinstance(value, int | float) and math.isfinite(value)):
-        raise Unsettled(f"{show(column)}={show(value)} is no number")
-    return Quantity.of(point, column)
+def _quantities(rows: Rows, column: str) -> list[Quantity]:
+    for value in rows.distinct(column):
+        if not (isinstance(value, int | float) and math.isfinite(value)):
+            raise Unsettled(f"{show(column)}={show(value)} is no number")
+    return [Quantity.of(point, column) for point in rows.records()]

@@ -10,12 +10,13 @@ from ..rows import Record
 from ..views import Claim
 
 Verdict = Literal["differs", "not checked", "improved", "holds"]
+"""The worst first."""
 Real = Fraction | float
 
 DEVIATIONS = 3
 """Sampling error counts to this many standard errors, so that few claims differ by bad luck."""
 DEVIATIONS_OF_INTERVAL = 1.96
-ROUGHEST_ESTIMATE = 0.02
+ROUGHEST = 0.02
 """An estimate with a wider 95% interval confirms no value that is sharper than itself."""
 
 
@@ -64,44 +65,33 @@ class Quantity:
 
 def judge(computed: Quantity, claim: Claim) -> tuple[Verdict, str]:
     """The verdict on a claim that a number was published for, and the reason unless it is plain."""
-    stated, slack = read_published(str(claim.published)), _slack(computed, claim)
-    allowance = Fraction(str(claim.tolerance)) + slack
-    published = stated.widened(allowance)
+    stated, (allowance, excuse) = read_published(str(claim.published)), _allowance(computed, claim)
+    least, most = stated.low - allowance, stated.high + allowance
     low, high = _plausible(computed)
-    margin = 1 if published.strict else 0
-    is_below = _order(high, published.low) < margin
-    is_above = _order(published.high, low) < margin
-    is_inside = min(_order(low, published.low), _order(published.high, high)) >= margin
+    margin = 1 if stated.strict else 0
     if improvement := _improvement(low - allowance, high + allowance, stated, claim.better):
         return "improved", improvement
-    if is_below or is_above:
+    if (is_below := _order(high, least) < margin) or _order(most, low) < margin:
         return "differs", f"the result is {'lower' if is_below else 'higher'}"
-    if is_inside:
-        is_plain = min(_order(low, stated.low), _order(stated.high, high)) >= margin
-        return "holds", "" if is_plain else _within(claim, slack)
+    for start, end, reason in (stated.low, stated.high, ""), (least, most, f"within {excuse}"):
+        if min(_order(low, start), _order(end, high)) >= margin:
+            return "holds", reason
     if computed.basis != "estimated":
         return "not checked", "the proved bounds are too wide to settle it"
-    sharpest = max(ROUGHEST_ESTIMATE, published.high - published.low)
-    if published.is_inequality or computed.high - computed.low > sharpest:
+    if most - least == math.inf or computed.high - computed.low > max(ROUGHEST, most - least):
         return "not checked", "the estimate is too rough to settle it: simulate more games"
     return "holds", "within the sampling error of our estimate"
 
 
-def _slack(computed: Quantity, claim: Claim) -> Fraction:
-    """How far the source's sample might stray if we are right."""
+def _allowance(computed: Quantity, claim: Claim) -> tuple[Fraction, str]:
+    """The tolerance, plus how far the source's sample might stray if we are right; and in words."""
+    tolerance, words = Fraction(str(claim.tolerance)), f"the tolerance of {claim.tolerance:g}"
     if claim.games is None:
-        return Fraction(0)
+        return tolerance, words
     variance = max(0.0, float(computed.value * (1 - computed.value))) / claim.games
-    return Fraction(DEVIATIONS * math.sqrt(variance) + 0.5 / claim.games)
-
-
-def _within(claim: Claim, slack: Fraction) -> str:
-    margins = [
-        claim.tolerance and f"the tolerance of {claim.tolerance:g}",
-        claim.games
-        and f"the sampling error of the source's {claim.games:,} games (±{float(slack):.2g})",
-    ]
-    return f"within {' and '.join(filter(None, margins))}"
+    error = DEVIATIONS * math.sqrt(variance) + 0.5 / claim.games
+    sample = f"the sampling error of the source's {claim.games:,} games (±{error:.2g})"
+    return tolerance + Fraction(error), f"{words} and {sample}" if tolerance else sample
 
 
 def _plausible(computed: Quantity) -> tuple[Real, Real]:

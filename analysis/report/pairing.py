@@ -17,6 +17,7 @@ ORDINALS = ("first", "second")
 
 @dataclass(frozen=True)
 class Pairs:
+    sweeps: tuple[Sweep, Sweep]
     names: tuple[str, str]
     """What people call the two sweeps."""
     both: Rows
@@ -54,7 +55,7 @@ def pair(first: Sweep, second: Sweep) -> Pairs:
     left, right = (both[positions] for positions in _matches(groups, len(ours)))
     values = {axis: (left if ours.varies(axis) else right).table[axis] for axis in axes}
     gaps = _gaps(left, right, column)
-    return Pairs(names, both, column, Rows(pa.table(values)), (left, right), *gaps)
+    return Pairs((first, second), names, both, column, Rows(pa.table(values)), (left, right), *gaps)
 
 
 def _names(first: Sweep, second: Sweep) -> tuple[str, str]:
@@ -87,15 +88,10 @@ def _matches(groups: np.ndarray, size: int) -> np.ndarray:
     So an axis that only one sweep has repeats the other's point, and the pairs never multiply.
     """
     ours, theirs = np.split(np.arange(len(groups)), [size])
-
-    def partners(rows: np.ndarray, among: np.ndarray) -> np.ndarray:
-        found, firsts = np.unique(groups[among], return_index=True)
-        by_group = np.full(len(groups), -1)
-        by_group[found] = among[firsts]
-        return by_group[groups[rows]]
-
-    pairs = np.hstack([[ours, partners(ours, theirs)], [partners(theirs, ours), theirs]])
-    return np.unique(pairs[:, (pairs >= 0).all(axis=0)], axis=1)
+    firsts = np.full((2, len(groups)), len(groups))
+    np.minimum.at(firsts, (np.repeat([0, 1], [size, len(theirs)]), groups), np.r_[ours, theirs])
+    pairs = np.hstack([[ours, firsts[1, groups[ours]]], [firsts[0, groups[theirs]], theirs]])
+    return np.unique(pairs[:, (pairs < len(groups)).all(axis=0)], axis=1)
 
 
 def _gaps(left: Rows, right: Rows, column: str) -> tuple[np.ndarray, np.ndarray]:

@@ -1,5 +1,7 @@
 """A part with two axes as a table of fractions, one axis down and one across."""
 
+from collections.abc import Iterator
+
 from ..figures.series import categories
 from ..rows import Record, Rows
 from ..sweeps import Sweep
@@ -11,36 +13,24 @@ from ..views import table_view
 MOST_DOWN, MOST_ACROSS = 60, 10
 
 
-def pivots(sweep: Sweep) -> list[Table]:
-    rows, _ = choose(sweep.rows, table_view(sweep.config))
-    parts = rows[rows.present("win_chance")].groups(["label"])
-    shared = fixed_parameters(sweep, rows)
-    return list(
-        filter(None, (_pivot(sweep, show(key["label"]), part, shared) for key, part in parts))
-    )
-
-
-def _pivot(sweep: Sweep, label: str, rows: Rows, shared: Record) -> Table | None:
-    if len(rows) > MOST_DOWN * MOST_ACROSS or rows.varies("value_of") or rows.varies("against"):
-        return None
-    axes = sorted(rows.axes(sweep.inputs), key=lambda axis: rows.count([axis]))
-    if len(axes) != 2 or not any(map(wording.fraction, rows.records())):
-        return None
-    across, down = axes
-    if rows.count([across]) > MOST_ACROSS or rows.count([down]) > MOST_DOWN:
-        return None
-    columns, lines = (_in_order(rows, axis) for axis in axes)
-    places = zip(categories(rows, [down]), categories(rows, [across]), strict=True)
-    cells = dict(zip(places, map(_cell, rows.records()), strict=True))
-    header = [show(down), *(f"{show(across)}={column}" for column in columns)]
-    return Table(
-        title=label,
-        parameters=assignments(fixed_parameters(sweep, rows, besides=shared)),
-        meaning=wording.meaning(rows),
-        header=header,
-        cells=[[line, *(cells.get((line, column), "") for column in columns)] for line in lines],
-        numeric=header if rows.is_numeric(down) else header[1:],
-    )
+def pivots(sweep: Sweep) -> Iterator[Table]:
+    chosen, _ = choose(sweep.rows, table_view(sweep.config))
+    shared = fixed_parameters(sweep, chosen)
+    for key, rows in chosen[chosen.present("win_chance")].groups(["label"]):
+        if len(rows) > MOST_DOWN * MOST_ACROSS or rows.count(["value_of", "against"]) > 1:
+            continue
+        axes = sorted(rows.axes(sweep.inputs), key=lambda axis: rows.count([axis]))
+        if len(axes) != 2 or not any(map(wording.fraction, rows.records())):
+            continue
+        (across, down), (columns, lines) = axes, (_in_order(rows, axis) for axis in axes)
+        places = zip(categories(rows, [down]), categories(rows, [across]), strict=True)
+        texts = dict(zip(places, map(_cell, rows.records()), strict=True))
+        header = [show(down), *(f"{show(across)}={column}" for column in columns)]
+        cells = [[line, *(texts.get((line, column), "") for column in columns)] for line in lines]
+        numeric = header if rows.is_numeric(down) else header[1:]
+        fixed = assignments(fixed_parameters(sweep, rows, besides=shared))
+        if len(columns) <= MOST_ACROSS and len(lines) <= MOST_DOWN:
+            yield Table(show(key["label"]), header, cells, numeric, fixed, wording.meaning(rows))
 
 
 def _in_order(rows: Rows, axis: str) -> list[str]:

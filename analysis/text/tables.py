@@ -62,17 +62,11 @@ def lay_out(sweep: Sweep, view: TableView, most_rows: int | None) -> Layout:
         parameters = assignments(fixed_parameters(sweep, part, besides=[*shared, *columns]))
         shown.append(part[:most_rows])
         texts = _texts(part, shown[-1], columns)
-        cut = [_cut(part, shown[-1]), hidden and f"Columns left out: {listed(hidden)}."]
-        table = Table(
-            title=title,
-            header=[show(name) for name in texts],
-            cells=[list(line) for line in zip(*texts.values(), strict=True)],
-            numeric={show(name) for name in texts if part.is_numeric(name)} - {"win_chance"},
-            parameters=parameters,
-            meaning=wording.meaning(part, columns),
-            cut=" ".join(filter(None, cut)),
-        )
-        tables.append(table)
+        cuts = [_cut(part, shown[-1]), hidden and f"Columns left out: {listed(hidden)}."]
+        header, cells = list(map(show, texts)), list(map(list, zip(*texts.values(), strict=True)))
+        numeric = {show(name) for name in texts if part.is_numeric(name)} - {"win_chance"}
+        meaning, cut = wording.meaning(part, columns), " ".join(filter(None, cuts))
+        tables.append(Table(title, header, cells, numeric, parameters, meaning, cut))
     return Layout(assignments(shared), tables, notes, shown)
 
 
@@ -84,8 +78,7 @@ def fixed_parameters(sweep: Sweep, rows: Rows, besides: Collection[str] = ()) ->
 def choose(rows: Rows, view: TableView | FigureView) -> tuple[Rows, list[str]]:
     """The rows that a view asks for. A condition that no row meets is dropped, with a note."""
     notes = []
-    labels = rows.distinct("label")
-    if lacking := [label for label in view.labels if label not in labels]:
+    if lacking := [label for label in view.labels if label not in rows.distinct("label")]:
         notes.append(f"The sweep has no part labelled {listed(lacking)}.")
     if len(lacking) < len(view.labels):
         masks = (rows.matching("label", label) for label in dict.fromkeys(view.labels))
@@ -155,11 +148,8 @@ def _parts(rows: Rows, view: TableView) -> Iterator[tuple[str, Rows]]:
 
 
 def _nearest(rows: Rows, target: float) -> Iterator[tuple[str, Rows]]:
-    low, high, bounded = (
-        rows.numbers("low"),
-        rows.numbers("high"),
-        rows.matching("basis", "bounded"),
-    )
+    low, high = rows.numbers("low"), rows.numbers("high")
+    bounded = rows.matching("basis", "bounded")
     is_wide = bounded & (high - low > TIGHT_BOUNDS)
     closest = np.where(bounded, np.clip(target, low, high), rows.numbers("win_chance"))
     order = np.argsort(np.abs(closest - target), kind="stable")
@@ -179,10 +169,8 @@ def _columns(sweep: Sweep, rows: Rows, view: TableView) -> tuple[list[str], list
     if not set(asked) <= set(before):
         return [*axes, *asked], []
 
-    named = worth_naming(sweep, rows)
-    varying = [
-        name for name in sweep.inputs if name in axes or (name in named and rows.varies(name))
-    ]
+    named = {*axes, *filter(rows.varies, worth_naming(sweep, rows))}
+    varying = [name for name in sweep.inputs if name in named]
     rules = [name for name in varying if name in (*axes, *SIZE) or "setup" not in axes]
     answers, results = list(filter(rows.has, ANSWERS)), result_columns(sweep, rows)
     further = [name for name in results if name not in (*before, *answers)]

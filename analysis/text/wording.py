@@ -47,8 +47,7 @@ def printable(text: str) -> str:
 
 
 def assignments(values: Mapping[str, Any]) -> str:
-    pairs = ((name, value) for name, value in values.items() if value is not None)
-    return " ".join(f"{show(name)}={show(value)}" for name, value in pairs)
+    return " ".join(f"{show(name)}={show(it)}" for name, it in values.items() if it is not None)
 
 
 def counted(count: int, noun: str) -> str:
@@ -116,9 +115,8 @@ def number(value: float, low: float, high: float, basis: str | None) -> str:
 
 
 def chance(row: Mapping[str, Any]) -> str:
-    if row["win_chance"] is None:
-        return ""
-    return number(row["win_chance"], row["low"], row["high"], row["basis"])
+    value = row["win_chance"]
+    return "" if value is None else number(value, row["low"], row["high"], row["basis"])
 
 
 def fraction(row: Mapping[str, Any], longest: int = LONGEST_FRACTION) -> str:

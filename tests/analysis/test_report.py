@@ -154,7 +154,7 @@ def test_sweeps_that_nothing_tells_apart_are_named_by_their_ids(sweep_of):
 def test_a_comparison_of_ledgers_lists_the_claims_that_changed(sweep_of):
     claims = [{"claim": "A fifth", "source": "A post", "published": "20%"}]
     sweeps = [sweep_of([village(5, mafia)], claims=claims) for mafia in (1, 2)]
-    _, changed, _ = comparison_tables(*sweeps, pair(*sweeps), most_rows=9)
+    _, changed, _ = comparison_tables(pair(*sweeps), most_rows=9)
     assert changed.cells == [["A fifth", "holds 1/5 = 0.200000", "differs 2/5 = 0.400000"]]
 
 
