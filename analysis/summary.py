@@ -55,7 +55,7 @@ def _card(sweep: Sweep) -> Iterator[str]:
 def _table(table: tables.Table, saver: str = "output=FILE.csv") -> str:
     lines = [_wrap(": ".join(filter(None, [table.title, table.parameters]))), _wrap(table.meaning)]
     widths = [max(map(len, column)) for column in zip(table.header, *table.cells, strict=True)]
-    rule = ["-" * min(width, WIDTH // 2) for width in widths]
+    rule = ["-" * min(width, WIDTH) for width in widths]
     for row in [table.header, rule, *table.cells]:
         cells = zip(row, widths, table.flush_right, strict=True)
         padded = (cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells)

@@ -32,6 +32,7 @@ Where = Annotated[
 Kind = Annotated[Literal["curves", "dots", "bars", "heat"], "curves, dots, bars or heat"]
 Direction = Annotated[Literal["higher", "lower", "narrower"], "higher, lower or narrower"]
 Printed = Annotated[str | int | bool, 'it in quotes, as the source prints it, such as "0.50"']
+View = TypeVar("View", bound=Struct)
 CONTRARY = {("<", "higher"), ("≤", "higher"), (">", "lower"), ("≥", "lower")}
 
 
@@ -103,15 +104,14 @@ def check_views(config: Mapping[str, Any]) -> None:
 
 
 def table_view(config: Mapping[str, Any]) -> TableView:
-    section = config.get("table")
-    return _read(TableView, {} if section is None else section, "table")
+    return _read(TableView, config.get("table"), "table")
 
 
 def figure_views(config: Mapping[str, Any]) -> dict[str, FigureView]:
     section = config.get("figures") or {}
     if not isinstance(section, Mapping):
         raise ViewError("figures: give each figure under its name, such as {growth: {x: players}}")
-    return {name: _figure(name, {} if view is None else view) for name, view in section.items()}
+    return {name: _figure(name, view) for name, view in section.items()}
 
 
 def claims(config: Mapping[str, Any]) -> list[Claim]:
@@ -167,12 +167,9 @@ def _claim(section: object, key: str) -> Claim:
     return claim
 
 
-View = TypeVar("View", bound=Struct)
-
-
 def _read(kind: type[View], section: object, key: str) -> View:
     fields = {field.name: field for field in msgspec.structs.fields(kind)}
-    keys = ", ".join(fields)
+    keys, section = ", ".join(fields), {} if section is None else section
     if not isinstance(section, Mapping):
         raise ViewError(f"{key}={section!r}: give keys with values; the keys are {keys}")
     if unknown := [name for name in section if name not in fields]:

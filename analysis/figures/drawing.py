@@ -75,7 +75,7 @@ def _figure(plot: Plot) -> Figure:
     footnote = " ".join([_meaning(plot), *plot.notes, *sorted(legend.notes)])
     footnote = _folded(footnote, int(16.5 * width), lines=7)
     handles = legend.handles()
-    labels = [_folded(label, 90, lines=1) for label in handles]
+    labels = [name if len(name) <= 80 else f"{name[:45]} … {name[-32:]}" for name in handles]
     across = max(1, int(14 * width) // (8 + max(map(len, labels), default=0)))
     down = math.ceil(len(labels) / across)
     lines = len(title.splitlines()), down, len(footnote.splitlines())

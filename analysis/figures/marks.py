@@ -63,8 +63,8 @@ def curves(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
         line: dict[str, Any] = {"ls": dash, "lw": 1.6 if len(x) < 300 else 0.9}
         line |= looks | style if is_few else style
         [legend.series[series.name]] = axes.plot(x, series.y, zorder=2 if is_line else 3, **line)
-        if is_line and uncertain.sum() > 1:
-            axes.fill_between(x, series.low, series.high, uncertain, alpha=0.16, lw=0, **style)
+        if is_line and uncertain.any():
+            axes.fill_between(x, series.low, series.high, alpha=0.16, lw=0, **style)
         if is_few:
             axes.vlines(x[uncertain], series.low[uncertain], series.high[uncertain], lw=1, **style)
         _published(axes, x, series, legend, upright=True)
@@ -81,8 +81,7 @@ def curves(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
             [legend.others[name]] = axes.plot(along, scale * along**power, **style)
     if "x" in view.log:
         axes.set_xscale("log", nonpositive="mask")
-    if "y" in view.log:
-        axes.set_yscale("log")
+    axes.set_yscale("log" if "y" in view.log else "linear")
     _ticks(axes.xaxis, x)
     _ticks(axes.yaxis, np.concatenate([series.y for series in drawn]))
 
@@ -101,8 +100,7 @@ def _scale(reference: Reference, x: np.ndarray, y: np.ndarray) -> float:
 
 
 def _published(axes: Axes, at: np.ndarray, series: Series, legend: Legend, upright: bool) -> None:
-    given = ~np.isnan(series.published[0])
-    if not given.any():
+    if not (given := ~np.isnan(series.published[0])).any():
         return
     at, (low, high) = at[given], series.published[:, given]
     places = (at, (low + high) / 2) if upright else ((low + high) / 2, at)
@@ -118,8 +116,7 @@ def has_captions(view: FigureView, rows: Rows) -> bool:
 
 def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
     """Dots or bars, with the categories down the side, where long names stay readable."""
-    order = list(dict.fromkeys(categories(rows, view.x)))
-    drawn = list(all_series(view, rows))
+    order, drawn = list(dict.fromkeys(categories(rows, view.x))), list(all_series(view, rows))
     step = 0.8 / len(drawn)
     for place, series in enumerate(drawn):
         looks = legend.looks(series)
@@ -143,8 +140,7 @@ def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
         legend.others[show(reference.name) or f"{level:.3g}"] = axes.axvline(level, **style)
     for band in range(1, len(order), 2):
         axes.axhspan(band - 0.5, band + 0.5, color="#f4f5f7", linewidth=0, zorder=0)
-    if "y" in view.log:
-        axes.set_xscale("log")
+    axes.set_xscale("log" if "y" in view.log else "linear")
     axes.set_yticks(range(len(order)), [textwrap.fill(name, 60, max_lines=2) for name in order])
     axes.set(ylim=(len(order) - 0.5, -0.5), xmargin=0.13)
     axes.tick_params(axis="y", length=0)

@@ -93,7 +93,7 @@ def _bare(column: str, value: object) -> str:
     if column == "label":
         return words(show(value))
     if isinstance(value, list) and any(isinstance(item, list) for item in value):
-        return " or ".join(_bare(column, item) if item else "none" for item in value)
+        return " | ".join(_bare(column, item) if item else "none" for item in value)
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         counts = Counter(map(show, value))
         names = (name if count == 1 else f"{count} × {name}" for name, count in counts.items())

@@ -31,7 +31,7 @@ LATEX_PAGE = 36
 def markup(suffix: str, name: str, texts: list[str], tables: list[Table]) -> bytes:
     """The tables under a name, with texts that apply to all of them."""
     write = {".md": _markdown, ".tex": _latex}[suffix]
-    blocks = write(show(name), list(filter(None, texts)), tables)
+    blocks = write(show(name), texts, tables)
     return ("\n\n".join(blocks) + "\n").encode()
 
 
@@ -40,7 +40,7 @@ def _markdown(name: str, texts: list[str], tables: list[Table]) -> Iterator[str]
         return MARKDOWN_MARKUP.sub(r"\\\g<0>", text)
 
     yield f"# {escape(name)}"
-    yield from map(escape, texts)
+    yield from map(escape, filter(None, texts))
     for table in tables:
         if table.title:
             yield f"## {escape(table.title)}"

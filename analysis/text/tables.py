@@ -163,8 +163,7 @@ def _columns(sweep: Sweep, rows: Rows, view: TableView) -> tuple[list[str], list
     # Parameters and free columns, which say what a row is, stand before the results.
     before = rows.names[: rows.names.index("win_chance")]
     asked = [name for name in view.columns if rows.has(name) and name != "details"]
-    if "fraction" in asked and "win_chance" not in asked:
-        asked.insert(asked.index("fraction"), "win_chance")
+    asked = ["win_chance" if name == "fraction" else name for name in asked]
     axes = rows.axes(sweep.inputs, [name for name in asked if name in before])
     if not set(asked) <= set(before):
         return [*axes, *asked], []
@@ -187,9 +186,7 @@ def _texts(rows: Rows, shown: Rows, columns: list[str]) -> dict[str, list[str]]:
     texts = {}
     for name in columns:
         texts[name] = column_text(shown, name)
-        if name == "win_chance":
-            texts["fraction"] = column_text(shown, "fraction")
-    if not any(texts.get("fraction", [])):
-        texts.pop("fraction", None)
+        if name == "win_chance" and any(fractions := column_text(shown, "fraction")):
+            texts["fraction"] = fractions
     mixed = (name for name in MEANING_COLUMNS if len(rows.distinct(name)) > 1)
     return texts | {name: column_text(shown, name) for name in mixed}

@@ -180,6 +180,14 @@ def test_a_heat_map_keeps_the_stripes_that_the_data_have(sweep_of):
     )
 
 
+def test_long_lists_keep_the_end_that_tells_two_series_apart(sweep_of):
+    rows = grid(players=range(3), lists=[[["cop", "doctor"]] * 9], start=["day", "night"])
+    view = {"series": ["lists", "start"]}
+    shown = texts(figure_files(sweep_of(rows, figures={"a": view}), [".svg"])["a.svg"])
+    labels = [text for text in shown if text.startswith("cop + doctor | cop + doctor")]
+    assert [label.rpartition(", ")[2] for label in labels] == ["start=day", "start=night"]
+
+
 def test_a_heat_map_of_words_names_its_colours(sweep_of):
     rows = grid(players=[5, 6], mafia=[1, 2])
     rows = [row | {"proof": "proved" if row["mafia"] == 1 else "open"} for row in rows]
