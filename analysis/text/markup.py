@@ -54,7 +54,7 @@ def _latex(name: str, texts: list[str], tables: list[Table]) -> Iterator[str]:
     """Floats that need no package, each with a short caption and the rest in a note below."""
 
     def escape(text: str) -> str:
-        return text.translate(LATEX_ESCAPES)
+        return re.sub(r",(?=[a-z{])", r",\\allowbreak ", text.translate(LATEX_ESCAPES))
 
     pages = ((table, *page) for table in tables for page in _latex_pages(table))
     for number, (table, columns, cells) in enumerate(pages, 1):
@@ -84,7 +84,7 @@ def _latex_pages(table: Table) -> Iterator[tuple[str, list[list[str]]]]:
     widths = lengths.max(axis=0, initial=1)
     spec = "".join("r" if is_number else "l" for is_number in table.flush_right)
     if (widths + 2).sum() > LATEX_LINE:
-        words = [max(map(len, " ".join(column).split(" "))) + 2 for column in columns]
+        words = [max(map(len, re.split("[ ,]", " ".join(column)))) + 2 for column in columns]
         shares = np.maximum(words, 2.4 * widths**0.5)
         widths = LATEX_LINE * shares / shares.sum()
         spec = "".join(rf"p{{{0.9 * width / LATEX_LINE:.3f}\linewidth}}" for width in widths)

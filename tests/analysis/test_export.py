@@ -48,6 +48,11 @@ def test_a_long_table_is_several_in_latex_as_a_tabular_cannot_break(sweep_of):
     assert pages == [36, 36, 28]
 
 
+def test_latex_may_break_a_list_after_a_comma(sweep_of):
+    source = export(sweep_of(ROWS), ".tex").decode()
+    assert r"{[}merlin,\allowbreak mordred{]}" in source
+
+
 def test_latex_is_a_plain_tabular_with_a_short_caption(sweep_of):
     source = export(
         sweep_of(ROWS[:2], table={"columns": ["players", "win_chance"]}), ".tex"
