@@ -10,8 +10,9 @@ import json
 import re
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
+from functools import cache
 from hashlib import blake2b
 from typing import Any, Literal, Protocol, Self, TypeAlias, TypeVar
 
@@ -21,12 +22,34 @@ Json: TypeAlias = Any
 """Whatever `json.dumps` takes, without NaN or infinity. Tuples come back as lists."""
 
 
+Default = TypeVar("Default")
+
+
 class Refused(ValueError):
     """Bad input. The message names the key, its value and what would work."""
 
 
 class Impossible(Refused):
     """A setup that is decided at the start or has too few seats. A grid skips it."""
+
+
+def typed(value: object) -> str:
+    """A value as it is typed on the command line.
+
+    >>> typed((("cop",), ())), typed(True), typed(None)
+    ('[[cop],[]]', 'true', 'null')
+    """
+    if isinstance(value, tuple | list):
+        return f"[{','.join(map(typed, value))}]"
+    return json.dumps(value) if value is None or isinstance(value, bool) else str(value)
+
+
+def added(default: Default) -> Default:
+    """A field that enters a key or a seed only when it differs from its default.
+
+    So a new option leaves the results of games without it as they were.
+    """
+    return field(default=default, metadata={"added": True})
 
 
 @dataclass(frozen=True)
@@ -156,10 +179,32 @@ encode_output = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
 
 def digest(*parts: object) -> bytes:
     """Sixteen bytes that name JSON values and dataclasses by their contents."""
+    parts = tuple(map(_without_unused_fields, parts))
     text = _encode_fields(parts)
     if b"null" in text and _holds_non_finite(parts):  # msgspec writes inf, -inf and NaN as null.
         text = json.dumps(msgspec.to_builtins(parts, order="deterministic")).encode()
     return blake2b(text, digest_size=16).digest()
+
+
+def _without_unused_fields(value: Any) -> Any:
+    if type(value) is tuple and value and hasattr(value[0], "__dataclass_fields__"):
+        return tuple(map(_without_unused_fields, value))
+    if not hasattr(value, "__dataclass_fields__") or not hasattr(value, "__dict__"):
+        return value
+    copy = object.__new__(type(value))
+    (values := vars(copy)).update(vars(value))
+    for name, default in _added_fields(type(value)):
+        if values[name] == default:
+            values[name] = msgspec.UNSET
+    for name, each in values.items():
+        if not isinstance(each, int | str | msgspec.UnsetType):
+            values[name] = _without_unused_fields(each)
+    return copy
+
+
+@cache
+def _added_fields(cls: Any) -> list[tuple[str, object]]:
+    return [(each.name, each.default) for each in fields(cls) if each.metadata.get("added")]
 
 
 def _holds_non_finite(value: object) -> bool:

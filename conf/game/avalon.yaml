@@ -5,5 +5,5 @@ evil: null # how many of the players are evil
 quests: null # the five team sizes, such as [3,4,4,5,5]
 fails: null # the fail cards that fail each quest: [1,1,1,2,1] from seven players, else all 1
 rejections: null # rejected teams in a row that win for evil: 5, or evil + 1 if that is more
-roles: [merlin] # also percival, mordred (may repeat), morgana, oberon
+roles: [merlin] # also percival, mordred (may repeat), morgana, oberon; assassin, minion and servant are plain
 talk: private # private: players may whisper; public: everyone hears everything

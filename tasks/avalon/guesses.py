@@ -6,8 +6,8 @@ size or padded, until it fails; one that is all good never does.
 
 from collections.abc import Sequence
 
-from .referee import Agenda, Send
-from .rules import QUESTS, QUESTS_TO_WIN, Seats, Table, listed, members, seats
+from ..contract import typed
+from .rules import QUESTS, QUESTS_TO_WIN, Seats, Table, members, seats
 
 GUESSES = QUESTS - QUESTS_TO_WIN + 1
 
@@ -61,7 +61,7 @@ def flaw_in_reduction(table: Table) -> str | None:
     for quest in hardest_quests(table):
         if table.fails[quest] > 1:
             return (
-                f"game.quests={listed(table.quests)} game.fails={listed(table.fails)}: quest "
+                f"game.quests={typed(table.quests)} game.fails={typed(table.fails)}: quest "
                 f"{quest + 1} takes {table.fails[quest]} fail cards and is still among the three "
                 "hardest, so the game does not reduce to three guesses at the good players"
             )
@@ -78,12 +78,3 @@ def guess_for(table: Table, quest: int, live: Sequence[Seats]) -> Seats:
     """The smallest guess that has not failed and is big enough."""
     big_enough = (guess for guess in live if guess.bit_count() >= need(table, quest))
     return min(big_enough, key=int.bit_count)
-
-
-def send_guesses(table: Table, guesses: Sequence[Seats]) -> Agenda:
-    """Play the five quests with three guesses of `guess_sizes`."""
-    live = list(guesses)
-    for quest in range(QUESTS):
-        guess = guess_for(table, quest, live)
-        if not (yield Send(team_for(table, quest, guess))):
-            live.remove(guess)

@@ -1,14 +1,25 @@
 """`task=play` and `task=simulate`, for any strategy that the referee can play."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..contract import Cost, Json, Result, Round, Rounds, Task
 from ..sampling import Simulation
+from .guesses import guess_for, team_for
 from .options import Play, Simulate
-from .referee import Playthrough
-from .rules import Table
+from .referee import Agenda, Playthrough, Send
+from .rules import QUESTS, Seats, Table
 from .transcript import transcript
+
+
+def send_guesses(table: Table, guesses: Sequence[Seats]) -> Agenda:
+    """Play the five quests with three guesses of `guess_sizes`."""
+    live = list(guesses)
+    for quest in range(QUESTS):
+        guess = guess_for(table, quest, live)
+        if not (yield Send(team_for(table, quest, guess))):
+            live.remove(guess)
 
 
 class Refereed(ABC):

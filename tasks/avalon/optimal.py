@@ -3,12 +3,12 @@
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 
-from ..contract import Refused, Result, Rounds, Task
+from ..contract import Refused, Result, Rounds, Task, typed
 from ..solver.solve import DEFAULT_BUDGET, Budget
 from . import mediated
 from .guesses import flaw_in_reduction
 from .options import Play, Prove, Simulate
-from .rules import Table, listed
+from .rules import Table
 from .strategies import three_guesses, whispering
 from .strategies.whispering.games import match_for
 from .talk import optimal as in_public
@@ -52,7 +52,7 @@ def prove(game: Table, task: Prove) -> Task:
         if (value := getattr(task, key.name)) != key.default:
             raise Refused(
                 f"task.{key.name}={str(value).lower()}: the proof for game.roles="
-                f"{listed(game.roles)} has no boards; leave this key out"
+                f"{typed(game.roles)} has no boards; leave this key out"
             )
     return mediated.equilibrium(game)
 
@@ -81,7 +81,7 @@ def _is_public(game: Table) -> bool:
 def _whispered_games(game: Table, task: Simulate | Play, seed: int) -> Task:
     if not whispering.applies(game):
         raise Refused(
-            f"game.roles={listed(game.roles)} game.quests={listed(game.quests)}: optimal play here "
+            f"game.roles={typed(game.roles)} game.quests={typed(game.quests)}: optimal play here "
             "takes a mediator, which the referee does not play; use task=solve, or "
             "strategy=three_guesses"
         )

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ..contract import Refused
+from ..contract import Refused, typed
 from ..sampling import Sample
-from .rules import Table, listed
+from .rules import Table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +56,6 @@ def refuse_board(task: Simulate | Play) -> None:
 def refuse_oberon(table: Table) -> None:
     if "oberon" in table.roles:
         raise Refused(
-            f"game.roles={listed(table.roles)}: the simulated evil players plot together, which "
+            f"game.roles={typed(table.roles)}: the simulated evil players plot together, which "
             "oberon cannot; leave him out, or use task=solve"
         )

@@ -10,7 +10,8 @@ from itertools import combinations
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Optional, TypeAlias, TypeVar
 
-from ..contract import Impossible, Refused
+from ..contract import Impossible, Refused, typed
+from .roles import PLAIN, ROLES
 
 Seats: TypeAlias = int
 """A set of seats, with seat `s` as the bit `1 << s`."""
@@ -28,9 +29,6 @@ OFFICIAL = {
 }
 """The number of evil players and the quest sizes, by number of players."""
 
-ROLES = ("merlin", "percival", "mordred", "morgana", "oberon")
-"""What `Table.roles` may hold. The other seats are servants (good) and minions (evil)."""
-EVIL_ROLES = frozenset({"mordred", "morgana", "oberon", "minion"})
 
 # A derived field may be given as None, and never is None once its table exists.
 DERIVE: Any = None
@@ -87,8 +85,8 @@ class Table:
         >>> Table(roles=("merlin", "mordred")).cards
         ('merlin', 'servant', 'servant', 'mordred', 'minion')
         """
-        good = [role for role in self.roles if role not in EVIL_ROLES]
-        evil = [role for role in self.roles if role in EVIL_ROLES]
+        good = [role for role in self.roles if not ROLES[role].is_evil]
+        evil = [role for role in self.roles if ROLES[role].is_evil]
         servants, minions = self.good - len(good), self.evil - len(evil)
         return (*good, *["servant"] * servants, *evil, *["minion"] * minions)
 
@@ -116,34 +114,37 @@ class Table:
     def _check_quests(self) -> None:
         for key, counts in (("quests", self.quests), ("fails", self.fails)):
             if len(counts) != QUESTS or min(counts) < 1:
-                raise Refused(f"game.{key}={listed(counts)}: give five numbers, each at least 1")
+                raise Refused(f"game.{key}={typed(counts)}: give five numbers, each at least 1")
         if any(fails > size for fails, size in zip(self.fails, self.quests, strict=True)):
             raise Refused(
-                f"game.fails={listed(self.fails)}: no quest can need more fail cards than it has "
-                f"players, and game.quests={listed(self.quests)}"
+                f"game.fails={typed(self.fails)}: no quest can need more fail cards than it has "
+                f"players, and game.quests={typed(self.quests)}"
             )
         if max(self.quests) > self.players:
             raise Impossible(
-                f"game.quests={listed(self.quests)}: a team cannot be larger than the table of "
+                f"game.quests={typed(self.quests)}: a team cannot be larger than the table of "
                 f"{self.players} players"
             )
 
     def _check_roles(self) -> None:
-        given = f"game.roles={listed(self.roles)}"
-        counts = Counter(role.strip().lower() for role in self.roles)
+        given = f"game.roles={typed(self.roles)}"
+        named = [role.strip().lower() for role in self.roles]
+        counts = Counter(role for role in named if role not in PLAIN)
         for role, count in counts.items():
-            if role in ("assassin", "servant", "minion"):
-                raise Refused(
-                    f"{given}: leave out {role}; plain players fill the other seats, and evil "
-                    "always has its shot at Merlin"
-                )
             if role not in ROLES:
-                raise Refused(f"{given}: {role} is not one of {', '.join(ROLES)}")
+                raise Refused(f"{given}: {role} is not one of {', '.join([*ROLES, 'assassin'])}")
             if count > 1 and role != "mordred":
                 raise Refused(f"{given}: {role} is there {count} times; only mordred may repeat")
             if role != "oberon" and "merlin" not in counts:
                 raise Refused(f"{given}: {role} means nothing without merlin; add merlin")
-        object.__setattr__(self, "roles", tuple(sorted(counts.elements(), key=ROLES.index)))
+        evil = sum(ROLES[PLAIN.get(role, role)].is_evil for role in named)
+        for side, cards, seats in (
+            ("evil", evil, self.evil),
+            ("good", len(named) - evil, self.good),
+        ):
+            if cards > seats >= 1:
+                raise Impossible(f"{given}: {cards} {side} roles do not fit {seats} {side} players")
+        object.__setattr__(self, "roles", tuple(sorted(counts.elements(), key=list(ROLES).index)))
 
     def _check_sides(self) -> None:
         most_evil = (self.players - 1) // 2
@@ -158,24 +159,6 @@ class Table:
                 f"game.rejections={self.rejections}: give at least {self.evil + 1}, or "
                 f"{self.evil} evil leaders in a row could use up the proposals"
             )
-        if (evil_roles := sum(role in EVIL_ROLES for role in self.roles)) > self.evil:
-            raise Impossible(
-                f"game.roles={listed(self.roles)}: {evil_roles} evil roles do not fit "
-                f"{self.evil} evil players"
-            )
-
-
-def sees(viewer: str, other: str) -> bool:
-    """Whether one role is shown another's seat at the start. It never learns which role sits there.
-
-    >>> sees("merlin", "oberon"), sees("merlin", "mordred"), sees("minion", "oberon")
-    (True, False, False)
-    """
-    if viewer == "merlin":
-        return other in EVIL_ROLES and other != "mordred"
-    if viewer == "percival":
-        return other in ("merlin", "morgana")
-    return {viewer, other} <= EVIL_ROLES - {"oberon"}
 
 
 def seen_by(seat: int, deal: Sequence[str]) -> Seats:
@@ -184,12 +167,12 @@ def seen_by(seat: int, deal: Sequence[str]) -> Seats:
     >>> letters(seen_by(0, ("percival", "morgana", "servant", "merlin", "minion")))
     'BD'
     """
-    shown = seats(other for other, role in enumerate(deal) if sees(deal[seat], role))
+    shown = seats(other for other, role in enumerate(deal) if role in ROLES[deal[seat]].sees)
     return shown & ~(1 << seat)
 
 
 def good_seats(deal: Sequence[str]) -> Seats:
-    return seats(seat for seat, role in enumerate(deal) if role not in EVIL_ROLES)
+    return seats(seat for seat, role in enumerate(deal) if not ROLES[role].is_evil)
 
 
 def seats(numbers: Iterable[int]) -> Seats:
@@ -216,8 +199,3 @@ def letters(team: Seats) -> str:
 def from_letters(word: str) -> Seats:
     """The inverse of `letters`, for capitals in any order."""
     return seats(ascii_uppercase.index(letter) for letter in word)
-
-
-def listed(values: Iterable[object]) -> str:
-    """A list as it is typed on the command line."""
-    return f"[{','.join(map(str, values))}]"

@@ -8,6 +8,7 @@ import json
 from collections import Counter
 from importlib import import_module
 
+from ..game import Game
 from .reading import Rejected
 
 __all__ = ["Rejected", "verify"]
@@ -15,8 +16,8 @@ __all__ = ["Rejected", "verify"]
 KINDS = ("claims", "equilibrium", "talk")
 
 
-def verify(certificate: bytes) -> str:
-    """What a certificate proves, in words."""
+def verify(certificate: bytes, game: Game | None = None) -> str:
+    """What a certificate proves, in words. For a `Game` of your own, give it too."""
     try:
         contents = json.loads(
             certificate, parse_float=_no_float, parse_constant=_no_float, object_pairs_hook=_once
@@ -25,8 +26,10 @@ def verify(certificate: bytes) -> str:
         raise Rejected(f"it is not JSON: {error}") from error
     if not isinstance(contents, dict) or contents.get("kind") not in KINDS:
         raise Rejected(f"it is not a certificate: its `kind` must be one of {', '.join(KINDS)}")
+    is_format_1 = contents["kind"] == "equilibrium" and "format" not in contents
+    checker = import_module(".format_1" if is_format_1 else f".{contents['kind']}", __name__)
     try:
-        return import_module(f".{contents['kind']}", __name__).check(contents)
+        return checker.check(contents) if game is None else checker.check(contents, game)
     except (LookupError, TypeError, ValueError, AttributeError, ZeroDivisionError) as error:
         raise Rejected(f"it is malformed: {type(error).__name__}: {error}") from error
 

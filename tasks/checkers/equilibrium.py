@@ -7,221 +7,215 @@ out counts against it. docs/equilibrium-certificates.md describes the format.
 
 import gc
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from itertools import combinations
 from typing import Any
 
-from ..contract import Refused
-from . import Rejected, equilibrium_avalon, equilibrium_mafia
-from .equilibrium_game import LETTERS, Belief, Game, claimant, name_reports, relabel, standard
-from .reading import require_keys
+from ..game import SEATS, Game
+from ..mediator.opening import Root, openings_of
+from ..mediator.plain import plain_moves_of
+from ..mediator.rulebook import LOST, WON, Belief, Number, Worlds, read_part, rulebook_of, tally
+from ..mediator.symmetry import Line, Script
+from .games import read_game
+from .reading import Rejected, require_keys
 
-GAMES = {"avalon": equilibrium_avalon, "mafia": equilibrium_mafia}
+
+def check(certificate: dict[str, Any], game: Game | None = None) -> str:
+    """A game that is not built in must be given."""
+    keys = ("kind", "format", "rules", "low", "high", "conventions", "mediator", "evil")
+    require_keys(certificate, *keys)
+    if repr(certificate["format"]) != "2":
+        raise Rejected(f"its format is {certificate['format']}, and this checker reads format 2")
+    game, setup = read_game(certificate["rules"]) if game is None else (game, repr(game))
+    return statement(game, setup, *proved_bounds(game, certificate))
 
 
-def check(certificate: dict[str, Any]) -> str:
-    require_keys(certificate, "kind", "rules", "low", "high", "scenes")
-    rules = dict(certificate["rules"])
-    try:
-        setup, scenes, remark = GAMES[rules.pop("game")].read(rules)
-    except Refused as error:
-        raise Rejected(f"its rules are refused: {error}") from error
-    low = high = Fraction(0)
+def proved_bounds(game: Game, certificate: dict[str, Any]) -> tuple[Fraction, Fraction]:
     gc.disable()  # Beliefs are millions of tuples, and scanning them would double the time.
     try:
-        for name, (chance, game) in scenes.items():
-            strategies = certificate["scenes"][name]
-            roots = _roots(game, strategies["mediator"])
-            low += chance * _floor(game, roots, strategies["mediator"])
-            high += chance * _ceiling(game, roots, strategies["evil"])
+        low = _Floor(game).of(certificate["conventions"], certificate["mediator"])
+        upper_game = game.upper_game()
+        high = _Ceiling(upper_game, certificate["evil"]).value() if upper_game else Fraction(1)
     finally:
         gc.enable()
     if low < Fraction(certificate["low"]):
         raise Rejected(f"the mediator's strategy is sure of only {low}, not {certificate['low']}")
     if high > Fraction(certificate["high"]):
         raise Rejected(f"evil's strategy concedes {high}, more than {certificate['high']}")
+    return low, high
+
+
+def statement(game: Game, setup: str, low: Fraction, high: Fraction) -> str:
     value = f"exactly {low}" if low == high else f"between {low} and {high}"
-    return (
-        f"In {setup}, optimal play with private messages wins for good with chance {value}{remark}."
-    )
+    ifs = "".join(f", if {assumption}" for assumption in game.assumptions)
+    return f"In {setup}, optimal play with private messages wins for good with chance {value}{ifs}."
 
 
-@dataclass
-class Root:
-    """A profile of reports, with every world in which the mediator can be given it."""
+class _Floor:
+    """What the mediator's plans win against evil's best response."""
 
-    copies: int
-    """How many relabellings it has."""
-    worlds: list[tuple[tuple[str, int, int], Any]]
-    """Evil's opening, as an event whose size counts the deals too, and the situation."""
+    def __init__(self, game: Game) -> None:
+        self._game, self._rulebook = game, rulebook_of(game)
+        self._children: list[dict[Line, int]] = [{}]
+        self._wins: list[Number] = [0]
+        """For each history of evil, the chance that good wins right there."""
 
+    def of(self, conventions: Mapping[str, int], playbooks: list[Any]) -> Fraction:
+        openings, total = openings_of(self._game), _total(list(conventions.values()))
+        arrivals = [[Counter[Belief]() for _ in playbook["plans"]] for playbook in playbooks]
+        links = {}
+        for playbook, waiting in zip(playbooks, arrivals, strict=True):
+            require_keys(playbook, "openings", "plans")
+            for convention, by_key in playbook["openings"].items():
+                links |= {(convention, key): (link, waiting) for key, link in by_key.items()}
+        for agreed, roots in openings.roots(openings.all()).items():
+            share = Fraction(conventions.get(convention := ",".join(agreed), 0), total)
+            for key, root in roots.items():
+                self._arrive(self._worlds(root), share, *links.get((convention, key), (None, [])))
+        for playbook, waiting in zip(playbooks, arrivals, strict=True):
+            while waiting:
+                self._follow_plan(playbook["plans"][len(waiting) - 1], waiting.pop(), waiting)
+        return Fraction(self._least(0))
 
-def _roots(game: Game, playbooks: list[Any]) -> dict[str, Root]:
-    """The listed profiles, once it is certain that they are all that there are."""
-    deals = defaultdict(list)
-    for roles, evil_view, honest in game.deals():
-        deals[frozenset(honest)].append((roles, evil_view))
-    views = Counter(view for alike in deals.values() for _, view in alike)
-    reports = {report for seat in range(game.seats) for report in game.reports(seat)}
-    truthful = len(next(iter(deals)))
+    def _worlds(self, root: Root) -> Worlds:
+        worlds = defaultdict(Fraction)
+        for (script, colouring, state), weight in root.worlds.items():
+            worlds[self._after(0, script), self._rulebook.number(colouring, state)] += weight
+        return worlds
 
-    roots, kinds, covered = {}, set(), 0
-    for text in (text for playbook in playbooks for text in playbook["profiles"]):
-        profile = text.split()
-        if not reports.issuperset(profile) or len(set(map(claimant, profile))) < len(profile):
-            raise Rejected(f"nobody can report {text}")
-        kind, colourings, labellings = name_reports("." * game.seats, profile)
-        if kind in kinds:
-            raise Rejected(f"the reports {text} are listed twice, up to relabelling")
-        kinds.add(kind)
-        root = roots[text] = Root(labellings // len(colourings), [])
-        for honest in combinations(profile, truthful):
-            lies = [report for report in profile if report not in honest]
-            for roles, view in deals.get(frozenset(honest), ()):
-                if all(view[claimant(lie)].isupper() for lie in lies):
-                    covered += root.copies
-                    key, colourings, labellings = name_reports(view, lies)
-                    opening, state = (key, labellings * views[view], 0), game.start(roles, profile)
-                    root.worlds += [(opening, (colouring, state)) for colouring in colourings]
-    if covered != views.total() * (1 + len(game.reports(0))) ** game.evil:
-        raise Rejected("the mediator has no plan for some of the reports that evil can make")
-    return roots
+    def _follow_plan(self, plan: list[Any], beliefs: Counter[Belief], waiting: list) -> None:
+        total = _total([weight for weight, _, _ in plan])
+        for weight, move, links in plan:
+            asked = [read_part(part)[0] for part in move.split(",") if part]
+            if len(set(asked)) < len(asked):
+                raise Rejected(f"the move {move} gives somebody two orders")
+            for belief, inflow in beliefs.items():
+                flow, seen = Fraction(inflow * weight, total), defaultdict(tally)
+                for history, situation, share in belief:
+                    for script, later, heard, chance in self._rulebook.advance(situation, move):
+                        past = self._after(history, script)
+                        if later == WON:
+                            self._wins[past] += flow * share * chance
+                        elif later != LOST:
+                            seen[heard][past, later] += share * chance
+                for heard, worlds in seen.items():
+                    self._arrive(worlds, flow, links.get(heard), waiting)
 
+    def _arrive(self, worlds: Worlds, flow: Fraction, link: Any, waiting: list) -> None:
+        """Pass a flow on to the plan that a link names. With no plan, only a sure win counts."""
+        rulebook, situations = self._rulebook, [situation for _, situation in worlds]
+        if link is not None and situations[0] not in (WON, LOST):
+            plan, letters = link
+            seats = rulebook.seats(situations[0])
+            if not 0 <= plan < len(waiting) or sorted(letters) != list(SEATS[:seats]):
+                raise Rejected(f"the link {link} names no earlier plan, or no order of the seats")
+            order = tuple(map(SEATS.index, letters))
+            belief = (
+                (past, rulebook.reordered(at, order), worlds[past, at]) for past, at in worlds
+            )
+            waiting[plan][tuple(sorted(belief))] += flow
+        elif _is_sure_win(self._game, situations):
+            for (history, _), share in worlds.items():
+                self._wins[history] += flow * share
 
-@dataclass(eq=False, slots=True)
-class History:
-    """What evil has seen and done, with the chance that good wins right there."""
-
-    size: int = 0
-    """If evil chose the last event: how many options there were just like it."""
-    wins: Fraction | int = 0
-    children: dict[str, "History"] = field(default_factory=dict)
-
-    def follow(self, events: Any) -> "History":
-        history = self
-        for key, size, _ in events:
-            history = history.children.get(key) or history.children.setdefault(key, History(size))
+    def _after(self, history: int, script: Script) -> int:
+        for line in script:
+            history = self._children[history].setdefault(line, len(self._wins))
+            if history == len(self._wins):
+                self._children.append({})
+                self._wins.append(0)
         return history
 
-    def least(self) -> Fraction | int:
-        """Good's wins from here on, in all relabellings of this history, if evil plays best."""
-        seen = [child.least() for child in self.children.values() if not child.size]
-        options = [
-            Fraction(child.least(), child.size) for child in self.children.values() if child.size
-        ]
-        return self.wins + sum(seen) + min(options, default=0)
+    def _least(self, history: int) -> Number:
+        """Good's wins from here on, in all relabellings of a history, if evil plays best."""
+        later = [(line.size, self._least(child)) for line, child in self._children[history].items()]
+        options = [Fraction(wins, size) for size, wins in later if size]
+        seen = sum(wins for size, wins in later if not size)
+        return self._wins[history] + seen + min(options, default=0)
 
 
-def _floor(game: Game, roots: dict[str, Root], playbooks: list[Any]) -> Fraction | int:
-    """What the mediator's plans win against evil's best response."""
-    start = History()
-    for playbook in playbooks:
-        plans = playbook["plans"]
-        arrivals: list[Counter[Belief]] = [Counter() for _ in plans]
-        for text, link in playbook["profiles"].items():
-            belief = [(start.follow([opening]), at) for opening, at in roots[text].worlds]
-            _arrive(game, belief, roots[text].copies, link, arrivals)
-        while arrivals:
-            plan = plans[len(arrivals) - 1]
-            total = _total([weight for weight, _, _ in plan])
-            for belief, inflow in arrivals.pop().items():
-                for weight, move, links in plan:
-                    flow = Fraction(inflow * weight, total)
-                    for observation, later in _play(game, belief, move, flow).items():
-                        _arrive(game, later, flow, links.get(observation), arrivals)
-    return start.least()
-
-
-def _play(game: Game, belief: Belief, move: str, flow: Fraction) -> dict[str, list]:
-    """Book a move's wins, and return the belief after each observation."""
-    if not all(game.allows(state, move) for _, (_, state) in belief):
-        raise Rejected(f"the mediator's move {move} is against the rules")
-    seen = defaultdict(list)
-    for history, situation in belief:
-        for events, outcome, observation in game.advance(situation, move):
-            later = history.follow(events)
-            if outcome is True:
-                later.wins += flow
-            elif outcome:
-                seen[observation].append((later, outcome))
-    return seen
-
-
-def _arrive(game: Game, belief: list, flow: Any, link: Any, arrivals: list[Counter]) -> None:
-    """Pass a flow on to the plan that a link names. With no plan, only a sure win counts."""
-    if link is not None:
-        plan, order = link
-        seats = len(belief[0][1][0]) if belief else len(order)
-        if not 0 <= plan < len(arrivals) or sorted(order) != list(LETTERS[:seats]):
-            raise Rejected(f"the link {link} names no earlier plan, or no order of the seats")
-        arrivals[plan][relabel(belief, tuple(map(LETTERS.index, order)))] += flow
-    elif belief and game.is_sure_win(belief):
-        for history, _ in belief:
-            history.wins += flow
-
-
-@dataclass(eq=False, slots=True)
-class Stance:
-    """A history of evil, with its chance under evil's strategy and the rest of that strategy."""
-
-    chance: Fraction
-    tree: dict[str, Any]
-    children: dict[str, "Stance | None"] = field(default_factory=dict)
-
-    def follow(self, events: Any) -> "Stance | None":
-        """None if evil never plays so."""
-        stance = self
-        for key, size, options in events:
-            if key not in stance.children:
-                stance.children[key] = stance._child(key, size, options)
-            if (stance := stance.children[key]) is None:
-                break
-        return stance
-
-    def _child(self, key: str, size: int, options: int) -> "Stance | None":
-        if not size:
-            return Stance(self.chance, self.tree.get(key, {}))
-        if not self.tree and options:
-            return Stance(self.chance / options, {})
-        if key not in self.tree:
-            return None
-        weight, tree = self.tree[key]
-        total = _total([weight for weight, _ in self.tree.values()])
-        return Stance(self.chance * Fraction(weight, total * size), tree)
-
-
-def _ceiling(game: Game, roots: dict[str, Root], tree: dict[str, Any]) -> Fraction:
+class _Ceiling:
     """One less what evil's strategy wins against the mediator's best response."""
-    known: dict[Belief, Fraction | int] = {}
 
-    def least_loss(worlds: list) -> Fraction | int:
-        belief = standard(worlds)
-        if belief not in known:
-            known[belief] = 0 if game.is_sure_win(belief) else min(losses(belief))
-        return known[belief]
+    def __init__(self, game: Game, tree: dict[str, Any]) -> None:
+        self._game, self._rulebook = game, rulebook_of(game)
+        self._histories: list[tuple[Fraction, dict[str, Any]]] = [(Fraction(1), tree)]
+        """The chance of evil's choices in each, and the rest of its strategy."""
+        self._children: dict[tuple[int, Line], int | None] = {}
+        self._known: dict[Belief, Number] = {}
 
-    def losses(belief: Belief) -> Iterator[Fraction | int]:
-        for move in game.moves([state for _, (_, state) in belief]):
-            lost, seen = [], defaultdict(list)
-            for stance, situation in belief:
-                if game.is_hopeless(situation[1], move):
-                    lost.append(stance.chance)
-                    continue
-                for events, outcome, observation in game.advance(situation, move, wins=False):
-                    if later := stance.follow(events):
-                        if outcome:
-                            seen[observation].append((later, outcome))
+    def value(self) -> Fraction:
+        openings = openings_of(self._game)
+        played = (each for each in openings.all() if self._after(0, openings.script(each)))
+        by_convention = openings.roots(played).values()
+        return 1 - Fraction(min(sum(map(self._loss_at, each.values())) for each in by_convention))
+
+    def _loss_at(self, root: Root) -> Number:
+        worlds = defaultdict(Fraction)
+        for (script, colouring, state), weight in root.worlds.items():
+            worlds[self._after(0, script), self._rulebook.number(colouring, state)] += weight
+        if (situation := next(iter(worlds))[1]) == LOST:
+            return sum(self._histories[past][0] * weight for (past, _), weight in worlds.items())
+        return 0 if situation == WON else self._least_loss(worlds)
+
+    def _least_loss(self, worlds: Worlds) -> Number:
+        belief, _, scale = self._rulebook.standard(worlds)
+        if belief not in self._known:
+            is_sure = _is_sure_win(self._game, [situation for _, situation, _ in belief])
+            self._known[belief] = 0 if is_sure else min(self._losses(belief))
+        return self._known[belief] * scale
+
+    def _losses(self, belief: Belief) -> Iterator[Number]:
+        rulebook = self._rulebook
+        stakes = [self._histories[history][0] * weight for history, _, weight in belief]
+        yield sum(stakes)
+        for move in rulebook.all_moves(belief):
+            lost, seen = [], defaultdict(tally)
+            for (history, situation, weight), stake in zip(belief, stakes, strict=True):
+                steps = (
+                    ()
+                    if move in rulebook.hopeless(situation)
+                    else rulebook.advance(situation, move)
+                )
+                if not steps:
+                    lost.append(stake)
+                for script, later, heard, chance in steps:
+                    if later != WON and (past := self._after(history, script)) is not None:
+                        if later == LOST:
+                            lost.append(self._histories[past][0] * (weight * chance))
                         else:
-                            lost.append(later.chance)
-            yield sum(lost) + sum(map(least_loss, seen.values()))
+                            seen[heard][past, later] += weight * chance
+            yield sum(lost) + sum(map(self._least_loss, seen.values()))
 
-    start, loss = Stance(Fraction(1), tree), Fraction(0)
-    for root in roots.values():
-        worlds = [(stance, at) for event, at in root.worlds if (stance := start.follow([event]))]
-        loss += root.copies * least_loss(worlds) if worlds else 0
-    return 1 - loss
+    def _after(self, history: int, script: Script) -> Any:
+        """None if evil never plays so."""
+        for line in script:
+            if (history, line) not in self._children:
+                self._children[history, line] = self._child(history, line)
+            if (child := self._children[history, line]) is None:
+                return None
+            history = child
+        return history
+
+    def _child(self, history: int, line: Line) -> int | None:
+        chance, tree = self._histories[history]
+        if not line.size:
+            self._histories.append((chance, tree.get(line.key, {})))
+        elif not tree and line.options:
+            self._histories.append((chance / line.options, {}))
+        elif line.key in tree:
+            weight, rest = tree[line.key]
+            total = _total([weight for weight, _ in tree.values()])
+            self._histories.append((chance * Fraction(weight, total * line.size), rest))
+        else:
+            return None
+        return len(self._histories) - 1
+
+
+def _is_sure_win(game: Game, situations: list[int]) -> bool:
+    if situations[0] in (WON, LOST):
+        return situations[0] == WON
+    return plain_moves_of(game).wins_for_sure(situations)
 
 
 def _total(weights: list[Any]) -> int:

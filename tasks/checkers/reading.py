@@ -1,8 +1,8 @@
 """Reading a certificate strictly: a key or a type that a checker does not implement is a flaw."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import fields
-from typing import Any, TypeVar
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar, get_args, get_type_hints
 
 import msgspec
 
@@ -26,6 +26,10 @@ def read_setup(setup: type[Setup], keys: Mapping[str, Any]) -> Setup:
     """A game's dataclass, from values of exactly the types that it declares."""
     declared: Any = setup
     require_keys(keys, "players", optional=[field.name for field in fields(declared)])
+    for name, kind in get_type_hints(setup).items():
+        for part in filter(is_dataclass, get_args(kind)):
+            for each in keys.get(name) or ():
+                require_keys(each, optional=[field.name for field in fields(part)])
     try:
         return msgspec.convert(keys, setup)
     except (msgspec.ValidationError, Refused) as error:

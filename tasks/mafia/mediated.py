@@ -1,38 +1,51 @@
-"""Optimal play in Mafia with power roles, as a task."""
+"""Optimal play in Mafia with any roles and options, as a task."""
 
-from dataclasses import asdict
+from collections import Counter
+from functools import reduce
+from math import log10, prod
+from operator import or_
 
-from ..solver.solve import ITERATIONS, Equilibrium, Scene, refuse_if_large
-from .mediated_game import MediatedMafia
-from .mediated_night import first_nights
-from .rules import OPTIONS, ROLE_OPTIONS, ROLES, Village
+import msgspec
+
+from ..contract import Refused
+from ..game import SEATS
+from ..solver.sizes import Size, refuse_if_large
+from ..solver.solve import ITERATIONS, Equilibrium
+from .rules import Mafia
+from .village import Village
 
 
 def equilibrium(village: Village, iterations: int = ITERATIONS) -> Equilibrium:
-    late = village.start == "night" and not village.early_claims
-    _refuse_unsupported(village, late)
-    setup = " ".join(
-        f"game.{key}={count}"
-        for key in ("players", "mafia", *ROLES)
-        if (count := getattr(village, key))
-    )
-    instead = "strategy=random, whose town ignores its roles"
-    if village.cops:
-        instead = (
-            "strategy=cabal strategy.reveal=best strategy.play_on=true strategy.lynch_found=true"
+    if village.nightless and village.lynch == "optional":
+        reason = "a town with roles could wait for ever in a nightless game"
+        village.require(
+            "optimal", *set(village.unsupported()) - {"lynch"}, "wipe_out", lynch=reason
         )
-    refuse_if_large(MediatedMafia(village), setup, instead)
-    scenes = first_nights(village) if late else [Scene(MediatedMafia(village))]
-    rules = {"game": "mafia", **asdict(village)}
-    return Equilibrium(scenes, rules, iterations, "; ".join(village.assumptions) or None)
+    setup = " ".join(
+        [f"game.players={village.players} game.mafia={village.mafia}", *village.role_keys()]
+    )
+    if village.players > len(SEATS):
+        raise Refused(f"{setup}: too large for strategy=optimal")
+    size = _size(village)
+    refuse_if_large(size, setup, "strategy=random, whose town ignores its roles")
+    rules = {"game": "mafia", **msgspec.to_builtins(village)}
+    return Equilibrium(Mafia(village), rules, iterations, size)
 
 
-def _refuse_unsupported(village: Village, late: bool) -> None:
-    supported = {*ROLES, *OPTIONS, *ROLE_OPTIONS} - {"serial_killers"}
-    reasons = {"serial_killers": "three sides have no single value (strategy=random takes them)"}
-    if village.nightless:
-        reasons["lynch"] = "a town with roles could wait for ever in a nightless game"
-    if late:
-        blind = "with game.early_claims=false it needs a choice that nobody can order"
-        reasons |= dict.fromkeys(("vigilantes", "roleblockers", "self_shield"), blind)
-    village.require("optimal", *supported - set(reasons), **reasons)
+def _size(village: Village) -> Size:
+    """Each night multiplies the actions by a power of the living, fitted to solved setups."""
+    most = reduce(or_, village.special_cards)
+    abilities = Counter(role.ability for role in most.elements() if role.side == "town")
+    evil = sum(count for role, count in most.items() if role.is_enemy and role.ability != "none")
+    learners = sum(abilities[each] for each in ("check", "track", "watch", "greet", "potions"))
+    savers = sum(abilities[each] for each in ("shield", "guard", "jail", "block", "potions"))
+    first_night = village.players - (village.start == "day")
+    any_night = range(first_night, 3, -1)
+    usual_nights = any_night[::2]  # A save makes the others possible.
+    by_usual = 0.4 + 1.3 * learners + abilities["attack"] + evil
+    by_any = 1.15 * savers + 0.5 * abilities["attack"]
+    digits = by_usual * log10(prod(usual_nights)) + by_any * log10(prod(any_night))
+    if village.lynch == "optional":  # Skips and saves together repeat even the last nights.
+        digits += 1 + 0.9 * savers * log10(prod(range(first_night + 1, 2, -1)))
+    digits *= 0.45 if village.mafia == 1 else 1 + 0.1 * (village.mafia - 2)
+    return Size(1, round(2.3 * 10 ** min(digits, 99)))

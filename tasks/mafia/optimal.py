@@ -1,28 +1,30 @@
 """Optimal play in Mafia, by the cheapest method that gives the game's value."""
 
+from dataclasses import replace
+
 from ..contract import Refused, Task
 from ..sampling import Sample
 from ..solver.solve import DEFAULT_BUDGET, Budget
 from . import mediated
-from .rules import ROLES, Setup, Village
+from .roles import Role
 from .strategies import no_roles
 from .strategies.balancing import fair_count
+from .village import OPTIONS, Setup, Village, is_plain
 
 
 def solve(game: Village, task: Budget = DEFAULT_BUDGET) -> Task:
-    if game.has_roles:
-        return mediated.equilibrium(game, task.iterations)
-    return no_roles.Solution(game, "game")
+    if plain := as_plain_game(game):
+        return no_roles.Solution(plain, "game")
+    return mediated.equilibrium(game, task.iterations)
 
 
 def simulate(game: Village, task: Sample, seed: int) -> Task:
-    if game.has_roles:
-        roles = " ".join(f"game.{role}={count}" for role in ROLES if (count := getattr(game, role)))
-        raise Refused(
-            f"{roles}: optimal play with roles is solved, and not sampled; use task=solve, "
-            "task=balance without task.games, or another strategy such as strategy=cabal"
-        )
-    return no_roles.simulation(game, task, seed, "game")
+    if plain := as_plain_game(game):
+        return no_roles.simulation(plain, task, seed, "game")
+    raise Refused(
+        f"{' '.join(game.role_keys()) or 'with these options'}: optimal play is solved, and not "
+        "sampled; use task=solve, task=balance without task.games, or strategy=random"
+    )
 
 
 def balance(game: Setup, task: Sample, seed: int) -> Task:
@@ -33,3 +35,26 @@ def balance(game: Setup, task: Sample, seed: int) -> Task:
         for mafia in search.counts:  # The search may try any, so refuse a large one now.
             solve(game.with_mafia(mafia))
     return search
+
+
+def as_plain_game(game: Village) -> Village | None:
+    """The same game without roles, if it has none that could ever make a difference.
+
+    >>> as_plain_game(Village(players=15, roleblockers=1)) == Village(players=15)
+    True
+    """
+    if not game.unsupported(*OPTIONS):
+        return game
+    if game.mafia_wins == "wipe_out" or not all(map(_is_idle, game.possible_roles)):
+        return None
+    plain = replace(game.without_roles(), flip="role")
+    return None if plain.unsupported(*OPTIONS) else plain
+
+
+def _is_idle(role: Role) -> bool:
+    """Against a town of plain cards there is nobody to block, to find or to deceive."""
+    if role.death != "none" or role.lover or role.known_to != "nobody":
+        return False
+    if role.side == "town":
+        return is_plain(role) and role.ability == "none" and not role.vests
+    return role.side == "mafia" and role.ability != "attack"

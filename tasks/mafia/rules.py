@@ -1,193 +1,333 @@
-"""The rules of Mafia: who sits at the table, the house rules, and who has won.
+"""The rules of Mafia, for any roles and options.
 
-A round is a day, with one lynch, and then a night, in which the mafia must attack one player who
-is not theirs. Roles are shown on death.
+A round is a day, on which the town lynches, and a night, in which all choose at once. Deaths are
+shown, and then whatever they trigger follows. At dawn the living get their results, and the mafia's
+win is tested.
 """
 
-from dataclasses import dataclass, fields
-from typing import Literal, get_args
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import product
+from typing import Any, ClassVar, Literal
 
-from ..contract import Impossible, Refused
+from ..game import EVIL, GOOD, NOTHING, REST, Aim, Game, Message, Outcome, Questions, State
+from .choices import Choices, news
+from .night import Act, Night
+from .roles import GOON, TOWNSPERSON, Role, find_role
+from .state import (
+    KILL,
+    Board,
+    Player,
+    Players,
+    having_spent,
+    living_in,
+    seated,
+    victim_of,
+    with_players,
+)
+from .village import Setup, Village, is_plain
 
-Start = Literal["day", "night"]
-MafiaWins = Literal["parity", "majority"]
-Lynch = Literal["forced", "optional"]
-
-ROLES = ("cops", "doctors", "vigilantes", "roleblockers", "serial_killers")
-OPTIONS = ("start", "mafia_wins", "lynch", "nightless", "white_flag")
-ROLE_OPTIONS = ("self_shield", "repeat_shield", "early_claims")
-_CHOICES = {"start": get_args(Start), "mafia_wins": get_args(MafiaWins), "lynch": get_args(Lynch)}
+__all__ = ["Mafia", "Setup", "Village"]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Setup:
-    """Everything about a game but the number of mafia, which `balance` looks for."""
+@dataclass(frozen=True)
+class Mafia(Game):
+    village: Village
+    in_league: bool = True
+    """The possessed plots with the mafia. If not, he plays as a plain townsperson would."""
 
-    players: int = 9
-    """Everyone at the table."""
-    cops: int = 0
-    doctors: int = 0
-    vigilantes: int = 0
-    roleblockers: int = 0
-    """They are among the mafia."""
-    serial_killers: int = 0
-    """They are neither town nor mafia."""
-    start: Start = "day"
-    mafia_wins: MafiaWins = "parity"
-    lynch: Lynch = "forced"
-    nightless: bool = False
-    """Nobody is killed at night."""
-    white_flag: bool = False
-    """The mafia give up when only one of them is left."""
-    self_shield: bool = False
-    """A doctor may shield himself."""
-    repeat_shield: bool = True
-    """A doctor may shield the same player on two nights running."""
-    early_claims: bool = True
-    """With `start="night"`, roles may be claimed before the first night."""
+    aims: ClassVar[Mapping[str, Aim]] = {
+        **dict.fromkeys(("lynch", "attack", "poison", "shoot", "block"), "evil"),
+        **dict.fromkeys(("shield", "guard"), "good"),
+        **dict.fromkeys(("check", "track"), "unknown"),
+    }
 
-    def __post_init__(self) -> None:
-        for key in ("players", *ROLES):
-            _check_count(key, getattr(self, key))
-        for key, choices in _CHOICES.items():
-            if (value := getattr(self, key)) not in choices:
-                raise Refused(f"game.{key}={value}: choose {' or '.join(choices)}")
+    @cached_property
+    def roles(self) -> dict[str, Role]:
+        """All that may be dealt, and their cards."""
+        dealt = [TOWNSPERSON, GOON, *self.village.possible_roles]
+        cards = [find_role(role.shown_as, self.village.define) for role in dealt]
+        return {role.name: role for role in (*dealt, *cards)}
 
-    @property
-    def has_roles(self) -> bool:
-        return any(getattr(self, role) for role in ROLES)
+    def is_evil(self, record: Any) -> bool:
+        role = self.roles[record.role]
+        return role.is_enemy or (role.side == "possessed" and self.in_league)
 
     @property
-    def deaths_per_round(self) -> int:
-        """With a lynch, and no role that kills or saves."""
-        return 1 if self.nightless else 2
+    def assumptions(self) -> Sequence[str]:
+        return self.village.assumptions
 
-    @property
-    def at_first_dawn(self) -> int:
-        """How many players see the first day, with no role that kills or saves."""
-        return self.players - (self.start == "night" and not self.nightless)
+    def upper_game(self) -> Game | None:
+        sides = {role.side for role in self.roles.values()}
+        if "killer" in sides:
+            return None
+        return replace(self, in_league=False) if "possessed" in sides else self
 
-    @property
-    def beaten_at(self) -> int:
-        """The mafia have lost when no more than this many of them live."""
-        return int(self.white_flag)
+    # The deal
 
-    @property
-    def lead_to_win(self) -> int:
-        """The mafia have won when they outnumber all the others by this many."""
-        return int(self.mafia_wins == "majority")
+    def deals(self) -> Iterator[Outcome]:
+        casts = self.village.casts
+        for cast in casts:
+            roles = list(cast.elements())
+            town = [seat for seat, role in enumerate(roles) if role.side == "town"]
+            hints = [
+                [other for other in town if other != seat] or [None]
+                if self.village.head_start and role.side == "town" and role.ability == "check"
+                else [None]
+                for seat, role in enumerate(roles)
+            ]
+            for cleared in (ways := list(product(*hints))):
+                yield self.deal(roles, cleared)._replace(chance=Fraction(1, len(casts) * len(ways)))
 
-    def mafia_have_lost(self, mafia: int) -> bool:
-        return mafia <= self.beaten_at
-
-    def mafia_have_won(self, alive: int, mafia: int) -> bool:
-        """Whether `mafia` of the `alive` players win at dawn, if they have not lost before it.
-
-        >>> Setup().mafia_have_won(4, 2), Setup(mafia_wins="majority").mafia_have_won(4, 2)
-        (True, False)
-        """
-        return 2 * mafia >= alive + self.lead_to_win
-
-    def town_has_won(self, alive: int, mafia: int) -> bool:
-        """Somebody of the town must be left to see it."""
-        return self.mafia_have_lost(mafia) and alive > mafia
-
-    @property
-    def assumptions(self) -> list[str]:
-        """What the value under optimal play rests on, besides the rules and private messages."""
-        rests_on = {
-            "the town must lynch after a day and a night in which nobody died": (
-                self.lynch == "optional" and self.doctors > 0
+    def deal(self, roles: Sequence[Role], cleared: Sequence[int | None]) -> Outcome:
+        """The start with these roles in their seats, and whom each is shown as a head start."""
+        village, players, public, private = self.village, [], {}, {}
+        counts, numbered = Counter(roles), Counter[Role]()
+        for seat, role in enumerate(roles):
+            player = Player(role.name)
+            is_called = role.ability != "none" or role.death != "none" or village.may_have("greet")
+            if self.is_evil(player) and is_called and counts[role] > 1:
+                numbered[role] += 1
+                player = player._replace(number=numbered[role])
+            players.append(player)
+            marks = {} if (hint := cleared[seat]) is None else {hint: "town"}
+            if role.known_to == "peers":
+                peers = (at for at, other in enumerate(roles) if other.known_to == "peers")
+                marks |= {peer: "peer" for peer in peers if peer != seat}
+            if role.known_to == "everybody":
+                public[seat] = role.shown_as
+            card = self._card(player)
+            if card and (role.known_to != "everybody" or card in self.active_cards):
+                private[seat] = Message.marking(card, marks)
+        board = Board(
+            village.start,
+            is_silent=village.start == "night" and not village.early_claims,
+            is_first_day=any(
+                role.death == "shoots_if_lynched_first" for role in self.roles.values()
             ),
-            "targets are drawn at random before any claim, with no agreed convention": (
-                not self.early_claims and self._matters("early_claims")
-            ),
-            "the town still has its way when the mafia are half of the table": (
-                self.mafia_wins == "majority"
-            ),
+        )
+        return Outcome(State(board, tuple(players)), Message.marking("", public), private)
+
+    def _card(self, player: Player) -> str:
+        role = self.roles[player.role]
+        if not self.is_evil(player) and (role.side != "town" or role.shown_as == TOWNSPERSON.name):
+            return ""
+        return f"{role.shown_as}#{player.number}" if player.number else role.shown_as
+
+    def is_silent(self, state: State) -> bool:
+        return state.board.is_silent
+
+    # The questions
+
+    @cached_property
+    def choices(self) -> Choices:
+        return Choices(self.village, self.roles)
+
+    def questions(self, state: State) -> Questions:
+        return self.choices.questions(state)
+
+    def might_be_asked(self, state: State, seat: int, card: str) -> Sequence[Message]:
+        return self.choices.might_be_asked(state, seat, card)
+
+    def might_learn(self, state: State, seat: int, card: str) -> Sequence[Message]:
+        return self.choices.might_learn(state, seat, card)
+
+    @cached_property
+    def active_cards(self) -> frozenset[str]:  # pyright: ignore[reportIncompatibleMethodOverride]
+        town = [role for role in self.roles.values() if role.side == "town"]
+        if self.village.may_have("greet"):
+            return frozenset(self._card(Player(role.name)) for role in town)
+        return frozenset(
+            role.shown_as for role in town if (role.ability, role.death) != ("none",) * 2
+        )
+
+    # The steps
+
+    def step(self, state: State, answers: Mapping[int, Message]) -> Iterable[Outcome]:
+        board, players = state.board, seated(state)
+        match board.phase:
+            case "day":
+                return [self._lynch(state, players, answers[GOOD])]
+            case "night":
+                return self._night(state, players, answers)
+            case "witch":
+                return self._resolve(state, self._booked(players, answers))
+            case "dawn":
+                return [self._dawn(state, players)]
+        shot = {at: "shot" for answer in answers.values() for at in answer.seats}
+        players |= {seat: players[seat]._replace(fate="dead") for seat in answers}
+        return [self._bury(state, players, shot)]
+
+    def _lynch(self, state: State, players: Players, answer: Message) -> Outcome:
+        board = state.board._replace(must_lynch=answer == REST)
+        for seat in answer.seats:
+            role = self.roles[players[seat].role]
+            if self.village.may_have("seance"):
+                board = board._replace(lynched=role.name)
+            if self.village.lynches_to_win and role.side == "mafia":
+                board = board._replace(mafia_lynched=board.mafia_lynched + 1)
+        return self._bury(
+            State(board, state.seats), players, dict.fromkeys(answer.seats, "lynched")
+        )
+
+    def _night(
+        self, state: State, players: Players, answers: Mapping[int, Message]
+    ) -> Iterable[Outcome]:
+        players = {seat: each._replace(acts=(), target_of=()) for seat, each in players.items()}
+        players = self._booked(players, answers)
+        if not any(self.choices.is_witch(state.board, role) for role in self.roles.values()):
+            return self._resolve(state, players)
+        victim = Message.about("attacked", *(at for at in players if at == victim_of(players)))
+        witches = (
+            at for at in players if self.choices.is_witch(state.board, self._role(players, at))
+        )
+        later = with_players(state, state.board._replace(phase="witch"), players)
+        return [Outcome(later, private=dict.fromkeys(witches, victim))]
+
+    def _booked(self, players: Players, answers: Mapping[int, Message]) -> Players:
+        """The players, marked with the acts that they have chosen."""
+        players = dict(players)
+        number = max((number for each in players.values() for _, number in each.acts), default=KILL)
+        # Numbered by their actors' records, equal nights get equal marks.
+        for who, answer in sorted(answers.items(), key=lambda each: players.get(each[0], ())):
+            if answer == REST:
+                continue
+            if who == EVIL:
+                act = "kill", KILL
+                actors = [seat for seat, mark in answer.marks if mark]
+            else:
+                act, actors = (answer.word, number := number + 1), [who]
+                if answer.word in ("cure", "poison") or self._role(players, who).shots:
+                    used = answer.word if answer.word in ("cure", "poison") else "shot"
+                    players[who] = having_spent(players[who], used)
+            targets = [seat for seat, mark in answer.marks if not mark]
+            for seat in actors:
+                players[seat] = players[seat]._replace(acts=(*players[seat].acts, act))
+            for seat in [victim_of(players)] if answer.word == "cure" else targets:
+                assert seat is not None
+                players[seat] = players[seat]._replace(target_of=(*players[seat].target_of, act[1]))
+        return players
+
+    def night_of(self, players: Players) -> Night:
+        targets = {number: seat for seat, each in players.items() for number in each.target_of}
+        acts = [
+            Act(word, seat, targets.get(number))
+            for seat, player in players.items()
+            for word, number in player.acts
+        ]
+        if KILL in targets and not self.choices.carrier_matters:
+            acts.append(Act("kill", None, targets[KILL]))
+        return Night({seat: self.roles[each.role] for seat, each in players.items()}, acts)
+
+    def _resolve(self, state: State, players: Players) -> Iterator[Outcome]:
+        vests = {
+            at: self._role(players, at).vests - players[at].spent.count("vest") for at in players
         }
-        return [assumption for assumption, holds in rests_on.items() if holds]
+        tolls = list(self.night_of(players).tolls(vests))
+        for deaths, spent in tolls:
+            after = players | {seat: having_spent(players[seat], "vest") for seat in spent}
+            yield self._bury(state, after, deaths)._replace(chance=Fraction(1, len(tolls)))
 
-    def mafia_counts(self) -> range:
-        """The numbers of mafia that leave a seat for each role, a town and a game to play.
-
-        >>> list(Setup(players=9, white_flag=True).mafia_counts())
-        [2, 3, 4]
-        """
-        others = max(1, self.cops + self.doctors + self.vigilantes) + self.serial_killers
-        fewest = max(self.beaten_at + 1, self.roleblockers)
-        most = min((self.players + self.lead_to_win - 1) // 2, self.players - others)
-        return range(fewest, most + 1)
-
-    def with_mafia(self, mafia: int) -> "Village":
-        return Village(mafia=mafia, **{key: getattr(self, key) for key in _DEFAULTS})
-
-    def require(self, strategy: str, *supported: str, **reasons: str) -> None:
-        """Refuse each role and option that is in play and that `strategy` does not list.
-
-        A keyword gives the reason why that key is not supported.
-
-        >>> Setup(nightless=True).require("cabal", "cops", nightless="it hides by night")
-        Traceback (most recent call last):
-        perfectplay.tasks.contract.Refused: game.nightless=true: strategy=cabal does not support \
-this, as it hides by night; set game.nightless=false
-        """
-        for key, default in _DEFAULTS.items():
-            value = getattr(self, key)
-            if value != default and key not in supported and self._matters(key):
-                reason = f", as {reasons[key]}" if key in reasons else ""
-                raise Refused(
-                    f"game.{key}={str(value).lower()}: strategy={strategy} does not support "
-                    f"this{reason}; set game.{key}={str(default).lower()}"
-                )
-
-    def _matters(self, key: str) -> bool:
-        """Every strategy obeys a rule about a role that nobody has."""
-        if key in ("self_shield", "repeat_shield"):
-            return self.doctors > 0
-        if key == "early_claims":
-            return self.start == "night" and self.has_roles
-        return key != "players"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Village(Setup):
-    """A game that can be played: each role has a seat, and nobody has won yet."""
-
-    mafia: int = 2
-    """All of them, with their roleblockers."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        _check_count("mafia", self.mafia)
-        if self.mafia not in (counts := self.mafia_counts()):
-            remedy = "add players"
-            if counts:
-                remedy = f"set game.mafia from {counts[0]} to {counts[-1]}"
-            raise Impossible(
-                f"game.mafia={self.mafia} with game.players={self.players}: "
-                f"{self._why_impossible()}; {remedy}"
+    def _bury(self, state: State, players: Players, deaths: dict[int, str]) -> Outcome:
+        """Show these deaths, and go on to whatever they trigger."""
+        board, shown = state.board, {}
+        if any(self._role(players, seat).lover for seat in deaths):
+            lovers = (
+                at for at in players if self._role(players, at).lover and not players[at].fate
             )
+            deaths = dict.fromkeys(lovers, "grief") | deaths
+        for seat, cause in deaths.items():
+            role = self._role(players, seat)
+            avenges = self._avenges(board, role, cause)
+            players[seat] = players[seat]._replace(fate="avenging" if avenges else "dead")
+            side = "town" if role.side == "possessed" else role.side
+            flips = {"role": role.shown_as, "side": side, "none": ""}
+            shown[seat] = flips["role" if avenges else self.village.flip]
+        public = Message.marking("dies" if deaths else "", shown)
+        if (winner := self._winner(board, players, deaths)) is not None:
+            return Outcome(winner, public)
 
-    @property
-    def town(self) -> int:
-        """All of them, with their cops, doctors and vigilantes."""
-        return self.players - self.mafia - self.serial_killers
+        by_day = board.phase in ("day", "revenge_by_day")
+        board = board._replace(must_lynch=board.must_lynch and not deaths)
+        if any(player.fate == "avenging" for player in players.values()):
+            board = board._replace(phase="revenge_by_day" if by_day else "revenge_by_night")
+        elif by_day:
+            board = board._replace(phase="night", is_first_day=False)
+            players = {seat: player for seat, player in players.items() if not player.fate}
+        else:
+            board = board._replace(phase="dawn")
+        return Outcome(with_players(state, board, players), public)
 
-    def _why_impossible(self) -> str:
-        if self.mafia_have_lost(self.mafia):
-            return "the mafia have lost at the start" + " by the white flag" * self.mafia
-        if self.mafia_have_won(self.players, self.mafia):
-            return f"the mafia have won at the start, by {self.mafia_wins}"
-        if self.mafia < self.roleblockers:
-            return f"game.roleblockers={self.roleblockers} must be among the mafia"
-        roles = (f"game.{role}={count}" for role in ROLES if (count := getattr(self, role)))
-        return f"there are too few seats for a town with {', '.join(roles)}"
+    def _avenges(self, board: Board, role: Role, cause: str) -> bool:
+        lynched = cause == "lynched"
+        return {
+            "shoots": cause != "poisoned",
+            "shoots_if_lynched": lynched,
+            "shoots_if_lynched_first": lynched and board.is_first_day,
+        }.get(role.death, False)
 
+    def _winner(self, board: Board, players: Players, deaths: Mapping[int, str]) -> bool | None:
+        """Whether the town has won, if these deaths end the game."""
+        alive = Counter(self.roles[each.role].side for each in players.values() if not each.fate)
+        if not alive["town"] + alive["possessed"]:
+            return False
+        lynched = [self._role(players, seat) for seat in deaths if deaths[seat] == "lynched"]
+        has_won = (
+            (self.village.mafia_have_lost(alive["mafia"]) and not alive["killer"])
+            or any(role.death == "town_wins_if_lynched" for role in lynched)
+            or board.mafia_lynched == self.village.lynches_to_win
+        )
+        return True if has_won else None
 
-_DEFAULTS = {field.name: field.default for field in fields(Setup)}
+    def _dawn(self, state: State, players: Players) -> Outcome:
+        board, village, living = state.board, self.village, living_in(state)
+        if self.winner_at_dawn([self.roles[player.role] for player in living.values()]):
+            return Outcome(False)
+        night, private = self.night_of(players), {}
+        results = {
+            act.actor: night.result(act, self.roles.get(board.lynched))
+            for act in night.acts
+            if act.actor in living and act.word != "kill"
+        }
+        for seat in living:
+            word, named = results.get(seat, ("", ()))
+            if (message := news(word, named, night.greeters(seat))) != NOTHING:
+                private[seat] = message
+        shields = {
+            number
+            for player in living.values()
+            for word, number in player.acts
+            if word == "shield" and not village.repeat_shield
+        } & {number for player in living.values() for number in player.target_of}
+        rested = {
+            seat: player._replace(
+                acts=tuple(act for act in player.acts if act[1] in shields),
+                target_of=tuple(number for number in player.target_of if number in shields),
+            )
+            for seat, player in living.items()
+        }
+        board = board._replace(phase="day", night=self._after(board.night), lynched="")
+        return Outcome(
+            with_players(state, board._replace(is_silent=False), rested), private=private
+        )
 
+    def winner_at_dawn(self, living: Sequence[Role]) -> Literal["mafia", "killer"] | None:
+        """The enemy of the town, if any, who wins at a dawn that these players see."""
+        alive = Counter(role.side for role in living)
+        for side in ("mafia", "killer"):
+            if self.village.mafia_have_won(len(living), alive[side]):
+                return side
+        kinds = {is_plain(role) for role in living if not role.is_enemy}
+        is_wiped_out = self.village.mafia_wins == "wipe_out" and len(kinds) < 2
+        return ("mafia" if alive["mafia"] else "killer") if is_wiped_out else None
 
-def _check_count(key: str, count: int) -> None:
-    if count < 0:
-        raise Refused(f"game.{key}={count}: a count cannot be negative")
+    def _after(self, night: int) -> int:
+        period = 1 + any(role.nights != "all" for role in self.roles.values())
+        last = max(self.village.peaceful_nights, default=0) + period
+        return night + 1 if night < last else night + 1 - period
+
+    def _role(self, players: Players, seat: int) -> Role:
+        return self.roles[players[seat].role]

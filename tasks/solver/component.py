@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..game import Game
+from ..mediator.opening import Opening
+from ..mediator.plain import ALL_MOVES
 from .beliefs import Beliefs, TooLarge
 from .cfr import SelfPlay, rounded
-from .game import Game, Profile
 from .sequence_form import Floats, SequenceForm, Weights
 
 FIRST_LOOK = 8
@@ -35,24 +37,37 @@ class Settled(NamedTuple):
     evil: Weights | None = None
     high: Fraction = Fraction(1)
 
+    def options(self, decision: int) -> dict[str, int]:
+        """The moves that the mediator makes at a decision, with their weights in lowest terms."""
+        if decision < 0:
+            return {}
+        actions = range(*self.form.mediator.first[decision : decision + 2])
+        weights = {self.beliefs.moves[action]: self.mediator[action] for action in actions}
+        shared = math.gcd(*weights.values())
+        return {move: weight // shared for move, weight in weights.items() if weight}
+
+    @property
+    def conventions(self) -> dict[str, int]:
+        """Any will do where good never wins."""
+        return self.options(self.form.mediator.decisions - 1) or {self.beliefs.moves[-1]: 1}
+
 
 def settle(
-    game: Game, profiles: Sequence[Profile], bar: Fraction | None, iterations: int
+    game: Game, openings: Sequence[Opening], bar: Fraction | None, iterations: int
 ) -> Settled:
     """Prove that a component is worth at least `bar`, or else bound it as tightly as can be.
 
     A mediator with few moves often clears the bar, in a far smaller game.
     """
-    widest = game.breadths - 1
     if bar is not None:
-        for breadth in range(widest):
-            narrow = _solve(Beliefs(game, profiles, breadth), bar, iterations, give_up=True)
+        for breadth in range(ALL_MOVES):
+            narrow = _solve(Beliefs(game, openings, breadth), bar, iterations, give_up=True)
             if narrow.low >= bar:
                 return narrow._replace(evil=None, high=Fraction(1))
     with suppress(TooLarge):
-        return _solve(Beliefs(game, profiles, widest), bar, iterations, give_up=False)
+        return _solve(Beliefs(game, openings, ALL_MOVES), bar, iterations, give_up=False)
     # What a mediator with fewer moves is sure of is still a lower bound.
-    narrow = _solve(Beliefs(game, profiles, widest - 1), None, iterations, give_up=False)
+    narrow = _solve(Beliefs(game, openings, ALL_MOVES - 1), None, iterations, give_up=False)
     return narrow._replace(evil=None, high=Fraction(1))
 
 

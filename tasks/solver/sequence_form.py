@@ -32,8 +32,12 @@ class Sparse(NamedTuple):
     values: Any
 
     @classmethod
-    def of(cls, *arrays: ArrayLike) -> Self:
-        return cls(*(np.asarray(array, np.int32) for array in arrays))
+    def of(cls, starts: ArrayLike, columns: ArrayLike, values: ArrayLike) -> Self:
+        return cls(
+            np.asarray(starts, np.int32),
+            np.asarray(columns, np.int32),
+            np.asarray(values, np.int64),
+        )
 
     def plain(self) -> "Sparse":
         """The same matrix, with Python's integers for entries."""

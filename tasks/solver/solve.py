@@ -2,20 +2,18 @@
 
 import gc
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..contract import Chance, Cost, Json, Refused, Result, Round, Rounds
-from .game import MOST_ACTIONS, Game, Profile
-from .summary import summarise
+from ..game import Game, Message
+from ..mediator.opening import Opening, openings_of
+from .components import scenes
+from .sizes import SMALL, Size
 
 ITERATIONS = 10_000
-MOST_PROFILES = 100_000
-MOST_ESTIMATED_ACTIONS = MOST_ACTIONS // 3
-"""An estimate may be that much too low."""
 SHARDS_PER_WAVE = 4
 MOST_COMPONENTS_PER_SHARD = 256
 
@@ -35,18 +33,27 @@ DEFAULT_BUDGET = Budget()
 
 @dataclass(frozen=True)
 class ListComponents:
+    """Gives each scene's components, as lists of openings: a view's number, and the lies."""
+
     kind = "equilibrium_components"
-    version = 1
+    version = 2
 
     game: Game
+    size: Size
 
     def cost(self) -> Cost:
-        return Cost(self.game.size.profiles * 1e-4)
+        return Cost(self.size.profiles * 1e-4)
 
     def run(self) -> Json:
-        from .openings import components
+        return [
+            [[",".join([str(view), *map(str, lies)]) for view, lies in part] for part in scene]
+            for scene in scenes(openings_of(self.game))
+        ]
 
-        return [[" ".join(profile) for profile in part.profiles] for part in components(self.game)]
+
+def _read_opening(text: str) -> Opening:
+    view, *lies = text.split(",")
+    return Opening(int(view), tuple(map(Message.parse, lies)))
 
 
 @dataclass(frozen=True)
@@ -54,38 +61,46 @@ class SettleComponents:
     """Bounds on the least value of some components, or proof that it is at least `bar`."""
 
     kind = "equilibrium_settle"
-    version = 2
+    version = 3
 
     game: Game
-    components: tuple[tuple[Profile, ...], ...]
+    size: Size
+    components: tuple[tuple[str, ...], ...]
     bar: str | None
     iterations: int
     foremost: bool = False
     """Whether it comes so early that it will hardly be dismissed."""
 
     def cost(self) -> Cost:
-        size = self.game.size
+        actions = self.size.actions
         if self.foremost:
-            return Cost(size.actions * 5e-5, size.actions * 1000)
-        profiles = sum(map(len, self.components))
-        return Cost(size.actions * 2e-6 + profiles * 1e-3, size.actions * 500)
+            return Cost(actions * 5e-5, actions * 1000)
+        return Cost(actions * 2e-6 + sum(map(len, self.components)) * 5e-3, actions * 500)
 
     def run(self) -> Json:
-        from .certificate import Playbook, evil_tree, in_words
+        from .certificate import Playbook, evil_tree
         from .component import settle
+        from .summary import in_words
 
         low, playbook = None if self.bar is None else Fraction(self.bar), Playbook()
         held: Json = None
-        for profiles in self.components:
+        for openings in self.components:
             with _collector_paused():
-                settled = settle(self.game, profiles, low, self.iterations)
+                settled = settle(
+                    self.game, list(map(_read_opening, openings)), low, self.iterations
+                )
             playbook.add(settled)
             if low is None or settled.low < low:
                 low = settled.low
                 if settled.evil is not None:
                     tree, words = evil_tree(settled, settled.evil), in_words(settled, settled.evil)
-                    held = _tighter(held, {"high": str(settled.high), "evil": tree, **words})
-        return {"low": str(low), "mediator": playbook.json(), "held": held}
+                    held = _tighter(held, {"high": str(settled.high), "evil": tree, "words": words})
+        return {
+            "low": str(low),
+            "conventions": playbook.conventions,
+            "mediator": playbook.json(),
+            "held": held,
+        }
 
 
 def _tighter(first: Json, second: Json) -> Json:
@@ -103,103 +118,100 @@ def _collector_paused() -> Iterator[None]:
         gc.enable()
 
 
-class Solution(NamedTuple):
-    low: Fraction
-    playbooks: list[Json]
-    held: Json
-    """Evil's best strategy, what it concedes as `high`, and the play against it in words."""
+@dataclass
+class Solution:
+    low: Fraction = Fraction(0)
+    high: Fraction = Fraction(0)
+    conventions: Json = None
+    playbooks: list[Json] = field(default_factory=list)
+    evil: Json = field(default_factory=dict)
+    words: Json = field(default_factory=dict)
 
 
-NOT_HELD = {"high": "1", "evil": {}, "claims": [], "first_moves": []}
-
-
-def solve(game: Game, iterations: int) -> Rounds[Solution]:
-    (listed,) = yield Round([ListComponents(game)])
-    waiting = [tuple(tuple(profile.split()) for profile in part) for part in listed]
-    low, playbooks, held = None, [], None
-    while waiting:
-        wave = max(1, len(listed) - len(waiting))
-        progress: dict[str, float] = {"components_left": len(waiting)}
+def solve(game: Game, size: Size, iterations: int) -> Rounds[Solution]:
+    (listed,) = yield Round([ListComponents(game, size)])
+    solution = Solution()
+    for scene in listed:
+        waiting, low, held = list(map(tuple, scene)), None, None
+        while waiting:
+            wave = max(1, len(scene) - len(waiting))
+            progress: dict[str, float] = {"components_left": len(waiting)}
+            if held and len(listed) == 1:
+                progress["high"] = float(Fraction(held["high"]))
+            taken, waiting = waiting[:wave], waiting[wave:]
+            pack = min(-(-wave // SHARDS_PER_WAVE), MOST_COMPONENTS_PER_SHARD)
+            packs = (tuple(taken[first : first + pack]) for first in range(0, len(taken), pack))
+            shards = [
+                SettleComponents(game, size, each, low, iterations, wave == 1) for each in packs
+            ]
+            outputs = yield Round(shards, progress)
+            low = min((output["low"] for output in outputs), key=Fraction)
+            for output in outputs:
+                solution.conventions = output["conventions"]
+                solution.playbooks.append(output["mediator"])
+                held = _tighter(held, output["held"])
+        solution.low += Fraction(low or 0)
+        solution.high += Fraction(held["high"]) if held else 1
         if held:
-            progress["at_most"] = float(Fraction(held["high"]))
-        taken, waiting = waiting[:wave], waiting[wave:]
-        pack = min(-(-wave // SHARDS_PER_WAVE), MOST_COMPONENTS_PER_SHARD)
-        shards = [
-            SettleComponents(game, tuple(taken[first : first + pack]), low, iterations, wave == 1)
-            for first in range(0, len(taken), pack)
-        ]
-        outputs = yield Round(shards, progress)
-        low = min((output["low"] for output in outputs), key=Fraction)
-        for output in outputs:
-            playbooks.append(output["mediator"])
-            held = _tighter(held, output["held"])
-    return Solution(Fraction(low or 0), playbooks, held or NOT_HELD)
+            _graft(solution.evil, held["evil"])
+            solution.words |= held["words"]
+    solution.high = min(solution.high, Fraction(1))
+    return solution
 
 
-def refuse_if_large(game: Game, setup: str, instead: str) -> None:
-    profiles, actions = game.size
-    for count, most, what in (
-        (profiles, MOST_PROFILES, "kinds of opening reports"),
-        (actions, MOST_ESTIMATED_ACTIONS, "choices for the good side"),
-    ):
-        if count > most:
-            size = f"about {count:.1e}" if count < 1e15 else "over 1e+15"
-            raise Refused(
-                f"{setup}: too large for strategy=optimal, with {size} {what} where the limit is "
-                f"{most:.0e}; use {instead}"
-            )
-
-
-class Scene(NamedTuple):
-    """A game that is played with some chance, after an event that everybody sees."""
-
-    game: Game
-    chance: Fraction = Fraction(1)
-    name: str = ""
+def _graft(tree: Json, other: Json) -> None:
+    """Evil's trees for two scenes part at a sight, before it has chosen anything."""
+    for key, branch in other.items():
+        if key in tree:
+            _graft(tree[key], branch)
+        else:
+            tree[key] = json.loads(json.dumps(branch))
 
 
 @dataclass(frozen=True)
 class Equilibrium:
-    """The good side's chance under optimal play. It loses outside the scenes."""
+    """The good side's chance under optimal play."""
 
-    scenes: Sequence[Scene]
-    rules: Mapping[str, Json]
+    game: Game
+    rules: Mapping[str, Json] = field(default_factory=dict)
     """The setup, as the certificate states it."""
     iterations: int = ITERATIONS
-    assumes: str | None = None
-    """A rule that the setup does not state, and the answer therefore must."""
+    size: Size = SMALL
 
     def rounds(self) -> Rounds[Result]:
-        solutions = []
-        for scene in self.scenes:
-            solutions.append((yield from solve(scene.game, self.iterations)))
-        solved = list(zip(self.scenes, solutions, strict=True))
-        low = sum((scene.chance * solution.low for scene, solution in solved), Fraction(0))
-        high = sum(
-            (scene.chance * Fraction(solution.held["high"]) for scene, solution in solved),
-            Fraction(0),
-        )
-        certificate = {
-            "kind": "equilibrium",
-            "rules": self.rules,
-            "low": str(low),
-            "high": str(high),
-            "scenes": {
-                scene.name: {"mediator": solution.playbooks, "evil": solution.held["evil"]}
-                for scene, solution in solved
-            },
-        }
-        notes = [f"This assumes that {self.assumes}."] if self.assumes else []
-        if low == high:
-            chance = Chance.exact(low, value_of="game", against="any")
-        else:
-            chance = Chance.bounded(low, high, value_of="game", against="any")
+        from .summary import summarise
+
+        lower = upper = yield from solve(self.game, self.size, self.iterations)
+        notes = [f"This assumes that {assumption}." for assumption in self.game.assumptions]
+        if lower.low < lower.high:
             notes.append(
                 f"These are bounds: task.iterations={self.iterations} ran out, or a component was "
                 "too large to build in full."
             )
-        parts = [(scene.name, scene.chance, solution.held) for scene, solution in solved]
-        details, tables = summarise(parts, notes)
-        columns = {"assumes": self.assumes} if self.assumes else {}
+        if (upper_game := self.game.upper_game()) != self.game:
+            notes.append(
+                "Evil cannot really plot as one here, so this play gives only the lower bound."
+            )
+            upper = Solution(high=Fraction(1))
+            if upper_game is not None:
+                upper = yield from solve(upper_game, self.size, self.iterations)
+        low, high = lower.low, upper.high
+        certificate = {
+            "kind": "equilibrium",
+            "format": 2,
+            "rules": self.rules,
+            "low": str(low),
+            "high": str(high),
+            "conventions": lower.conventions,
+            "mediator": lower.playbooks,
+            "evil": upper.evil,
+        }
+        if low == high:
+            chance = Chance.exact(low, value_of="game", against="any")
+        else:
+            chance = Chance.bounded(low, high, value_of="game", against="any")
+        details, tables = summarise(lower.words, notes)
+        assumes = "; ".join(self.game.assumptions)
         text = json.dumps(certificate, separators=(",", ":"))
+        columns = {"assumes": assumes} if assumes else {}
         return Result(chance, columns, tables, {"certificate": text.encode()}, details)

@@ -1,6 +1,5 @@
 """A store that release 0.1.0 wrote opens whole. `make.py` says how it was made."""
 
-import re
 import shlex
 import shutil
 import signal
@@ -24,11 +23,9 @@ LINES = [shlex.split(line, comments=True) for line in (HERE / "sweeps.txt").read
 SWEEPS = {words[0]: words[1:] for words in LINES if words}
 WRONG = "mediated_vigilante"
 """The release counted a game in which everybody dies as a win for the town."""
-MEDIATED = [name for name in SWEEPS if name.startswith("mediated_") and name != WRONG]
-"""A game has many equilibria, so these agree in their values and not in their certificates."""
-ASSUMING = "optimal_majority"
-"""Its rows now say what they assume."""
-IDENTICAL = [name for name in SWEEPS if name not in (*MEDIATED, WRONG, ASSUMING)]
+BOUNDED = [name for name in SWEEPS if any("task.iterations" in word for word in SWEEPS[name])]
+"""How far a budget goes depends on the solver."""
+IDENTICAL = [name for name in SWEEPS if name not in (*BOUNDED, WRONG)]
 
 
 @pytest.fixture(scope="module")
@@ -86,13 +83,8 @@ def test_a_sweep_reproduces_bit_for_bit(store, call, name):
     assert "Identical" in call("reproduce", name, "cluster=inline")
 
 
-def test_a_sweep_by_majority_differs_only_in_what_it_assumes(call):
-    printed = call("reproduce", ASSUMING, "cluster=inline", status=1)
-    assert re.findall(r"point \d+, (\w+):", printed) == ["assumes", "assumes"]
-
-
-@pytest.mark.parametrize("name", MEDIATED)
-def test_a_game_with_a_mediator_has_the_value_that_was_saved(store, name):
+@pytest.mark.parametrize("name", BOUNDED)
+def test_bounds_from_a_small_budget_agree_with_those_that_were_saved(store, name):
     sweep = open_sweep(store, name)
     spec = Spec.from_yaml((sweep.folder / "config.yaml").read(), name)
     tasks = make_plan(relocated(spec)).tasks()

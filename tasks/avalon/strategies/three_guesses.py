@@ -13,8 +13,8 @@ from math import comb
 
 from ...contract import Chance, Cost, Json, Refused, Result, Round, Rounds, Task, ValueOf
 from .. import referee
-from ..guesses import guess_for, guess_sizes, hardest_quests, send_guesses, team_for
-from ..matches import Refereed, task_for
+from ..guesses import guess_for, guess_sizes, hardest_quests, team_for
+from ..matches import Refereed, send_guesses, task_for
 from ..options import Play, Simulate, choose_opponent, refuse_board
 from ..rules import QUESTS_TO_WIN, Seats, Table, from_letters, letters, members, seats
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from .. import referee
-from ..guesses import send_guesses
-from ..matches import Refereed
+from ..matches import Refereed, send_guesses
 from ..referee import Agenda, Note, Said, Say, View
 from ..rules import Seats, Table, letters, members
 from ..strategies.three_guesses import Patient

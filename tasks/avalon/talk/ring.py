@@ -10,9 +10,9 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from ...contract import Cost, Json, Refused
+from ...contract import Cost, Json, Refused, typed
 from ..guesses import GUESSES, guess_sizes
-from ..rules import Seats, Table, letters, listed, members
+from ..rules import Seats, Table, letters, members
 from .notation import write_tree
 from .tree import Lottery, Question, Tree, good_sets, in_order
 
@@ -38,7 +38,7 @@ def check_fits(table: Table) -> None:
     if (table.players, table.evil, guess_sizes(table)) != (5, 2, guess_sizes(TABLE)):
         raise Refused(
             f"game.players={table.players} game.evil={table.evil} game.quests="
-            f"{listed(table.quests)}: strategy=ring is for the official table of 5 players; for "
+            f"{typed(table.quests)}: strategy=ring is for the official table of 5 players; for "
             "another, use game.talk=public with strategy=optimal"
         )
 

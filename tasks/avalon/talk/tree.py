@@ -6,9 +6,9 @@ from fractions import Fraction
 from math import comb
 from typing import TypeAlias
 
-from ...contract import Impossible, Refused
+from ...contract import Impossible, Refused, typed
 from ..guesses import flaw_in_reduction, guess_sizes
-from ..rules import Seats, Table, listed, teams
+from ..rules import Seats, Table, teams
 from ..strategies.three_guesses import best_guesses
 
 MOST_GOOD_SETS = 1_000
@@ -55,19 +55,19 @@ def check_table(table: Table) -> None:
     """Refuse a table on which a tree's value is not the one that `win_chance` computes."""
     if table.roles != ("merlin",):
         raise Refused(
-            f"game.roles={listed(table.roles)}: public talk is worked out for "
+            f"game.roles={typed(table.roles)}: public talk is worked out for "
             "'game.roles=[merlin]' only; strategy=three_guesses plays any roles without a word"
         )
     if flaw := flaw_in_reduction(table):
         raise Refused(flaw)
     if 0 in guess_sizes(table):
         raise Refused(
-            f"game.fails={listed(table.fails)}: three quests cannot fail, so there is nothing to "
+            f"game.fails={typed(table.fails)}: three quests cannot fail, so there is nothing to "
             "talk about; use strategy=three_guesses"
         )
     if min(guess_sizes(table)) > table.good:
         raise Impossible(
-            f"game.quests={listed(table.quests)}: three quests need more than the {table.good} "
+            f"game.quests={typed(table.quests)}: three quests need more than the {table.good} "
             "good players, so evil always wins"
         )
     largest = max(comb(table.players, size) for size in (table.good, *guess_sizes(table)))

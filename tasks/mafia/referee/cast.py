@@ -6,7 +6,6 @@ A role is a side and a night action. A new one is a row here and a count in `rul
 from dataclasses import dataclass
 from enum import IntEnum
 
-from ...contract import Impossible, Refused
 from ..rules import Village
 
 
@@ -66,18 +65,3 @@ def cast(village: Village) -> dict[Role, int]:
         counts[filler] = seats[filler.side] - taken
     in_order = sorted(REFEREED_ROLES, key=lambda role: role.action)
     return {role: counts[role] for role in in_order if counts[role]}
-
-
-def check_serial_killers(village: Village) -> None:
-    """They win as the mafia do: at a dawn when they are half of the living, or more than half."""
-    killers = village.serial_killers
-    if killers and village.white_flag:
-        raise Refused(
-            f"game.white_flag=true with game.serial_killers={killers}: the flag would give town "
-            "the game while a killer lives; set game.white_flag=false or game.serial_killers=0"
-        )
-    if village.mafia_have_won(village.players, killers):
-        raise Impossible(
-            f"game.serial_killers={killers} with game.players={village.players}: town has lost at "
-            "the start; add players"
-        )

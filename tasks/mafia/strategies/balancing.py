@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ...balance import Balance
 from ...contract import Impossible, Task
 from ...sampling import Sample
-from ..rules import ROLES, Setup, Village
+from ..village import Setup, Village
 
 
 def fair_count(
@@ -22,9 +22,7 @@ def fair_count(
     The search may try any count, so if the solver could refuse some, it is asked about all at once.
     """
     if not (counts := game.mafia_counts()):
-        roles = "".join(
-            f", game.{role}={seats}" for role in ROLES if (seats := getattr(game, role))
-        )
+        roles = "".join(f", {key}" for key in game.role_keys())
         raise Impossible(
             f"game.players={game.players}{roles}: no number of mafia leaves a game to play; "
             "add players"

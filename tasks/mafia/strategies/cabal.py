@@ -2,7 +2,7 @@
 
 from ...contract import Task
 from ..parameters import Cabal, Simulate, Solve
-from ..rules import ROLES, Setup, Village
+from ..village import COUNTED, Setup, Village
 from . import one_cop, power_roles
 from .balancing import fair_count
 
@@ -30,5 +30,5 @@ def balance(game: Setup, strategy: Cabal, task: Simulate, seed: int) -> Task:
 
 
 def _goes_beyond_one_cop(game: Setup, opponent: str | None) -> bool:
-    roles = sum(getattr(game, role) for role in ROLES)
+    roles = sum(getattr(game, role) for role in COUNTED)
     return game.cops > 0 and (roles > 1 or opponent not in (None, "random"))

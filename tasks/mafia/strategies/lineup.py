@@ -5,11 +5,11 @@ from random import Random
 
 from ...contract import Refused
 from ..parameters import Cabal, PublicCabal, sqrt_rounds
-from ..referee.cast import check_serial_killers
 from ..referee.opponents import OPPONENTS
 from ..referee.protocol import play
 from ..referee.record import Plan
 from ..rules import Village
+from ..village import COUNTED, OPTIONS, ROLE_OPTIONS
 from .one_cop import reveal_rule
 
 MOST_PLAYERS = 2000
@@ -26,7 +26,7 @@ class Lineup:
     opponent: str
 
     def __post_init__(self) -> None:
-        check_serial_killers(self.game)
+        self.game.require("cabal" if self.strategy else "random", *COUNTED, *OPTIONS, *ROLE_OPTIONS)
         if self.opponent not in OPPONENTS:
             raise Refused(
                 f"task.opponent={self.opponent}: choose {', '.join(OPPONENTS)}"

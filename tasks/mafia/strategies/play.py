@@ -6,7 +6,7 @@ from random import Random
 from ...contract import Cost, Json, Refused, Result, Round, Rounds, Task, digest
 from ..parameters import Cabal, PublicCabal
 from ..referee import OPPONENTS, play
-from ..rules import ROLES, Village
+from ..village import Village
 from . import one_cop, power_roles
 from .lineup import Lineup
 
@@ -45,9 +45,8 @@ class OneGame:
 
 def optimal(game: Village, task: Play, seed: int) -> Task:
     if game.has_roles:
-        role = next(role for role in ROLES if getattr(game, role))
         raise Refused(
-            f"game.{role}={getattr(game, role)}: with power roles, strategy=optimal needs a "
+            f"{' '.join(game.role_keys())}: with power roles, strategy=optimal needs a "
             "mediator and is not played seat by seat; use task=solve, or task=play with "
             f"strategy={'cabal' if game.cops else 'random'}"
         )

@@ -2,19 +2,19 @@
 
 from ...contract import Task
 from ..parameters import Simulate, Solve
-from ..rules import Setup, Village
+from ..village import OPTIONS, Setup, Village
 from . import no_roles, power_roles
 from .balancing import fair_count
 
 
 def solve(game: Village, task: Solve) -> Task:
-    if game.has_roles or task.opponent not in (None, "random", "any"):
+    if game.unsupported(*OPTIONS) or task.opponent not in (None, "random", "any"):
         return power_roles.solve(game, None, task)
     return no_roles.Solution(game, "strategy")
 
 
 def simulate(game: Village, task: Simulate, seed: int) -> Task:
-    if game.has_roles or task.opponent not in (None, "random", "any"):
+    if game.unsupported(*OPTIONS) or task.opponent not in (None, "random", "any"):
         return power_roles.simulate(game, None, task, seed)
     return no_roles.simulation(game, task, seed, "strategy")
 

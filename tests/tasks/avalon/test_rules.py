@@ -44,7 +44,7 @@ def test_each_role_sees_whom_the_rule_book_says():
         ({"rejections": 2}, Refused, "at least 3"),
         ({"talk": "loud"}, Refused, "private or public"),
         ({"roles": ("merlin", "lancelot")}, Refused, "lancelot is not one of"),
-        ({"roles": ("merlin", "assassin")}, Refused, "leave out assassin"),
+        ({"roles": ("merlin", "assassin", "minion", "mordred")}, Impossible, "3 evil roles"),
         ({"roles": ("merlin", "merlin")}, Refused, "only mordred may repeat"),
         ({"roles": ("percival",)}, Refused, "add merlin"),
         ({"roles": ("merlin", "mordred", "morgana", "oberon")}, Impossible, "do not fit"),

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.avalon import referee, solve
-from perfectplay.tasks.avalon.guesses import flaw_in_reduction, hardest_quests, send_guesses
+from perfectplay.tasks.avalon.guesses import flaw_in_reduction, hardest_quests
+from perfectplay.tasks.avalon.matches import send_guesses
 from perfectplay.tasks.avalon.options import Play, Simulate
 from perfectplay.tasks.avalon.rules import Table, from_letters, teams
 from perfectplay.tasks.avalon.strategies import three_guesses

@@ -154,5 +154,5 @@ def test_the_checker_loads_no_solver():
         [sys.executable, "-c", script], input=stored(7), capture_output=True, check=True
     )
     loaded = set(done.stdout.decode().split())
-    assert {name for name in loaded if ".avalon." in name} == {"perfectplay.tasks.avalon.rules"}
+    assert {name.split(".")[-1] for name in loaded if ".avalon." in name} == {"roles", "rules"}
     assert not loaded & {"numpy", "numba"}

@@ -20,21 +20,20 @@ def check(certificate):
 
 def playbook(certificate):
     """The one for the component that decides the value."""
-    return certificate["scenes"][""]["mediator"][0]
+    return certificate["mediator"][0]
 
 
 def first_plan(certificate):
     plans = playbook(certificate)["plans"]
-    return max((plans[number] for number, _ in playbook(certificate)["profiles"].values()), key=len)
+    return max(
+        (plans[number] for number, _ in playbook(certificate)["openings"][""].values()), key=len
+    )
 
 
 def evil(certificate):
-    return certificate["scenes"][""]["evil"]
-
-
-def list_twice(certificate):
-    profiles = playbook(certificate)["profiles"]
-    profiles[" ".join(report[::-1] for report in next(iter(profiles)).split())] = None
+    """Its openings, which follow the sight of its cards."""
+    [openings] = certificate["evil"].values()
+    return openings
 
 
 def put(container, key, value):
@@ -42,7 +41,7 @@ def put(container, key, value):
 
 
 def first_link(certificate):
-    return next(iter(playbook(certificate)["profiles"].values()))
+    return next(iter(playbook(certificate)["openings"][""].values()))
 
 
 DAMAGE = {
@@ -50,12 +49,12 @@ DAMAGE = {
     "a lower claim": (lambda c: put(c, "high", "730/1782"), "concedes 731/1782"),
     "other rules": (lambda c: put(c["rules"], "quests", [2, 2, 2, 2, 2]), "concedes"),
     "illegal rules": (lambda c: put(c["rules"], "players", 2), "rules are refused"),
-    "a lost component": (lambda c: c["scenes"][""]["mediator"].pop(), "no plan for some"),
-    "a relabelled profile": (list_twice, "listed twice"),
-    "a made-up profile": (lambda c: put(playbook(c)["profiles"], "Mxx..", None), "nobody can"),
+    "a lost component": (lambda c: c["mediator"].pop(), "sure of only"),
+    "another convention": (lambda c: put(c["conventions"], "other", 1), "sure of only"),
+    "two orders": (lambda c: put(first_plan(c)[0], 1, "* send A B C,* send C D E"), "two orders"),
     "another mixture": (lambda c: put(first_plan(c)[0], 0, 10**9), "sure of only"),
     "a negative weight": (lambda c: put(first_plan(c)[0], 0, -1), "positive integers"),
-    "a small team": (lambda c: put(first_plan(c)[0], 1, "x...."), "against the rules"),
+    "a small team": (lambda c: put(first_plan(c)[0], 1, "* send A"), "sure of only"),
     "a lost plan": (lambda c: first_plan(c)[0][2].clear(), "sure of only"),
     "a link to nowhere": (lambda c: put(first_link(c), 0, -1), "no earlier plan"),
     "a seat twice": (lambda c: put(first_link(c), 1, "AABCD"), "no order"),
@@ -63,7 +62,7 @@ DAMAGE = {
     "a made-up opening": (lambda c: put(evil(c), "nonsense", [1, {}]), "concedes"),
     "a blind assassin": (lambda c: [put(choice, 1, {}) for choice in evil(c).values()], "concedes"),
     "a negative opening": (lambda c: put(evil(c), "nonsense", [-1, {}]), "positive integers"),
-    "no scenes": (lambda c: c["scenes"].clear(), "malformed"),
+    "no strategy": (lambda c: c.pop("evil"), "malformed"),
 }
 
 
@@ -83,8 +82,8 @@ def test_a_cop_cannot_be_told_to_check_himself():
     result = mafia.solve(mafia.Village(players=4, mafia=1, cops=1, start="night"))
     certificate = json.loads(result.files["certificate"])
     option = first_plan(certificate)[0]
-    option[1] = "".join(own if at != "." else at for own, at in zip("ABCD", option[1], strict=True))
-    with pytest.raises(Rejected, match="against the rules"):
+    option[1] = ",".join(f"{order[0]} check {order[0]}" for order in option[1].split(","))
+    with pytest.raises(Rejected, match="sure of only"):
         check(certificate)
 
 

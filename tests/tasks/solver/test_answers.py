@@ -35,7 +35,7 @@ def test_oberon_gets_a_minions_value_below_and_a_blind_shot_above():
     result = avalon.solve(Table(players=5, roles=("merlin", "mordred", "oberon")))
     chance = result.chance
     assert (chance.basis, chance.fraction, chance.high) == ("bounded", Fraction(731, 1782), 2 / 3)
-    assert "Oberon" in verify(result.files["certificate"])
+    assert "between 731/1782 and 1" in verify(result.files["certificate"])
 
 
 def test_a_table_that_three_guesses_cannot_settle_is_played_quest_by_quest():
@@ -57,7 +57,7 @@ def test_the_summary_gives_whole_distributions():
     result = avalon.solve(MORDRED)
     claims, moves = result.tables["evil_claims"], result.tables["first_moves"]
     assert sum(claims["chance"]) == pytest.approx(1)
-    assert all("claims Merlin" in words for words in claims["claims"])
+    assert all("claims merlin" in words for words in claims["claims"])
     both = zip(moves["reports_chance"], moves["chance"], strict=True)
     assert sum(heard * share for heard, share in both) == pytest.approx(1)
     assert claims["claims"][0] in result.details
@@ -66,7 +66,10 @@ def test_the_summary_gives_whole_distributions():
 def test_the_summary_names_the_seats_as_the_reports_do():
     # Lying low leaves two suspects, and so does a counterclaim.
     moves = mafia.solve(Village(players=3, mafia=1, cops=1)).tables["first_moves"]
-    suspects = {"cop A": ("lynch B", "lynch C"), "cop A, cop B": ("lynch A", "lynch B")}
+    suspects = {
+        "A claims cop": ("lynch B", "lynch C"),
+        "A claims cop, B claims cop": ("lynch A", "lynch B"),
+    }
     assert moves["move"][0].startswith(suspects[moves["reports"][0]])
 
 
@@ -86,17 +89,12 @@ def test_the_rule_against_stalling_is_named_where_it_binds():
     [
         (
             lambda: optimal_mafia.solve(Village(players=15, cops=1)),
-            r"about \d\.\de\+\d+ .*strategy=cabal",
+            r"about \d\.\de\+\d+ .*strategy=random",
         ),
         (lambda: optimal_mafia.solve(Village(players=10**9, mafia=9999, doctors=99)), "too large"),
-        (lambda: optimal_mafia.solve(Village(serial_killers=1)), "three sides"),
         (
             lambda: optimal_mafia.solve(Village(cops=1, nightless=True, lynch="optional")),
             "for ever",
-        ),
-        (
-            lambda: optimal_mafia.solve(Village(vigilantes=1, start="night", early_claims=False)),
-            "game.vigilantes=1.*early_claims",
         ),
         (lambda: mafia.balance(Setup(players=30, cops=1)), "too large"),
         (lambda: mafia.simulate(Village(cops=1), games=10), "task=solve"),

@@ -53,7 +53,7 @@ def test_avalon_has_the_values_of_carminati_and_others(players, roles, published
 @pytest.mark.parametrize(
     ("players", "roles", "value"), [(7, MORDRED, "319/588"), slow(6, FOUR_ROLES, "1561/2404")]
 )
-def test_avalon_past_the_paper_agrees_with_a_solver_on_permutation_tables(players, roles, value):
+def test_avalon_past_the_paper_has_its_recorded_values(players, roles, value):
     assert proved(avalon.solve(Table(players=players, roles=roles))) == Fraction(value)
 
 
@@ -78,8 +78,41 @@ def test_avalon_past_the_paper_agrees_with_a_solver_on_permutation_tables(player
         slow(7, 2, 2, 0, "55859/73320"),
     ],
 )
-def test_mafia_agrees_with_a_solver_on_permutation_tables(players, mafiosi, cops, doctors, value):
+def test_mafia_has_its_recorded_values(players, mafiosi, cops, doctors, value):
     village = Village(players=players, mafia=mafiosi, cops=cops, doctors=doctors)
+    assert proved(mafia.solve(village)) == Fraction(value)
+
+
+@pytest.mark.parametrize(
+    ("players", "mafiosi", "roles", "options", "value"),
+    [
+        (5, 1, "vigilante", {}, "7/12"),
+        (5, 2, "vigilante", {}, "2/9"),
+        (5, 2, "vigilante cop", {}, "5/12"),
+        (5, 1, "cop godfather", {}, "7/12"),
+        (5, 2, "cop godfather", {}, "16/63"),
+        (5, 1, "cop miller", {}, "25/36"),
+        (5, 2, "mason mason", {}, "4/9"),
+        (7, 2, "innocent_child", {}, "11/45"),
+        (5, 1, "bulletproof", {}, "7/12"),
+        (5, 1, "jailkeeper", {}, "5/6"),
+        (5, 1, "escort", {}, "5/6"),
+        (5, 1, "tracker", {}, "3/4"),
+        (5, 1, "watcher", {}, "2/3"),
+        (5, 2, "jailkeeper", {}, "7/18"),
+        (5, 2, "cop bodyguard", {}, "1/2"),
+        (7, 2, "hunter", {}, "8/25"),
+        (5, 2, "cop doctor rolecop", {}, "22/45"),
+        (5, 1, "", {"lists": (("cop",), ("doctor",), ())}, "3/5"),
+        (6, 2, "cop", {"flip": "none"}, "1/5"),
+        (6, 2, "lover_goon lover_goon", {"nightless": True}, "3/5"),
+        (5, 1, "cop insane_cop naive_cop paranoid_cop", {}, "8/15"),
+    ],
+)
+def test_further_roles_have_the_values_recorded_from_a_separate_program(
+    players, mafiosi, roles, options, value
+):
+    village = Village(players=players, mafia=mafiosi, roles=tuple(roles.split()), **options)
     assert proved(mafia.solve(village)) == Fraction(value)
 
 
@@ -136,7 +169,7 @@ def test_without_roles_the_mediator_agrees_with_the_uniform_lynch(keys):
         {"players": st.integers(3, 4), "mafia": st.integers(1, 2), **HOUSE_RULES, **ROLES}
     )
 )
-def test_solver_and_checker_state_the_same_house_rules(keys):
+def test_every_certificate_of_a_tiny_village_verifies(keys):
     assert 0 <= proved(solved(**keys)[1]) <= 1
 
 

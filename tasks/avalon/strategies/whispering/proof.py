@@ -13,10 +13,10 @@ from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from ....contract import Chance, Cost, Json, Refused, Result, Round, Rounds, encode_output
+from ....contract import Chance, Cost, Json, Refused, Result, Round, Rounds, encode_output, typed
 from ...guesses import guess_sizes_in_turn
 from ...options import Prove
-from ...rules import Table, listed
+from ...rules import Table
 from ...whispers import claims_bits
 
 MOST_PLAYERS = 15
@@ -228,7 +228,7 @@ def check_table(table: Table, strategy: str) -> None:
     """Refuse a table at which Merlin cannot whisper the truth, or that the kernels cannot hold."""
     if "merlin" not in table.roles or "mordred" in table.roles:
         raise Refused(
-            f"game.roles={listed(table.roles)}: strategy={strategy} needs a merlin who sees every "
+            f"game.roles={typed(table.roles)}: strategy={strategy} needs a merlin who sees every "
             "evil player, and so no mordred; strategy=three_guesses takes any roles"
         )
     if table.talk != "private":

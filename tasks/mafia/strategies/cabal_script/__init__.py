@@ -16,7 +16,7 @@ import numpy as np
 from ....contract import Cost, Json, Result, Round, Rounds, Task
 from ....sampling import Sample, Simulation
 from ...parameters import sqrt_rounds
-from ...rules import OPTIONS, ROLES, Setup, Village
+from ...village import COUNTED, OPTIONS, Setup, Village
 from ..balancing import fair_count
 from ..one_cop.plan import solved_chance
 from ..one_cop.refusals import check_playable, check_solvable, require_one_cop
@@ -45,7 +45,7 @@ def balance(game: Setup, task: Sample, seed: int) -> Task:
 
 
 def _check(game: Setup) -> None:
-    reasons = dict.fromkeys((*ROLES, *OPTIONS), "it only reproduces the post's script")
+    reasons = dict.fromkeys((*COUNTED, *OPTIONS), "it only reproduces the post's script")
     game.require("cabal_script", "cops", **reasons)
     require_one_cop(game, "cabal_script")
 

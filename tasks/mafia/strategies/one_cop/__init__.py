@@ -8,7 +8,7 @@ from functools import lru_cache
 from ....contract import Refused, Result, Round, Rounds, Task
 from ....sampling import Sample, Simulation
 from ...parameters import Cabal, PublicCabal
-from ...rules import OPTIONS, ROLES, Village
+from ...village import COUNTED, OPTIONS, Village
 from .plan import CopPlan, from_csv, solved_chance
 from .refusals import SIMULATE, check_playable, check_solvable, require_one_cop
 from .shards import Band, CabalGames, solver
@@ -36,7 +36,7 @@ def check_village(game: Village, strategy: Cabal | PublicCabal) -> None:
         "early_claims",  # Nobody claims anything before the first day.
         *(option for option in OPTIONS if option != "lynch" or strategy.play_on),
         lynch="it lynches every day unless strategy.play_on=true leaves a game without roles",
-        **dict.fromkeys(ROLES, "its cop acts alone (strategy=cabal takes further roles)"),
+        **dict.fromkeys(COUNTED, "its cop acts alone (strategy=cabal takes further roles)"),
     )
 
 

@@ -12,8 +12,8 @@ from fractions import Fraction
 from ....contract import Chance, Refused, Result, Round, Rounds, Task
 from ....sampling import Simulation
 from ...parameters import Cabal, Simulate, Solve
-from ...referee.cast import check_serial_killers
 from ...rules import Village
+from ...village import COUNTED, OPTIONS, ROLE_OPTIONS
 from .. import one_cop
 from ..lineup import Lineup
 from ..one_cop.refusals import MOST_PLAYERS_TO_SIMULATE, SIMULATE
@@ -135,7 +135,7 @@ def _fixed_day(game: Village, strategy: Cabal | None) -> int | None:
 
 
 def _match(game: Village, strategy: Cabal | None) -> RoleMatch:
-    check_serial_killers(game)
+    game.require("cabal" if strategy else "random", *COUNTED, *OPTIONS, *ROLE_OPTIONS)
     match = RoleMatch(game)
     if strategy:
         match = RoleMatch(game, True, strategy.lynch_found, strategy.play_on, strategy.hold_fire)

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from perfectplay.tasks.avalon.guesses import send_guesses
+from perfectplay.tasks.avalon.matches import send_guesses
 from perfectplay.tasks.avalon.rules import Table, members
 from perfectplay.tasks.avalon.talk import Question, best_known, read_tree, silent, win_chance
 from perfectplay.tasks.avalon.talk.certificate import certify

@@ -1,0 +1,32 @@
+"""Checks what an equilibrium certificate of format 1 states, with strategies that are found anew.
+
+Its own strategies are written for a model of the games that no longer exists. So its setup is
+solved again, and that certificate is checked as any other is: the solver is not trusted.
+"""
+
+import json
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from ..avalon.game import Avalon
+from ..contract import compute
+from ..solver.solve import Equilibrium
+from .equilibrium import proved_bounds, statement
+from .games import read_game
+from .reading import Rejected, require_keys
+
+
+def check(certificate: dict[str, Any]) -> str:
+    require_keys(certificate, "kind", "rules", "low", "high", "scenes")
+    game, setup = read_game(certificate["rules"])
+    if isinstance(game, Avalon) and "oberon" in game.cards:
+        game = replace(game, cards=tuple(card.replace("oberon", "minion") for card in game.cards))
+        setup += ", and Oberon in league with the others, which is no better for good"
+    low, high = proved_bounds(game, json.loads(compute(Equilibrium(game)).files["certificate"]))
+    if low < Fraction(certificate["low"]) or high > Fraction(certificate["high"]):
+        raise Rejected(
+            f"it states from {certificate['low']} to {certificate['high']}. "
+            + statement(game, setup, low, high)
+        )
+    return statement(game, setup, low, high)

@@ -1,0 +1,140 @@
+"""What a hidden-role game is: its rules, and nothing else.
+
+A game is played in turns. In each, some questions are answered at once, and a step leads to the
+next state, with chance, and tells everyone what he sees. The referee, the mediator's game and so
+the solver and its checker all run on this.
+
+A state is a bag of seat records. The rules treat all seats alike and no record names another seat,
+so algorithms are free to relabel the seats.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from string import ascii_uppercase
+from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
+
+SEATS = ascii_uppercase
+GOOD, EVIL = -1, -2
+"""Who is asked, where a side decides as one. Anybody else is a seat's number."""
+
+
+class State(NamedTuple):
+    board: Any
+    """Whatever belongs to no seat."""
+    seats: tuple[Any, ...]
+    """A record for each seat, or None once he has left the game. These may be dropped.
+
+    The board and the records are text, numbers and tuples of them.
+    """
+
+
+class Message(NamedTuple):
+    """Anything that is said, chosen or seen: a word, and marks on some seats.
+
+    Words and marks hold no space, comma or colon.
+
+    >>> str(Message.about("lynch", 2)), str(Message.marking("dies", {1: "cop"}))
+    ('lynch C', 'dies B:cop')
+    >>> Message.parse("dies B:cop")
+    Message(word='dies', marks=((1, 'cop'),))
+    """
+
+    word: str
+    marks: tuple[tuple[int, str], ...] = ()
+    """In the order of the seats."""
+
+    @classmethod
+    def about(cls, word: str, *seats: int) -> Self:
+        return cls(word, tuple([(seat, "") for seat in sorted(seats)]))
+
+    @classmethod
+    def marking(cls, word: str, marks: Mapping[int, str]) -> Self:
+        return cls(word, tuple(sorted(marks.items())))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        word, *marks = text.split(" ")
+        return cls.marking(word, {SEATS.index(mark[0]): mark[2:] for mark in marks})
+
+    @property
+    def seats(self) -> list[int]:
+        return [seat for seat, _ in self.marks]
+
+    def __str__(self) -> str:
+        marks = (f"{SEATS[seat]}:{mark}" if mark else SEATS[seat] for seat, mark in self.marks)
+        return " ".join([self.word, *marks])
+
+
+NOTHING = Message("")
+REST = Message("rest")
+"""The answer of one who may do nothing."""
+
+Questions: TypeAlias = Mapping[int, Sequence[Message]]
+"""The answers that each seat or side may give."""
+Aim: TypeAlias = Literal["evil", "good", "unknown"]
+
+
+class Outcome(NamedTuple):
+    """One way in which a deal or a turn can go."""
+
+    state: State | bool
+    """The next state, or whether good has won."""
+    public: Message = NOTHING
+    private: Mapping[int, Message] = {}
+    """What single seats learn. In a deal its word is the seat's card; a plain card is left out."""
+    chance: Fraction | int = 1
+
+
+class Game(ABC):
+    """The rules, as a frozen dataclass of JSON values. Evil is one team that shares all it knows.
+
+    Whoever is asked a question must be able to tell what his answers are from what he has seen,
+    and evil players who are asked or told something must have different cards.
+    """
+
+    aims: ClassVar[Mapping[str, Aim]] = {}
+    """Whom an answer with this word is meant for. Solvers look there first; no value changes."""
+
+    @abstractmethod
+    def deals(self) -> Iterable[Outcome]:
+        """The ways in which the game can start. The seats are then shuffled."""
+
+    @abstractmethod
+    def is_evil(self, record: Hashable) -> bool: ...
+
+    @abstractmethod
+    def questions(self, state: State) -> Questions: ...
+
+    @abstractmethod
+    def step(self, state: State, answers: Mapping[int, Message]) -> Iterable[Outcome]: ...
+
+    def allows(self, state: State, who: int, answer: Message) -> bool:
+        """A game may allow answers beyond those listed, if none of them is better."""
+        return answer in self.questions(state)[who]
+
+    @property
+    def active_cards(self) -> frozenset[str]:
+        """The good cards whose holders are ever asked or told anything after the deal."""
+        return frozenset()
+
+    def might_be_asked(self, state: State, seat: int, card: str) -> Sequence[Message]:
+        """Every answer that this seat might have, for all that others know, if he held `card`."""
+        return ()
+
+    def might_learn(self, state: State, seat: int, card: str) -> Sequence[Message]:
+        """Everything that he might learn in this turn, if he held `card`."""
+        return (NOTHING,)
+
+    def is_silent(self, state: State) -> bool:
+        """Whether the time for claims is yet to come. Until then, good aims at random."""
+        return False
+
+    def upper_game(self) -> "Game | None":
+        """A game worth at least as much as the real one, if evil cannot really act as one team."""
+        return self
+
+    @property
+    def assumptions(self) -> Sequence[str]:
+        """What the value under optimal play rests on, besides the rules and private messages."""
+        return ()

@@ -1,0 +1,377 @@
+"""A setup of Mafia: who sits at the table, and the house rules."""
+
+from collections import Counter
+from dataclasses import dataclass, fields, replace
+from functools import lru_cache
+from typing import Any, Literal, get_args, get_origin
+
+from ..contract import Impossible, Refused, added, typed
+from .roles import GOON, ROLES, TOWNSPERSON, Role, check_defined, find_role
+
+COUNTED = {
+    "cops": "cop",
+    "doctors": "doctor",
+    "vigilantes": "vigilante",
+    "roleblockers": "roleblocker",
+    "serial_killers": "serial_killer",
+}
+"""The roles that have a key of their own."""
+OPTIONS = ("start", "mafia_wins", "lynch", "nightless", "white_flag")
+ROLE_OPTIONS = ("self_shield", "repeat_shield", "early_claims")
+"""With `COUNTED`, the keys that the fast paths may implement."""
+MOST_LISTS = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """Everything about a game but the number of mafia, which `balance` looks for.
+
+    A setup has one form however it was written:
+
+    >>> Setup(roles=("Godfather", "seer")) == Setup(cops=1, lists=(("godfather",),))
+    True
+    """
+
+    players: int = 9
+    """Everyone at the table."""
+    cops: int = 0
+    doctors: int = 0
+    vigilantes: int = 0
+    roleblockers: int = 0
+    """They are among the mafia."""
+    serial_killers: int = 0
+    """They are neither town nor mafia."""
+    roles: tuple[str, ...] = added(())
+    """Further special cards, of any side."""
+    lists: tuple[tuple[str, ...], ...] = added(())
+    """One of these is drawn in secret, and its cards are dealt too."""
+    define: tuple[Role, ...] = added(())
+    """Roles of the user's own."""
+    start: Literal["day", "night"] = "day"
+    mafia_wins: Literal["parity", "majority", "wipe_out"] = "parity"
+    lynch: Literal["forced", "optional"] = "forced"
+    kill: Literal["forced", "optional"] = added("forced")
+    flip: Literal["role", "side", "none"] = added("role")
+    """What a death shows."""
+    nightless: bool = False
+    """Nobody is attacked at night."""
+    peaceful_nights: tuple[int, ...] = added(())
+    """The same for single nights, counted from 1."""
+    white_flag: bool = False
+    """The mafia give up when only one of them is left."""
+    lynches_to_win: int | None = added(None)
+    """The town also wins once it has lynched this many mafia."""
+    self_kill: bool = added(False)
+    """The mafia may attack their own."""
+    self_shield: bool = False
+    """A doctor may shield himself."""
+    repeat_shield: bool = True
+    """A doctor may shield the same player on two nights running."""
+    head_start: bool = added(False)
+    """Each cop is shown one other player of the town before the game."""
+    early_claims: bool = True
+    """With `start="night"`, roles may be claimed before the first night."""
+
+    def __post_init__(self) -> None:
+        for key in ("players", *COUNTED):
+            _check_count(key, getattr(self, key))
+        for key, choices in _CHOICES.items():
+            if (value := getattr(self, key)) not in choices:
+                if str(value).lower() not in choices:
+                    raise Refused(f"game.{key}={value}: choose {' or '.join(choices)}")
+                self._put(key, value.lower())
+        if self.lynches_to_win is not None and self.lynches_to_win < 1:
+            raise Refused(f"game.lynches_to_win={self.lynches_to_win}: give at least 1, or null")
+        self._put("peaceful_nights", tuple(sorted(set(self.peaceful_nights))))
+        if self.peaceful_nights and self.peaceful_nights[0] < 1:
+            raise Refused(f"game.peaceful_nights={typed(self.peaceful_nights)}: count from 1")
+        self._tidy_roles()
+
+    def _put(self, key: str, value: Any) -> None:
+        object.__setattr__(self, key, value)
+
+    def _tidy_roles(self) -> None:
+        if self.roles == self.lists == self.define == ():
+            return
+        try:
+            check_defined(self.define)
+        except Refused as flaw:
+            raise Refused(f"game.define: {flaw}") from None
+        if len(self.lists) > MOST_LISTS:
+            raise Refused(f"game.lists has {len(self.lists):,} lists: give at most {MOST_LISTS}")
+        lists = [self._named("lists", each) for each in self.lists] or [Counter[str]()]
+        common = Counter({name: min(each[name] for each in lists) for name in lists[0]})
+        rest = sorted(tuple(sorted((each - common).elements())) for each in lists)
+        common += self._named("roles", self.roles)
+        for key, name in COUNTED.items():
+            self._put(key, getattr(self, key) + common.pop(name, 0))
+        self._put("roles", tuple(sorted(common.elements())))
+        self._put("lists", tuple(rest) if any(rest) else ())
+        self._put("define", tuple(sorted(self.define, key=lambda role: role.name)))
+
+    def _named(self, key: str, words: tuple[str, ...]) -> Counter[str]:
+        """Without the plain cards, which fill the other seats anyway."""
+        if isinstance(words, str):
+            raise Refused(f"game.{key}: put {words} in a list")
+        try:
+            roles = [find_role(word, self.define) for word in words]
+        except Refused as flaw:
+            raise Refused(f"game.{key}={typed(getattr(self, key))}: {flaw}") from None
+        return Counter(role.name for role in roles if role not in (TOWNSPERSON, GOON))
+
+    @property
+    def special_cards(self) -> list[Counter[Role]]:
+        """For each list that may be drawn, all the cards but the plain ones."""
+        counts = tuple([getattr(self, key) for key in COUNTED])
+        return _special_cards(counts, self.roles, self.lists, self.define)
+
+    @property
+    def possible_roles(self) -> list[Role]:
+        return list(dict.fromkeys(role for cards in self.special_cards for role in cards))
+
+    @property
+    def has_roles(self) -> bool:
+        return any(self.special_cards)
+
+    def may_have(self, *abilities: str) -> bool:
+        return any(role.ability in abilities for role in self.possible_roles)
+
+    @property
+    def deaths_per_round(self) -> int:
+        """With a lynch, and no role that kills or saves."""
+        return 1 if self.nightless else 2
+
+    @property
+    def at_first_dawn(self) -> int:
+        """How many players see the first day, with no role that kills or saves."""
+        return self.players - (self.start == "night" and not self.nightless)
+
+    @property
+    def beaten_at(self) -> int:
+        """The mafia have lost when no more than this many of them live."""
+        return int(self.white_flag)
+
+    @property
+    def lead_to_win(self) -> int:
+        """The mafia have won when they outnumber all the others by this many."""
+        return int(self.mafia_wins == "majority")
+
+    def mafia_have_lost(self, mafia: int) -> bool:
+        return mafia <= self.beaten_at
+
+    def mafia_have_won(self, alive: int, mafia: int) -> bool:
+        """Whether `mafia` of the `alive` players win at dawn, if they have not lost before it.
+
+        >>> Setup().mafia_have_won(4, 2), Setup(mafia_wins="majority").mafia_have_won(4, 2)
+        (True, False)
+        """
+        return 2 * mafia >= alive + self.lead_to_win
+
+    @property
+    def assumptions(self) -> list[str]:
+        """What the value under optimal play rests on, besides the rules and private messages."""
+        saving = ("shield", "jail", "block", "potions")
+        may_spare = any(
+            role.vests or (role.side == "town" and role.ability in saving)
+            for role in self.possible_roles
+        )
+        may_be_quiet = may_spare or self.kill == "optional" or bool(self.peaceful_nights)
+        rests_on = {
+            "the town must lynch after a day and a night in which nobody died": (
+                self.lynch == "optional" and may_be_quiet
+            ),
+            "targets are drawn at random before any claim, with no agreed convention": (
+                not self.early_claims and self._matters("early_claims")
+            ),
+            "the town still has its way when the mafia are half of the table": (
+                self.mafia_wins == "majority"
+            ),
+            "the witch can confer in private before she chooses": self.may_have("potions"),
+        }
+        return [assumption for assumption, holds in rests_on.items() if holds]
+
+    def mafia_counts(self) -> range:
+        """The numbers of mafia that leave a seat for each role, a town and a game to play.
+
+        >>> list(Setup(players=9, white_flag=True).mafia_counts())
+        [2, 3, 4]
+        """
+        fewest, most = self.beaten_at + 1, (self.players + self.lead_to_win - 1) // 2
+        for cards in self.special_cards:
+            town, mafia, others = _by_side(cards)
+            if self.mafia_wins == "wipe_out" and not any(map(is_plain, cards)):
+                town += 1
+            fewest, most = max(fewest, mafia), min(most, self.players - max(1, town) - others)
+        return range(fewest, most + 1)
+
+    def with_mafia(self, mafia: int) -> "Village":
+        return Village(mafia=mafia, **{key: getattr(self, key) for key in _DEFAULTS})
+
+    def role_keys(self) -> list[str]:
+        """The roles, as they are typed."""
+        keys = (key for key in (*COUNTED, "roles", "lists") if getattr(self, key))
+        return [f"game.{key}={typed(getattr(self, key))}" for key in keys]
+
+    def unsupported(self, *supported: str) -> list[str]:
+        """The keys of the other roles and options that are in play."""
+        changed = (key for key, default in _DEFAULTS.items() if getattr(self, key) != default)
+        keys = [key for key in changed if key not in supported and self._matters(key)]
+        if self.mafia_wins == "wipe_out" and "wipe_out" not in supported:
+            keys.append("mafia_wins")
+        return keys
+
+    def require(self, strategy: str, *supported: str, **reasons: str) -> None:
+        """Refuse each role and option that is in play and that `strategy` does not list.
+
+        `mafia_wins=wipe_out` is listed as `wipe_out`. A keyword gives the reason why that key is
+        not supported.
+
+        >>> Setup(nightless=True).require("cabal", "cops", nightless="it hides by night")
+        Traceback (most recent call last):
+        perfectplay.tasks.contract.Refused: game.nightless=true: strategy=cabal does not support \
+this, as it hides by night; set game.nightless=false
+        """
+        for key in self.unsupported(*supported):
+            reason = f", as {reasons[key]}" if key in reasons else ""
+            raise Refused(
+                f"game.{key}={typed(getattr(self, key))}: strategy={strategy} does not support "
+                f"this{reason}; set game.{key}={typed(_DEFAULTS[key])}"
+            )
+
+    def _matters(self, key: str) -> bool:
+        """Every strategy obeys a rule about a role that nobody has."""
+        match key:
+            case "self_shield":
+                return self.may_have("shield", "potions")
+            case "repeat_shield":
+                return self.may_have("shield")
+            case "head_start":
+                return self.may_have("check")
+            case "early_claims":
+                return self.start == "night" and self.has_roles
+            case "kill" | "self_kill" | "peaceful_nights":
+                return not self.nightless
+        return key not in ("players", "define")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Village(Setup):
+    """A game that can be played: each role has a seat, and nobody has won yet."""
+
+    mafia: int = 2
+    """All of them, with their special cards."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_count("mafia", self.mafia)
+        if self.mafia not in (counts := self.mafia_counts()):
+            remedy = "add players"
+            if counts:
+                remedy = f"set game.mafia from {counts[0]} to {counts[-1]}"
+            raise Impossible(
+                f"game.mafia={self.mafia} with game.players={self.players}: "
+                f"{self._why_impossible()}; {remedy}"
+            )
+        if self.has_roles or self.mafia_wins == "wipe_out":
+            for cards in self.special_cards:
+                self._check_cards(cards)
+
+    @property
+    def town(self) -> int:
+        """All of them, with their special cards, where the only others are serial killers."""
+        return self.players - self.mafia - self.serial_killers
+
+    @property
+    def casts(self) -> list[Counter[Role]]:
+        """For each list that may be drawn, how many players have each role.
+
+        >>> [cast] = Village(roles=("don", "doctor")).casts
+        >>> {role.name: count for role, count in cast.items()}
+        {'townsperson': 6, 'goon': 1, 'doctor': 1, 'don': 1}
+        """
+        casts = []
+        for cards in self.special_cards:
+            goons = self.mafia - _by_side(cards)[1]
+            plain = Counter({TOWNSPERSON: self.players - cards.total() - goons, GOON: goons})
+            casts.append(plain + cards)
+        return casts
+
+    def without_roles(self) -> "Village":
+        """The same table and house rules, with plain cards only."""
+        keys = (*COUNTED, "roles", "lists", "define")
+        mafia_wins = "parity" if self.mafia_wins == "wipe_out" else self.mafia_wins
+        return replace(self, mafia_wins=mafia_wins, **{key: _DEFAULTS[key] for key in keys})
+
+    def _check_cards(self, cards: Counter[Role]) -> None:
+        roles = " ".join(self.role_keys()) or "game.roles=[]"
+        killers = sum(count for role, count in cards.items() if role.side == "killer")
+        if killers and self.white_flag:
+            raise Refused(
+                f"game.white_flag=true with {roles}: the flag would give town the game while a "
+                "killer lives; set game.white_flag=false, or leave him out"
+            )
+        if self.mafia_have_won(self.players, killers):
+            raise Impossible(
+                f"{roles} with game.players={self.players}: town has lost at the start; add players"
+            )
+        if sum(count for role, count in cards.items() if role.lover) == 1:
+            raise Refused(f"{roles}: a lover needs another to die with")
+        has_town_role = any(role.side == "town" and not is_plain(role) for role in cards)
+        if self.mafia_wins == "wipe_out" and not has_town_role:
+            raise Impossible(
+                f"game.mafia_wins=wipe_out with {roles}: the mafia have won at the start, as the "
+                "town has no role; add one"
+            )
+
+    def _why_impossible(self) -> str:
+        if self.mafia_have_lost(self.mafia):
+            return "the mafia have lost at the start" + " by the white flag" * self.mafia
+        if self.mafia_have_won(self.players, self.mafia):
+            return f"the mafia have won at the start, by {self.mafia_wins}"
+        roles = ", ".join(self.role_keys())
+        if any(_by_side(cards)[1] > self.mafia for cards in self.special_cards):
+            return f"the mafia's cards in {roles} must be among the mafia"
+        return f"there are too few seats for a town with {roles}"
+
+
+def is_plain(role: Role) -> bool:
+    """Whether he counts as a plain townsperson."""
+    return role.side == "possessed" or role.shown_as.endswith(TOWNSPERSON.name)
+
+
+@lru_cache(maxsize=1024)
+def _special_cards(
+    counts: tuple[int, ...],
+    roles: tuple[str, ...],
+    lists: tuple[tuple[str, ...], ...],
+    define: tuple[Role, ...],
+) -> list[Counter[Role]]:
+    counted = Counter(dict(zip(map(ROLES.__getitem__, COUNTED.values()), counts, strict=True)))
+    return [
+        counted + Counter(find_role(name, define) for name in (*roles, *drawn))
+        for drawn in lists or [()]
+    ]
+
+
+def _by_side(cards: Counter[Role]) -> tuple[int, int, int]:
+    """The town's, the mafia's, and the others."""
+    town = mafia = others = 0
+    for role, count in cards.items():
+        if role.side == "town":
+            town += count
+        elif role.side == "mafia":
+            mafia += count
+        else:
+            others += count
+    return town, mafia, others
+
+
+_DEFAULTS = {field.name: field.default for field in fields(Setup)}
+_CHOICES = {
+    field.name: get_args(field.type) for field in fields(Setup) if get_origin(field.type) is Literal
+}
+
+
+def _check_count(key: str, count: int) -> None:
+    if count < 0:
+        raise Refused(f"game.{key}={count}: a count cannot be negative")

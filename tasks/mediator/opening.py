@@ -1,0 +1,353 @@
+"""The game up to the first claims: the deal, any silent turns, and evil's first lies.
+
+A good player's claim is all that he has seen and done so far. A lie is any claim that a good
+player might make in that seat. Everything here is listed once, up to the names of the seats.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import product
+from math import prod
+from typing import NamedTuple, TypeAlias
+
+from ..game import NOTHING, SEATS, Game, Message, Outcome, State
+from .symmetry import (
+    Colouring,
+    Line,
+    Script,
+    arrangements,
+    canonical,
+    follow,
+    inverse,
+    moved,
+    refine,
+    symmetries,
+)
+from .turns import Event, Mediated, claimed, signed, signer
+
+Reports: TypeAlias = tuple[Message, ...]
+"""Signed claims. Those who have nothing to tell are left out."""
+Convention: TypeAlias = tuple[str, ...]
+"""Whether each ability that may rest is used in the silent turns, as agreed before the game."""
+
+
+class Deal(NamedTuple):
+    """One way in which the game can go until the time for claims."""
+
+    state: State | bool
+    truths: Reports
+    needs: Convention
+
+
+class View(NamedTuple):
+    """What evil can know by then, with the deals that it holds possible, and their chances."""
+
+    script: Script
+    colouring: Colouring
+    public: Message
+    cards: dict[int, str]
+    """Evil's own."""
+    deals: dict[Deal, Fraction]
+
+
+class Opening(NamedTuple):
+    """A view's number, and the lies that evil tells."""
+
+    view: int
+    lies: Reports
+
+
+class Root(NamedTuple):
+    """All that the mediator has been told, with each world in which it can be told that."""
+
+    public: Message
+    reports: Reports
+    worlds: dict[tuple[Script, Colouring, State | bool], Fraction]
+    """A world's chance is its weight times that of evil's choices in its script."""
+
+
+class _Past(NamedTuple):
+    chance: Fraction
+    needs: Convention
+    events: tuple[Event, ...]
+    public: Message
+    logs: Mapping[int, Message]
+    cards: Mapping[int, str]
+
+
+class Openings:
+    def __init__(self, game: Game) -> None:
+        self.game, self._mediated = game, Mediated(game)
+        self._choices: dict[str, list[str]] = {}
+        self.views = self._views()
+        self.conventions: list[Convention] = list(product(*sorted(self._choices.values())))
+
+    def _views(self) -> list[View]:
+        views: dict[Script, View] = {}
+        seen: dict[tuple, tuple[View, Deal, Fraction]] = {}
+        for seats, state, past in self._plays():
+            script, colouring = follow("A" * seats, past.events)
+            # A choice among options that are all alike is a lot.
+            chance = past.chance / prod(
+                line.size for line in script if line.size == line.options > 0
+            )
+            script = tuple(Line(line.key) if line.size == line.options else line for line in script)
+            order = sorted(range(seats), key=colouring.__getitem__)
+            places, colouring = inverse(order), "".join(sorted(colouring))
+            if (view := views.get(script)) is None:
+                public, deals = moved(past.public, places), defaultdict(Fraction)
+                cards = {places[seat]: card for seat, card in past.cards.items()}
+                view = views[script] = View(script, colouring, public, cards, deals)
+            truths = []
+            if not isinstance(state, bool):
+                told = (seat for seat in past.logs if state.seats[seat] is not None)
+                truths = sorted(moved(signed(seat, past.logs[seat]), places) for seat in told)
+                state = State(state.board, tuple(state.seats[seat] for seat in order))
+            deal = Deal(state, tuple(truths), past.needs)
+            bag = frozenset(Counter(zip(colouring, _columns(deal, seats), strict=True)).items())
+            key = script, bag, _rebuilt(deal, ())
+            seen[key] = view, deal, chance + (seen[key][2] if key in seen else 0)
+        for view, deal, chance in seen.values():
+            shuffles = arrangements(view.colouring, _columns(deal, len(view.colouring)))
+            for columns in shuffles:
+                shuffled = _rebuilt(deal, columns)
+                view.deals[shuffled._replace(truths=tuple(sorted(shuffled.truths)))] += (
+                    chance / len(shuffles)
+                )
+        return list(views.values())
+
+    def _plays(self) -> Iterator[tuple[int, State | bool, _Past]]:
+        for deal in self.game.deals():
+            state = deal.state
+            assert isinstance(state, State), "a game cannot be over at the deal"
+            good = {at: news for at, news in deal.private.items() if not self._is_evil(state, at)}
+            events = (self._mediated.seen_by_evil(state, deal),)
+            cards = {seat: news.word for seat, news in deal.private.items() if seat not in good}
+            past = _Past(Fraction(deal.chance), (), events, deal.public, good, cards)
+            for later, whole in self._silent_turns(state, past):
+                yield len(state.seats), later, whole
+
+    def _silent_turns(
+        self, state: State | bool, past: _Past
+    ) -> Iterator[tuple[State | bool, _Past]]:
+        if isinstance(state, bool) or not self.game.is_silent(state):
+            yield state, past
+            return
+        questions = self.game.questions(state)
+        good = [who for who in questions if not self._is_evil(state, who)]
+        for picks in product(*(questions[who] for who in good)):
+            obeyed = dict(zip(good, picks, strict=True))
+            chance, needs = past.chance, set(past.needs)
+            for seat, pick in obeyed.items():
+                words = Counter(option.word for option in questions[seat])
+                chance /= words[pick.word]
+                if len(words) > 1:
+                    topic = f"{_card(past.logs.get(seat, NOTHING))} {'/'.join(sorted(words))}"
+                    self._choices[topic] = [f"{topic}={word}" for word in sorted(words)]
+                    needs.add(f"{topic}={pick.word}")
+            for events, outcome in self._mediated.turn(state, questions, obeyed):
+                later = _Past(
+                    chance * outcome.chance,
+                    tuple(sorted(needs)),
+                    past.events + events,
+                    _joined(past.public, outcome.public),
+                    self._logs(state, past.logs, obeyed, outcome),
+                    past.cards,
+                )
+                yield from self._silent_turns(outcome.state, later)
+
+    def _logs(
+        self,
+        state: State,
+        logs: Mapping[int, Message],
+        obeyed: Mapping[int, Message],
+        outcome: Outcome,
+    ) -> dict[int, Message]:
+        logs = dict(logs)
+        for seat, news in (*obeyed.items(), *outcome.private.items()):
+            if not self._is_evil(state, seat):
+                logs[seat] = _joined(logs.get(seat, NOTHING), news)
+        return logs
+
+    def _is_evil(self, state: State, who: int) -> bool:
+        return self._mediated.is_evil(state, who)
+
+    def stories(self, view: View) -> dict[int, list[Message]]:
+        """For each living evil player, the claims that he may make."""
+        state = next(iter(view.deals)).state
+        if isinstance(state, bool):
+            return {}
+        seated = (seat for seat, record in enumerate(state.seats) if record is not None)
+        stories: dict[int, list[Message]] = {at: [] for at in seated if self._is_evil(state, at)}
+        key, colouring = _in_public(view)
+        for word, by_colour in self._shapes[key]:
+            marks: list[str | None] = [None] * len(colouring)
+            for colour, mark in by_colour:
+                free = (at for at, own in enumerate(colouring) if own == SEATS[colour])
+                marks[next(seat for seat in free if marks[seat] is None)] = mark
+            for placed in arrangements(colouring, marks):
+                story = _message(word, placed)
+                stories.get(signer(story), []).append(story)
+        return stories
+
+    @cached_property
+    def _shapes(self) -> dict[str, list[Message]]:
+        """The true claims that go with each public record, with colours in place of seats."""
+        shapes = defaultdict(set)
+        for view in self.views:
+            key, colouring = _in_public(view)
+            colours = [SEATS.index(colour) for colour in colouring]
+            shapes[key] |= {moved(truth, colours) for deal in view.deals for truth in deal.truths}
+        return {key: sorted(found) for key, found in shapes.items()}
+
+    def all(self) -> Iterator[Opening]:
+        """One of each kind."""
+        for number, view in enumerate(self.views):
+            stories = self.stories(view)
+            # Until all have spoken, each evil seat keeps a name of its own.
+            named = refine(view.colouring, Message.marking("", {at: str(at) for at in stories}))[1]
+            found: list[Reports] = [()]
+            for told in stories.values():
+                longer = [(*lies, story) for lies in found for story in told]
+                found += {canonical(named, lies).key: lies for lies in longer}.values()
+            for lies in {canonical(view.colouring, lies).key: lies for lies in found}.values():
+                yield Opening(number, lies)
+
+    def script(self, opening: Opening) -> Script:
+        view = self.views[opening.view]
+        key, colourings = canonical(view.colouring, opening.lies)
+        size = symmetries(view.colouring) // symmetries(colourings[0])
+        return *view.script, Line(key, size)
+
+    def profiles(self, opening: Opening) -> set[str]:
+        """The keys of the roots that an opening can lead to."""
+        view = self.views[opening.view]
+        return {_profile(view, deal, opening.lies)[0] for deal in view.deals}
+
+    def roots(self, openings: Iterable[Opening]) -> dict[Convention, dict[str, Root]]:
+        """Under each convention, the roots that these openings lead to, by their keys."""
+        roots: dict[Convention, dict[str, Root]] = {each: {} for each in self.conventions}
+        bags: dict[tuple, Fraction] = defaultdict(Fraction)
+        told: dict[str, tuple[Colouring, Message, Reports]] = {}
+        for opening in openings:
+            view, script = self.views[opening.view], self.script(opening)
+            evils = canonical(view.colouring, opening.lies).colourings
+            for deal, chance in view.deals.items():
+                key, colourings = _profile(view, deal, opening.lies)
+                weight = chance * Fraction(script[-1].size, len(evils) * len(colourings))
+                reports = deal.truths + opening.lies
+                board, seats = self._start(deal, reports, len(view.colouring))
+                for colouring in colourings:
+                    if key not in told:
+                        told[key] = _framed(colouring, view.public, reports, seats)
+                    for evil in evils:
+                        bag = frozenset(Counter(zip(colouring, evil, seats, strict=True)).items())
+                        bags[key, deal.needs, script, board, bag] += weight
+        for (key, needs, script, board, bag), weight in bags.items():
+            colouring, public, reports = told[key]
+            worlds = _shuffled(colouring, board, bag)
+            for convention in filter(set(needs).issubset, roots):
+                root = roots[convention].setdefault(
+                    key, Root(public, reports, defaultdict(Fraction))
+                )
+                share = weight / len(worlds)
+                for evil, state in worlds:
+                    root.worlds[script, evil, state] += share
+        return roots
+
+    def _start(self, deal: Deal, reports: Reports, seats: int) -> tuple[tuple | bool, tuple]:
+        if isinstance(deal.state, bool):
+            return deal.state, (None,) * seats
+        cards = {signer(report): _card(report) for report in reports}
+        active = self.game.active_cards
+        return (deal.state.board,), tuple(
+            claimed(record, card if (card := cards.get(seat, "")) in active else None)
+            for seat, record in enumerate(deal.state.seats)
+        )
+
+
+openings_of = lru_cache(maxsize=2)(Openings)
+
+
+def _card(log: Message) -> str:
+    return log.word.partition("/")[0]
+
+
+def _joined(log: Message, news: Message) -> Message:
+    """One message for both. A mark is filed under the place of its word.
+
+    >>> str(_joined(_joined(Message("cop"), Message.about("check", 1)), Message("guilty")))
+    'cop/check/guilty B:/1'
+    """
+    if news == NOTHING:
+        return log
+    marks, place = dict(log.marks), log.word.count("/") + 1
+    marks |= {seat: f"{marks.get(seat, '')}/{place}{mark}" for seat, mark in news.marks}
+    return Message.marking(f"{log.word}/{news.word}", marks)
+
+
+def _in_public(view: View) -> tuple[str, Colouring]:
+    return refine("A" * len(view.colouring), view.public)
+
+
+def _profile(view: View, deal: Deal, lies: Reports) -> tuple[str, list[Colouring]]:
+    key, colouring = _in_public(view)
+    if isinstance(deal.state, bool):
+        return f"{key};{'won' if deal.state else 'lost'}", [colouring]
+    reports, colourings = canonical(colouring, deal.truths + lies)
+    return f"{key};{reports}", colourings
+
+
+def _framed(
+    colouring: Colouring, public: Message, reports: Reports, seats: Sequence[object]
+) -> tuple[Colouring, Message, Reports]:
+    """In the order that reads best: claimants, then the seats that they name, then the rest."""
+    claimants = {signer(report) for report in reports}
+    order = sorted(
+        range(len(seats)), key=lambda at: (seats[at] is None, at not in claimants, colouring[at])
+    )
+    places = inverse(order)
+    reports = tuple(sorted((moved(report, places) for report in reports), key=signer))
+    return "".join(colouring[seat] for seat in order), moved(public, places), reports
+
+
+def _shuffled(
+    colouring: Colouring, board: tuple | bool, bag: frozenset
+) -> list[tuple[Colouring, State | bool]]:
+    """Evil's colouring and the state, for each way to seat a bag. Those who have left are last."""
+    if isinstance(board, bool):
+        return [("", board)]
+    by_colour = defaultdict(list)
+    for (colour, *column), count in sorted(bag, key=repr):
+        by_colour[colour] += [tuple(column)] * count
+    columns = [by_colour[colour].pop() for colour in colouring]
+    seated = sum(record is not None for _, record in columns)
+    shuffles = (
+        zip(*each, strict=True) for each in arrangements(colouring[:seated], columns[:seated])
+    )
+    return [("".join(evil), State(board[0], seats)) for evil, seats in shuffles]
+
+
+def _columns(deal: Deal, seats: int) -> list[tuple]:
+    """For each seat, its record and the mark that each true claim puts on it."""
+    records = (None,) * seats if isinstance(deal.state, bool) else deal.state.seats
+    marks = [dict(truth.marks) for truth in deal.truths]
+    return [(records[seat], *(each.get(seat) for each in marks)) for seat in range(seats)]
+
+
+def _rebuilt(deal: Deal, columns: Sequence[tuple]) -> Deal:
+    """The inverse of `_columns`."""
+    state = deal.state
+    if not isinstance(state, bool):
+        state = State(state.board, tuple(column[0] for column in columns))
+    truths = (
+        _message(truth.word, [column[row] for column in columns])
+        for row, truth in enumerate(deal.truths, start=1)
+    )
+    return Deal(state, tuple(truths), deal.needs)
+
+
+def _message(word: str, marks: Sequence[str | None]) -> Message:
+    return Message(word, tuple((seat, mark) for seat, mark in enumerate(marks) if mark is not None))

@@ -1,0 +1,317 @@
+"""The mediator's game in whole numbers, remembered, and through evil's eyes.
+
+A situation is a state with evil's colouring of its seats, without those who have left. Its number
+depends on its contents alone, so that no result depends on what a process did before.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import product
+from math import gcd, lcm
+from typing import Any, NamedTuple, TypeAlias
+
+from ..game import GOOD, SEATS, Game, Message, State
+from .symmetry import Colouring, Script, follow, inverse, moved
+from .turns import Mediated
+
+LOST, WON = 0, 1
+"""The two situations in which the game is over."""
+COLOUR_BITS = 5
+CACHED = 1 << 19
+
+Number: TypeAlias = Fraction | int
+Worlds: TypeAlias = Mapping[tuple[int, int], Number]
+"""The weight of each history of evil and situation that the mediator holds possible."""
+Belief: TypeAlias = tuple[tuple[int, int, int], ...]
+"""The same, sorted, with the weights in lowest terms."""
+Order: TypeAlias = tuple[int, ...]
+Menu: TypeAlias = tuple[str, ...]
+"""Parts of a move, such as `A check C` or `* lynch B`. A move joins one of each with commas."""
+
+
+def tally() -> defaultdict[Any, Number]:
+    return defaultdict(int)
+
+
+class Advance(NamedTuple):
+    script: Script
+    situation: int
+    heard: str
+    chance: Number
+
+
+class Standard(NamedTuple):
+    belief: Belief
+    order: Order
+    """The seats, as the belief takes them."""
+    scale: Number
+    """What the weights were divided by."""
+
+
+class Rulebook:
+    def __init__(self, game: Game) -> None:
+        self.game, self.mediated = game, Mediated(game)
+        self._codes: dict[Hashable, int] = {}
+        self._values: dict[int, Any] = {}
+        self._situations: dict[int, tuple[int, ...]] = {}
+        self.advance = lru_cache(CACHED)(self.advance)
+        self.outcomes = lru_cache(CACHED)(self.outcomes)
+        self._outcomes_in_order = lru_cache(CACHED)(self._outcomes_in_order)
+        self.reordered = lru_cache(CACHED)(self.reordered)
+        self.uncoloured = lru_cache(CACHED)(self.uncoloured)
+        self.menus = lru_cache(CACHED)(self.menus)
+        self.evil_seats = lru_cache(CACHED)(self.evil_seats)
+        self.hopeless = lru_cache(CACHED)(self.hopeless)
+        self._seat_hashes = lru_cache(CACHED)(self._seat_hashes)
+        self._in_order = lru_cache(CACHED)(self._in_order)
+        self._steps = lru_cache(CACHED)(self._steps)
+
+    def number(self, colouring: Colouring, state: State | bool) -> int:
+        if isinstance(state, bool):
+            return WON if state else LOST
+        seats = (
+            self._code(record) << COLOUR_BITS | SEATS.index(colour)
+            for record, colour in zip(state.seats, colouring, strict=True)
+            if record is not None
+        )
+        return self._numbered((self._code(state.board), *seats))
+
+    def state(self, situation: int) -> State:
+        board, *seats = self._situations[situation]
+        return State(self._values[board], tuple([self._values[at >> COLOUR_BITS] for at in seats]))
+
+    def seats(self, situation: int) -> int:
+        return len(self._situations[situation]) - 1
+
+    def _code(self, value: Hashable) -> int:
+        if (code := self._codes.get(value)) is None:
+            code = int.from_bytes(blake2b(repr(value).encode(), digest_size=7).digest())
+            self._codes[value], self._values[code] = code, value
+        return code
+
+    def _numbered(self, parts: tuple[int, ...]) -> int:
+        number = hash(parts) >> 1 | 2
+        while self._situations.setdefault(number, parts) != parts:
+            number += 4
+        return number
+
+    def reordered(self, situation: int, order: Order) -> int:
+        parts = self._situations[situation]
+        return self._numbered((parts[0], *[parts[seat + 1] for seat in order]))
+
+    def uncoloured(self, situation: int) -> int:
+        board, *seats = self._situations[situation]
+        return self._numbered((board, *[at >> COLOUR_BITS << COLOUR_BITS for at in seats]))
+
+    def evil_seats(self, situation: int) -> frozenset[int]:
+        seats = enumerate(self.state(situation).seats)
+        return frozenset(seat for seat, each in seats if self.game.is_evil(each.record))
+
+    def menus(self, situation: int) -> tuple[Menu, ...]:
+        if (uncoloured := self.uncoloured(situation)) != situation:
+            return self.menus(uncoloured)
+        menus = self.mediated.menus(self.state(situation)).items()
+        return tuple(tuple(part(who, answer) for answer in answers) for who, answers in menus)
+
+    def hopeless(self, situation: int) -> frozenset[str]:
+        """Where good decides as one side, the moves that lose whatever evil does."""
+        if (uncoloured := self.uncoloured(situation)) != situation:
+            return self.hopeless(uncoloured)
+        menus = self.menus(situation)
+        if len(menus) != 1 or read_part(menus[0][0])[0] != GOOD:
+            return frozenset()
+        return frozenset(
+            move for move in menus[0] if not self._steps(*self._sorted(situation, move)[:2])
+        )
+
+    def advance(self, situation: int, move: str) -> list[Advance]:
+        """All that a move can lead to, or nothing if it loses whatever evil does."""
+        situation, move, order = self._sorted(situation, move)
+        return [
+            Advance(script, later, "", chance)
+            if later in (WON, LOST)
+            else Advance(
+                script, self.reordered(later, _back(order, left)), _text(heard, order), chance
+            )
+            for script, later, left, heard, chance in self._in_order(situation, move)
+        ]
+
+    def outcomes(self, situation: int, move: str) -> list[tuple[int, str]]:
+        """The same for an uncoloured situation, with what the mediator hears and no more."""
+        situation, move, order = self._sorted(situation, move)
+        return [
+            (later, "")
+            if later in (WON, LOST)
+            else (self.reordered(later, _back(order, left)), _text(heard, order))
+            for later, left, heard in self._outcomes_in_order(situation, move)
+        ]
+
+    def _outcomes_in_order(self, situation: int, move: str) -> list[tuple]:
+        blank = "A" * self.seats(situation)
+        steps = self._steps(situation, move)
+        found = ((self.number(blank, end), _left(end), heard) for end, _, heard, _ in steps)
+        return list(dict.fromkeys(found))
+
+    def _sorted(self, situation: int, move: str) -> tuple[int, str, Order]:
+        """The rules are asked once for all relabellings that this sort makes equal."""
+        seats = self._situations[situation][1:]
+        records = [seat >> COLOUR_BITS for seat in seats] + [0]
+        own, named = _parts_by_seat(move, len(seats))
+        looks = [
+            (records[at], own[at], [(word, records[who]) for word, who in named[at]], seats[at])
+            for at in range(len(seats))
+        ]
+        order = tuple(sorted(range(len(seats)), key=looks.__getitem__))
+        return self.reordered(situation, order), moved_move(move, inverse(order)), order
+
+    def _in_order(self, situation: int, move: str) -> list[tuple]:
+        start = "".join(
+            [SEATS[seat % (1 << COLOUR_BITS)] for seat in self._situations[situation][1:]]
+        )
+        found = []
+        for outcome, events, heard, chance in self._steps(self.uncoloured(situation), move):
+            script, colouring = follow(start, events)
+            found.append((script, self.number(colouring, outcome), _left(outcome), heard, chance))
+        return found
+
+    def _steps(self, situation: int, move: str) -> list:
+        orders = dict(map(read_part, filter(None, move.split(","))))
+        steps = list(self.mediated.steps(self.state(situation), orders))
+        return [] if all(step.outcome is False for step in steps) else steps
+
+    def standard(self, worlds: Worlds) -> Standard:
+        """The belief with its seats in a standard order.
+
+        Seats are sorted by a hash of all that is believed of them. Where two different seats tie,
+        one belief may keep two forms, which costs time and no accuracy.
+        """
+        scale, weights = in_lowest_terms(list(worlds.values()))
+        by_seat = self._belief_hashes(worlds)
+        order = tuple(sorted(range(len(by_seat)), key=by_seat.__getitem__))
+        reordered = self.reordered
+        belief = [
+            (history, reordered(situation, order), weight)
+            for (history, situation), weight in zip(worlds, weights, strict=True)
+        ]
+        return Standard(tuple(sorted(belief)), order, scale)
+
+    def twins(self, belief: Belief) -> frozenset[int]:
+        """The seats that get no order, and can swap with the one before without a difference."""
+        hashes, found = self._belief_hashes([world[:2] for world in belief]), []
+        asked = {read_part(menu[0])[0] for menu in self.menus(belief[0][1])}
+        for seat in range(1, len(hashes)):
+            if hashes[seat] == hashes[seat - 1] and asked.isdisjoint((seat, seat - 1)):
+                swap = (*range(seat - 1), seat, seat - 1, *range(seat + 1, len(hashes)))
+                swapped = [(past, self.reordered(at, swap), weight) for past, at, weight in belief]
+                if tuple(sorted(swapped)) == belief:
+                    found.append(seat)
+        return frozenset(found)
+
+    def _belief_hashes(self, worlds: Iterable[tuple[int, int]]) -> Sequence[int]:
+        hashes = seats = 0
+        for history, situation in worlds:
+            packed, seats = self._seat_hashes(situation)
+            hashes += packed * ((history + 1) * 0x9E3779B1 >> 8 & 0xFFFFF | 1)
+        return memoryview(hashes.to_bytes(8 * seats, "little")).cast("Q")
+
+    def _seat_hashes(self, situation: int) -> tuple[int, int]:
+        """20 bits for each seat, 64 bits apart so one addition sums them all; and the seats."""
+        board, *seats = self._situations[situation]
+        whole = hash((board, *sorted(seats)))
+        hashes = (hash((whole, seat, whole)) >> 20 & 0xFFFFF for seat in seats)
+        return sum(value << 64 * seat for seat, value in enumerate(hashes)), len(seats)
+
+    def all_moves(self, belief: Belief) -> Sequence[str]:
+        """One of each kind, but for those that are hopeless in every world."""
+        menus = self.menus(belief[0][1])
+        hopeless = frozenset.intersection(*{self.hopeless(at) for _, at, _ in belief})
+        if hopeless:
+            menus = (tuple([move for move in menus[0] if move not in hopeless]),)
+        return moves_from(menus, self.twins(belief))
+
+
+rulebook_of = lru_cache(maxsize=1)(Rulebook)
+
+
+@lru_cache(maxsize=1 << 14)
+def moves_from(menus: tuple[Menu, ...], twins: frozenset[int]) -> list[str]:
+    """Of seats that are twins, a move names the first ones."""
+    moves: list[tuple[tuple[str, ...], frozenset[int]]] = [((), frozenset())]
+    for menu in menus:
+        longer = (
+            ((*parts, text), named.union(read_part(text)[1].seats))
+            for (parts, named), text in product(moves, menu)
+        )
+        moves = [
+            (parts, named)
+            for parts, named in longer
+            if all(at - 1 in named for at in named & twins)
+        ]
+    return [",".join(parts) for parts, _ in moves]
+
+
+def part(who: int, answer: Message) -> str:
+    return f"{'*' if who == GOOD else SEATS[who]} {answer}"
+
+
+@lru_cache(maxsize=1 << 16)
+def read_part(text: str) -> tuple[int, Message]:
+    who, _, answer = text.partition(" ")
+    return GOOD if who == "*" else SEATS.index(who), Message.parse(answer)
+
+
+@lru_cache(CACHED)
+def moved_move(move: str, places: Order) -> str:
+    """The move after each seat has gone to its place."""
+    parts = map(read_part, filter(None, move.split(",")))
+    return ",".join(
+        sorted(
+            part(who if who == GOOD else places[who], moved(answer, places))
+            for who, answer in parts
+        )
+    )
+
+
+@lru_cache(CACHED)
+def _parts_by_seat(move: str, seats: int) -> tuple[list[str], list[list[tuple[str, int]]]]:
+    """The word of each seat's own order, and the words and seats of the orders that name him."""
+    own, named = [""] * (seats + 1), [[] for _ in range(seats)]
+    for who, answer in sorted(
+        map(read_part, filter(None, move.split(","))), key=lambda at: at[1].word
+    ):
+        own[who] = answer.word
+        for seat, mark in answer.marks:
+            named[seat].append((answer.word + mark, who))
+    return own, named
+
+
+def _left(outcome: State | bool) -> tuple[int, ...]:
+    seats = () if isinstance(outcome, bool) else outcome.seats
+    return tuple([seat for seat, record in enumerate(seats) if record is None])
+
+
+@lru_cache(CACHED)
+def _back(order: Order, left: tuple[int, ...]) -> Order:
+    """The order that undoes `order`, once some of its places have been left."""
+    return inverse([seat for place, seat in enumerate(order) if place not in left])
+
+
+@lru_cache(CACHED)
+def _text(heard: tuple[tuple[Message, ...], ...], order: Order) -> str:
+    turns = (sorted(str(moved(message, order)) for message in turn) for turn in heard)
+    return ";".join(",".join(turn) for turn in turns)
+
+
+def in_lowest_terms(weights: Sequence[Number]) -> tuple[Number, Sequence[int]]:
+    """A factor, and the whole numbers with no common divisor that it multiplies.
+
+    >>> in_lowest_terms([Fraction(1, 2), 3])
+    (Fraction(1, 2), [1, 6])
+    """
+    whole = lcm(*[weight.denominator for weight in weights])
+    parts = [weight.numerator * (whole // weight.denominator) for weight in weights]
+    shared = gcd(*parts) or 1
+    return shared if whole == 1 else Fraction(shared, whole), [each // shared for each in parts]

@@ -1,0 +1,162 @@
+"""The mediator's moves, and all that can come of one before it moves again."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple, TypeAlias
+
+from ..game import EVIL, GOOD, NOTHING, Game, Message, Outcome, Questions, State
+
+SIGNATURE = "*"
+"""Marks whose report, order or choice a message is."""
+
+Move: TypeAlias = Mapping[int, Message]
+"""Good's answer, and an order for each claimant."""
+
+
+class Claimed(NamedTuple):
+    """A seat's record in the mediator's game."""
+
+    record: Any
+    card: str | None
+    """The card that he claims, if its holder has anything more to do or to tell."""
+
+
+def claimed(record: Any, card: str | None) -> Claimed | None:
+    return None if record is None else Claimed(record, card)
+
+
+class Event(NamedTuple):
+    """What evil sees at one time, or chooses."""
+
+    messages: tuple[Message, ...]
+    options: int = 0
+    """Among how many it chose."""
+
+
+class Step(NamedTuple):
+    """One way in which a move can turn out, depending on evil's choices and on chance."""
+
+    outcome: State | bool
+    events: tuple[Event, ...] = ()
+    heard: tuple[tuple[Message, ...], ...] = ()
+    """What the mediator learns in each turn."""
+    chance: Fraction | int = 1
+
+
+def signed(seat: int, message: Message) -> Message:
+    marks = dict(message.marks)
+    return Message.marking(message.word, marks | {seat: SIGNATURE + marks.get(seat, "-")})
+
+
+def signer(message: Message) -> int:
+    return next(seat for seat, mark in message.marks if mark.startswith(SIGNATURE))
+
+
+class Mediated:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._is_doomed = lru_cache(1 << 16)(self._is_doomed)
+
+    def menus(self, state: State) -> Questions:
+        """What the mediator chooses from. It is the same in all states that it can confuse."""
+        plain, game = _without_claims(state), self.game
+        menus = {seat: game.might_be_asked(plain, seat, card) for seat, card in _claims(state)}
+        menus[GOOD] = game.questions(plain).get(GOOD, ())
+        return {who: options for who, options in menus.items() if options}
+
+    def allows(self, state: State, answer: Message) -> bool:
+        return self.game.allows(_without_claims(state), GOOD, answer)
+
+    def steps(self, state: State, move: Move) -> Iterator[Step]:
+        """An order that a good player may not follow loses the game, so none is ever given."""
+        plain, game = _without_claims(state), self.game
+        questions = game.questions(plain)
+        obeyed = {who: move.get(who, NOTHING) for who in questions if not self.is_evil(plain, who)}
+        if not all(game.allows(plain, who, answer) for who, answer in obeyed.items()):
+            yield Step(False)
+            return
+        orders = tuple(signed(who, move[who]) for who in move if self.is_evil(plain, who))
+        overheard = (Event(orders),) if orders else ()
+        for events, outcome in self.turn(plain, questions, obeyed):
+            for step in self._reports(state, outcome):
+                yield step._replace(events=overheard + events + step.events)
+
+    def turn(
+        self, state: State, questions: Questions, obeyed: Move
+    ) -> Iterator[tuple[tuple[Event, ...], Outcome]]:
+        """The outcomes of a turn of the rules, for each of evil's answers."""
+        asked = [who for who in questions if who not in obeyed]
+        options = prod(len(questions[who]) for who in asked)
+        for picks in product(*(questions[who] for who in asked)):
+            answers = dict(zip(asked, picks, strict=True))
+            chosen = tuple(
+                pick if who == EVIL else signed(who, pick) for who, pick in answers.items()
+            )
+            choice = (Event(chosen, options),) if options > 1 else ()
+            for outcome in self.game.step(state, {**obeyed, **answers}):
+                yield (*choice, self.seen_by_evil(state, outcome)), outcome
+
+    def seen_by_evil(self, state: State, outcome: Outcome) -> Event:
+        told = {seat: news for seat, news in outcome.private.items() if self.is_evil(state, seat)}
+        # Those who are told a bare word need not be told apart.
+        words = {seat: SIGNATURE + news.word for seat, news in told.items() if not news.marks}
+        others = (signed(seat, news) for seat, news in told.items() if news.marks)
+        return Event((outcome.public, *[Message.marking("", words)] * bool(words), *others))
+
+    def is_evil(self, state: State, who: int) -> bool:
+        return who == EVIL or (who != GOOD and self.game.is_evil(state.seats[who]))
+
+    def _reports(self, before: State, outcome: Outcome) -> Iterator[Step]:
+        """The good report what they have learnt, and the evil whatever they like."""
+        later, plain = outcome.state, _without_claims(before)
+        if isinstance(later, bool) or self._is_doomed(later):
+            yield Step(later is True, chance=outcome.chance)
+            return
+        truths, stories = [], []
+        for seat, card in _claims(before):
+            possible = self.game.might_learn(plain, seat, card)
+            if self.is_evil(plain, seat):
+                stories.append([signed(seat, story) for story in possible])
+            elif (news := outcome.private.get(seat, NOTHING)) in possible:
+                truths.append(signed(seat, news))
+            else:
+                raise ValueError(f"a {card} learns {news}, which `might_learn` does not list")
+        seats = zip(later.seats, before.seats, strict=True)
+        state = State(later.board, tuple(claimed(new, old and old.card) for new, old in seats))
+        options = prod(map(len, stories))
+        goes_on = [Step(state)] if self.menus(state) else list(self.steps(state, {}))
+        for lies in product(*stories):
+            told = (Event(lies, options),) if options > 1 else ()
+            reports = (report for report in (*truths, *lies) if not _is_blank(report))
+            heard = outcome.public, *reports
+            for end, events, heard_later, chance in goes_on:
+                yield Step(end, told + events, (heard, *heard_later), outcome.chance * chance)
+
+    def _is_doomed(self, state: State) -> bool:
+        """Whether good loses before its side's next decision, whatever anybody does."""
+        questions = self.game.questions(state)
+        if GOOD in questions:
+            return False
+        later = (
+            outcome.state
+            for picks in product(*questions.values())
+            for outcome in self.game.step(state, dict(zip(questions, picks, strict=True)))
+        )
+        return all(end is False or (end is not True and self._is_doomed(end)) for end in later)
+
+
+def _is_blank(report: Message) -> bool:
+    return report == signed(signer(report), NOTHING)
+
+
+def _claims(state: State) -> Sequence[tuple[int, str]]:
+    return [
+        (seat, each.card) for seat, each in enumerate(state.seats) if each and each.card is not None
+    ]
+
+
+def _without_claims(state: State) -> State:
+    return State(state.board, tuple([each and each.record for each in state.seats]))

@@ -1,0 +1,53 @@
+"""How evil's openings split a game into parts that can be solved one by one.
+
+A scene is all that follows one public record of the silent turns, and the game's value is the sum
+of theirs. Two openings are linked if they can give the mediator the same claims. If evil knows
+only one thing in a scene, it picks a connected component and plays in it, so the scene's value is
+the least of theirs.
+"""
+
+from collections import defaultdict
+
+from ..mediator.opening import Opening, Openings
+from ..mediator.symmetry import refine
+
+Component = list[Opening]
+
+
+def scenes(openings: Openings) -> list[list[Component]]:
+    views = openings.views
+    if len(openings.conventions) > 1 or any(line.size for view in views for line in view.script):
+        return [[list(openings.all())]]  # An earlier choice ties the scenes together.
+    by_record = defaultdict(list)
+    for opening in openings.all():
+        view = views[opening.view]
+        by_record[refine("A" * len(view.colouring), view.public)[0]].append(opening)
+    return [
+        _components(openings, scene) if len({view for view, _ in scene}) == 1 else [scene]
+        for scene in by_record.values()
+    ]
+
+
+def _components(openings: Openings, scene: list[Opening]) -> list[Component]:
+    """Those with few liars come first, as they are likeliest to decide the value."""
+    leads_to = {opening: openings.profiles(opening) for opening in scene}
+    comes_from = defaultdict(list)
+    for opening, profiles in leads_to.items():
+        for profile in profiles:
+            comes_from[profile].append(opening)
+    place = {opening: number for number, opening in enumerate(scene)}
+    found, seen = [], set()
+    for first in scene:
+        if first not in seen:
+            seen.add(first)
+            linked, profiles = [first], 0
+            for opening in linked:
+                for profile in leads_to[opening] & comes_from.keys():
+                    new = [other for other in comes_from.pop(profile) if other not in seen]
+                    seen.update(new)
+                    linked += new
+                    profiles += 1
+            found.append(
+                (len(first.lies), -len(linked) * profiles, sorted(linked, key=place.__getitem__))
+            )
+    return [linked for *_, linked in sorted(found, key=lambda each: each[:2])]
