@@ -17,7 +17,7 @@ QUIET_SECONDS = 0.5
 """Quicker sweeps show nothing."""
 LINE_SECONDS = 5.0
 MOST_POINTS_FOLLOWED = 8
-"""In a sweep of no more points, each round's own metrics are shown."""
+"""MLflow draws each round's own metrics for so many points."""
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,6 @@ class Display:
     def __init__(self, results: Results) -> None:
         self._results = results
         self._begun = self._last_line = time.monotonic()
-        self._reported = 0
         self._bar: Progress | None = None
 
     def __enter__(self) -> Self:
@@ -40,27 +39,40 @@ class Display:
         now = time.monotonic()
         if now - self._begun < QUIET_SECONDS:
             return
-        if tally.points <= MOST_POINTS_FOLLOWED:
-            for point, round_, metrics in self._results.progress[self._reported :]:
-                log.info("Point %d, round %d: %s", point, round_, _metrics(metrics))
-            self._reported = len(self._results.progress)
         if sys.stderr.isatty():
             bar = self._bar = self._bar or _start_bar()
-            bar.update(
-                bar.task_ids[0], completed=tally.share_done, description=self._line(tally, now)
-            )
+            share = tally.done / tally.points if tally.points > 1 else tally.share_done
+            bar.update(bar.task_ids[0], completed=share or 0, description=self._line(tally, now))
         elif now - self._last_line > LINE_SECONDS * (1 + (now - self._begun) / 120):
-            log.info("%d%%, %s", 100 * tally.share_done, self._line(tally, now))
+            log.info("%s", self._line(tally, now))
             self._last_line = now
 
     def _line(self, tally: Tally, now: float) -> str:
-        line = f"{tally.done:,} of {tally.points:,} points"
-        if tally.failed:
-            line += f" ({tally.failed:,} failed)"
-        if 0 < tally.share_done < 1:
-            left = (now - self._begun) * (1 / tally.share_done - 1)
-            line += f", about {duration(left)} remaining"
-        return line
+        return describe(tally, now - self._begun, *self._results.progress[-1:])
+
+
+def describe(
+    tally: Tally, seconds: float, news: tuple[int, int, Mapping[str, float]] | None = None
+) -> str:
+    """One measure of progress, the time left if it can be guessed, and the latest metrics.
+
+    >>> describe(Tally(points=1, started=1, seconds_done=1, seconds_waiting=3), 10)
+    '25%, about 0:00:30 remaining'
+    """
+    parts, share = [], tally.share_done
+    if tally.points > 1:
+        failed = f" ({tally.failed:,} failed)" if tally.failed else ""
+        parts.append(f"{tally.done:,} of {tally.points:,} points{failed}")
+    elif share is not None:
+        parts.append(f"{int(100 * share)}%")
+    if share and share < 1:
+        parts.append(f"about {duration(seconds * (1 / share - 1))} remaining")
+    if news:
+        point, round_, metrics = news
+        parts.append(
+            f"point {point}, " * (tally.points > 1) + f"round {round_}: {_metrics(metrics)}"
+        )
+    return ", ".join(parts) or f"shards done: {tally.computed_shards + tally.stored_shards:,}"
 
 
 def duration(seconds: float) -> str:
@@ -72,18 +84,20 @@ def duration(seconds: float) -> str:
 
 
 def _metrics(metrics: Mapping[str, float]) -> str:
-    return ", ".join(f"{name} {value:,.10g}" for name, value in metrics.items())
+    return ", ".join(
+        f"{name} {value:,.{15 if value.is_integer() else 6}g}" for name, value in metrics.items()
+    )
 
 
 def _start_bar() -> "Progress":
     from rich import progress
     from rich.console import Console
+    from rich.table import Column
 
     bar = progress.Progress(
-        progress.BarColumn(),
-        progress.TaskProgressColumn(),
+        progress.BarColumn(bar_width=16),
         progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.description}"),
+        progress.TextColumn("{task.description}", markup=False, table_column=Column()),
         console=Console(file=sys.stderr),
         transient=True,
         redirect_stdout=False,

@@ -38,8 +38,10 @@ class Tally:
     has_later_rounds: bool = False
 
     @property
-    def share_done(self) -> float:
+    def share_done(self) -> float | None:
         """A guess. Rounds that are not yet yielded have no cost, so then points count too."""
+        if self.has_later_rounds and not self.done:
+            return None
         seconds = self.seconds_done + self.seconds_waiting
         in_sight = (self.seconds_done / seconds if seconds else 1) * self.started / self.points
         return (in_sight + self.done / self.points) / 2 if self.has_later_rounds else in_sight
@@ -162,7 +164,7 @@ class Engine:
         except Exception as failure:
             self._fail(point, describe(failure))
             return []
-        self.tally.has_later_rounds |= point.round > 0
+        self.tally.has_later_rounds |= point.round > 0 or bool(upcoming.progress)
         point.round += 1
         point.outputs, point.missing = [""] * len(jobs), len(jobs)
         if jobs:
