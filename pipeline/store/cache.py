@@ -14,6 +14,7 @@ from .shelf import SCHEMA, Conflict, Shelf
 SAVE_SECONDS = 2.0
 REFRESH_SECONDS = 10.0
 MOST_UNSAVED_BYTES = 128 * 2**20
+MOST_HELD_BYTES = 512 * 2**20
 ENTRY_BYTES = 200
 """About what Python needs for an unsaved output, beyond its text."""
 
@@ -25,16 +26,20 @@ class Cache(Protocol):
 
 
 class MemoryCache:
-    """Starts empty and keeps nothing, for computing a sweep afresh."""
+    """Starts empty and stores nothing, for computing a sweep afresh. When full, it starts anew."""
 
     def __init__(self) -> None:
         self._outputs: dict[bytes, str] = {}
+        self._bytes = 0
 
     def find(self, shelf: str, keys: Sequence[bytes]) -> Mapping[bytes, str | Conflict]:
         return {key: self._outputs[key] for key in keys if key in self._outputs}
 
     def add(self, shelf: str, key: bytes, output: str, seconds: float) -> None:
+        if self._bytes > MOST_HELD_BYTES:
+            self._outputs, self._bytes = {}, 0
         self._outputs[key] = output
+        self._bytes += len(output) + ENTRY_BYTES
 
 
 class StoredCache:
