@@ -1,7 +1,7 @@
 """Where a store is, on a disk or on S3, and where things are inside it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
@@ -61,11 +61,18 @@ class Location:
         return self.path.rpartition("/")[2]
 
     @property
+    def parent(self) -> Self:
+        return replace(self, path=self.path.rpartition("/")[0] or "/")
+
+    @property
     def is_local(self) -> bool:
         return not self.scheme
 
     def exists(self) -> bool:
         return self.filesystem.get_file_info(self.path).type != fs.FileType.NotFound
+
+    def is_folder(self) -> bool:
+        return self.filesystem.get_file_info(self.path).type == fs.FileType.Directory
 
     def read(self) -> bytes:
         with self.filesystem.open_input_file(self.path) as file:

@@ -3,7 +3,6 @@
 import json
 import re
 import shlex
-import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -17,7 +16,7 @@ from ...tasks.contract import digest
 from .. import provenance
 from ..plan import Plan
 from ..redaction import redact_command
-from .writing import parquet, patiently, write, write_if_changed
+from .writing import check_writable, parquet, patiently, write, write_if_changed
 
 
 def create_store(address: str) -> Location:
@@ -26,10 +25,8 @@ def create_store(address: str) -> Location:
     try:
         if not (root / "format.json").exists():
             write(root / "format.json", json.dumps({"version": FORMAT_VERSION}).encode())
-        elif root.is_local:
-            tempfile.TemporaryFile(dir=root.path, prefix=".").close()
-        else:  # From here on, a write that fails is taken for an outage and waited out.
-            write(root / ".writable", b"")
+        else:
+            check_writable(root)
         return open_store(address)
     except OSError as error:
         raise StoreError(

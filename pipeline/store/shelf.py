@@ -3,7 +3,6 @@
 import logging
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
@@ -16,7 +15,7 @@ from numpy.typing import NDArray
 
 from ...analysis.location import Location
 from ...analysis.sweeps import read_parquet
-from .writing import parquet, patiently, write
+from .writing import PROBE, delete, parquet, patiently, write, write_if_changed
 
 SCHEMA = pa.schema(
     {
@@ -61,6 +60,7 @@ class Shelf:
         self._folder, self._damaged = folder, damaged
         self._indexes: dict[str, _Index] = {}
         self._passed_over: set[str] = set()
+        self._may_delete: bool | None = None
         self._read = lru_cache(maxsize=6)(self._read_checked)
         self.refresh()
 
@@ -99,6 +99,12 @@ class Shelf:
         """Write the merged file first, and then delete exactly its inputs."""
         small = [name for name, index in self._indexes.copy().items() if index.is_small]
         if len(small) <= MOST_SMALL_FILES:
+            return
+        if self._may_delete is None:  # Found out first, or each sweep would leave one more copy.
+            write_if_changed(self._folder / PROBE, b"")
+            self._may_delete = True
+            self._delete(PROBE)
+        if not self._may_delete:
             return
         try:
             merged = pa.concat_tables(map(self._read_checked, small))
@@ -158,10 +164,14 @@ class Shelf:
         raise FileNotFoundError(str(file))
 
     def _delete(self, name: str) -> None:
-        file = self._folder / name
+        """Without the right to, a store only keeps more files than it needs."""
         self._indexes.pop(name, None)
-        with suppress(FileNotFoundError):
-            patiently(file, lambda: file.filesystem.delete_file(file.path))
+        try:
+            delete(self._folder / name)
+        except PermissionError as refusal:
+            if self._may_delete is not False:
+                log.warning("The files of %s are not merged or deleted. %s", self._folder, refusal)
+            self._may_delete = False
 
 
 def _name(contents: bytes) -> str:

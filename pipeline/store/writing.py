@@ -2,9 +2,12 @@
 
 import logging
 import os
+import re
+import tempfile
 import time
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +18,13 @@ from ...analysis.location import Location
 from .. import interrupts
 
 PATIENCE_SECONDS = 600
+PROBE = ".writable"
+
+_REFUSAL = re.compile(
+    r"AWS Error (ACCESS_DENIED|INVALID_|SIGNATURE_|NO_SUCH_BUCKET|MISSING_AUTH|REQUEST_TIME_TOO)"
+    r"|HTTP status 4(?!08|09|29)"
+)
+"""Arrow gives S3's answer only as text. A timeout, a clash of writers or throttling will pass."""
 
 log = logging.getLogger(__name__)
 Value = TypeVar("Value")
@@ -63,18 +73,35 @@ def write_if_changed(file: Location, contents: bytes) -> bool:
     return patiently(file, attempt)
 
 
+def delete(file: Location) -> None:
+    with suppress(FileNotFoundError):
+        patiently(file, lambda: file.filesystem.delete_file(file.path))
+
+
+def check_writable(folder: Location) -> None:
+    """Raise `OSError` unless a file can be made in this folder, which need not exist yet."""
+    if folder.is_local:
+        path = Path(folder.path)
+        nearest = next(each for each in (path, *path.parents) if each.exists())
+        tempfile.TemporaryFile(dir=nearest, prefix=".").close()
+    else:  # Only after this is a write that fails taken for an outage, and waited out.
+        write(folder / PROBE, b"")
+
+
 def patiently(place: Location, action: Callable[[], Value]) -> Value:
-    """Retry while a remote store is down. A local error, such as a full disk, is final."""
+    """Retry while a remote store is down. A refusal is final, as is a local error."""
     deadline, pause = time.monotonic() + PATIENCE_SECONDS, 1
     while True:
         try:
             return action()
         except OSError as error:
-            if (
-                place.is_local
-                or isinstance(error, FileNotFoundError)
-                or time.monotonic() > deadline
-            ):
+            if place.is_local or isinstance(error, FileNotFoundError | PermissionError):
+                raise
+            if _REFUSAL.search(str(error)):
+                raise PermissionError(
+                    f"S3 refuses, so check that the keys are valid and have the right: {error}"
+                ) from error
+            if time.monotonic() > deadline:
                 raise
             log.warning("The store does not answer, and is tried again in %d s: %s", pause, error)
             time.sleep(pause)
