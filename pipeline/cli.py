@@ -8,10 +8,10 @@ from importlib import import_module
 from typing import NoReturn
 
 from . import interrupts
-from .commands.printing import tolerating_closed
+from .commands.printing import prepare_streams, tolerating_closed
 from .redaction import scrub
 
-BAD_INPUT, INTERRUPTED = 2, 130
+BAD_INPUT = 2
 
 COMMANDS = {
     "run": "compute a point, a sweep or an experiment",
@@ -54,6 +54,7 @@ class _Stderr(logging.Handler):
 def main(words: Sequence[str] | None = None) -> int:
     """0 when done, 1 if something failed, 2 for bad input, and 130 if interrupted."""
     interrupts.listen()
+    prepare_streams()
     typed, status = list(sys.argv[1:] if words is None else words), 0
     log.handlers, log.propagate = [_Stderr(typed)], False
     log.setLevel(logging.INFO)
@@ -63,7 +64,7 @@ def main(words: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         resumes = " What was finished is stored, and the same command resumes."
         log.info("Interrupted.%s", resumes if typed[:1] in (["run"], ["job"]) else "")
-        return INTERRUPTED
+        return interrupts.INTERRUPTED
     return status
 
 

@@ -1,5 +1,7 @@
 """Ctrl-C and SIGTERM, as a `KeyboardInterrupt` that cannot get lost or cut a clean-up short."""
 
+import atexit
+import os
 import signal
 import sys
 import threading
@@ -7,8 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
+INTERRUPTED = 130
+
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _interrupted = threading.Event()
+_abandoned: list[threading.Thread] = []
 
 
 def listen() -> None:
@@ -25,6 +30,19 @@ def listen() -> None:
     sys.unraisablehook = report
     for number in _SIGNALS:
         signal.signal(number, interrupt)
+    atexit.unregister(_leave_abandoned)
+    atexit.register(_leave_abandoned)  # Registered first, it runs after all other clean-ups.
+
+
+def abandon(thread: threading.Thread) -> None:
+    """Let an interrupted command exit while this thread is still inside compiled code."""
+    _abandoned.append(thread)
+
+
+def _leave_abandoned() -> None:
+    # An orderly exit would unload libraries under the thread, which can crash the process.
+    if _interrupted.is_set() and any(thread.is_alive() for thread in _abandoned):
+        os._exit(INTERRUPTED)
 
 
 def check() -> None:
@@ -46,7 +64,7 @@ def undisguised() -> Iterator[None]:
 
 @contextmanager
 def deferred() -> Iterator[None]:
-    """Hold both signals back until the block ends, and undo any handlers that it installs."""
+    """Hold both signals back until the block ends."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return

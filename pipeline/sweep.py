@@ -1,8 +1,8 @@
 """The life of a sweep: computed and stored first, then copied, drawn and tracked."""
 
 import logging
-import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -14,12 +14,13 @@ from .config.settings import Cluster, Settings
 from .execution.engine import Engine, Tally
 from .execution.executors import open_executor
 from .memory import rare_collections
+from .pinned import importing_from
 from .plan import Plan
 from .progress import Display
 from .results import Results
 from .store import records
 from .store.cache import Cache, StoredCache
-from .store.writing import patiently, write, write_if_changed
+from .store.writing import PROBE, check_writable, delete, patiently, write, write_if_changed
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +61,7 @@ def execute(
     engine = Engine(plan, cache, results)
     with (
         rare_collections(),
+        importing_from(plan.own_sources),
         open_executor(cluster, plan.own_sources) as executor,
         Display(results) as display,
     ):
@@ -76,7 +78,8 @@ def publish(sweep: Sweep, settings: Settings) -> None:
     if settings.output:
         from ..analysis.export import export
 
-        write(Location.parse(settings.output), export(sweep, _suffix(settings.output)))
+        file, copy = Location.parse(settings.output), export(sweep, _suffix(settings.output))
+        patiently(file, lambda: write(file, copy))
     for name, contents in figure_files(sweep).items():
         write_if_changed(sweep.folder / name, contents)
         if name.endswith(".png"):
@@ -114,8 +117,18 @@ def _suffix(output: str) -> str:
 
 def _check_output(output: str | None) -> None:
     check_output_format(output)
-    if output is not None and (file := Location.parse(output)).is_local:
-        path = Path(file.path)
-        folder = next(each for each in path.parents if each.exists())
-        if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise Refused(f"output={output} cannot be written: give a file in a folder of yours")
+    if output is None:
+        return
+    file = Location.parse(output)
+    try:
+        if file.is_folder():
+            raise IsADirectoryError("it is a folder")
+        check_writable(file.parent)
+    except OSError as error:
+        raise Refused(
+            f"output={output} cannot be written ({error.strerror or error}): give a file in a "
+            "folder or bucket of yours"
+        ) from error
+    if not file.is_local:
+        with suppress(PermissionError):
+            delete(file.parent / PROBE)

@@ -6,7 +6,7 @@ With --follow, the exit status is 1 if the job fails. Ctrl-C leaves the job runn
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from ..cli import INTERRUPTED
+from ..interrupts import INTERRUPTED
 from ..jobs.client import open_jobs
 from .arguments import add_job, job_from
 

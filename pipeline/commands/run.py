@@ -67,8 +67,12 @@ def carry_out(request: Request, typed: list[str]) -> int:
         return 0
     sweep = compute_sweep(plan, request.settings, typed)
     del plan
-    with tolerating_closed(sys.stdout):
-        print(summary(sweep))
+    try:
+        with tolerating_closed(sys.stdout):
+            print(summary(sweep))
+    except Exception:
+        publish(sweep, request.settings)
+        raise
     publish(sweep, request.settings)
     return 1 if sweep.failures else 0
 

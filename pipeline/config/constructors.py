@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -122,10 +121,10 @@ def search_in(folder: Path | None) -> None:
 def load(path: str) -> Constructor:
     module, _, name = str(path).rpartition(".")
     try:
-        build = getattr(import_module(module), name)
+        loaded, own_sources = own_code.load(module)
+        build = getattr(loaded, name)
         annotations = get_type_hints(build)
         keywords = inspect.signature(build).parameters
-        own_sources = own_code.sources(module)
     except Exception as error:  # A user's module can fail in any way while it is imported.
         raise Refused(
             f"the constructor {path} cannot be loaded ({type(error).__name__}: {error}); your own "

@@ -3,16 +3,20 @@
 import ast
 import importlib
 import sys
+from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from site import getsitepackages
+from site import getsitepackages, getusersitepackages
+from types import ModuleType
+
+from .. import pinned
 
 _folders: set[Path] = set()
 """Where a user's modules may be."""
-_loaded: dict[str, dict[Path, bytes]] = {}
-"""By top-level module, the source that its files had when this process first ran them."""
+_loaded: dict[str, dict[str, bytes]] = {}
+"""By top-level module, the sources that this process runs for it."""
 
 
 def search_in(folder: Path | None) -> None:
@@ -28,25 +32,33 @@ def search_in(folder: Path | None) -> None:
 
 def forget_edited() -> bool:
     """If a file has been edited, as between two runs in a notebook, have all imported anew."""
-    files = (each for module in _loaded.values() for each in module.items())
-    if all(file.exists() and file.read_bytes() == source for file, source in files):
-        return False
-    for name in [name for name in sys.modules if name.partition(".")[0] in _loaded]:
-        del sys.modules[name]
-    _loaded.clear()
     importlib.invalidate_caches()
+    if all(
+        _sources(top) == sources and not pinned.imported_elsewhere(sources)
+        for top, sources in _loaded.items()
+    ):
+        return False
+    pinned.forget()
+    _loaded.clear()
     return True
 
 
-def sources(module: str) -> dict[str, bytes]:
-    """A module's top package, and the user's other modules that it imports, by relative path.
+def load(module: str) -> tuple[ModuleType, dict[str, bytes]]:
+    """A module, and the sources that it runs: none for perfectplay, whose shards carry versions."""
+    if (top := module.partition(".")[0]) == "perfectplay":
+        return importlib.import_module(module), {}
+    running = ChainMap(*_loaded.values())
+    sources = {file: running.get(file, source) for file, source in _sources(top).items()}
+    if sources:
+        _loaded[top] = sources
+    with pinned.importing_from(sources):
+        return importlib.import_module(module), sources
 
-    Empty for perfectplay itself, whose shards carry versions.
-    """
-    top = module.partition(".")[0]
-    if top == "perfectplay":
-        return {}
-    home = {place.parent for place in _places(top)} - set(map(Path, getsitepackages()))
+
+def _sources(top: str) -> dict[str, bytes]:
+    """A top-level module, and the user's other modules that it imports, by relative path."""
+    installed = map(Path, [*getsitepackages(), getusersitepackages()])
+    home = {place.parent for place in _places(top)}.difference(installed)
     found: dict[str, bytes] = {}
     names, seen = [top], {"perfectplay"}
     while names:
@@ -55,10 +67,10 @@ def sources(module: str) -> dict[str, bytes]:
         seen.add(name)
         for place in _places(name):
             if name == top or place.parent in home | _folders:
-                loaded = _loaded.setdefault(name, {})
-                for file in place.rglob("*.py") if place.is_dir() else [place]:
-                    source = loaded.setdefault(file, file.read_bytes())
-                    found[file.relative_to(place.parent).as_posix()] = source
+                for file in filter(
+                    Path.is_file, place.rglob("*.py") if place.is_dir() else [place]
+                ):
+                    source = found[file.relative_to(place.parent).as_posix()] = file.read_bytes()
                     names += _imported(source)
     return dict(sorted(found.items()))
 

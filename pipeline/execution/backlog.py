@@ -1,12 +1,15 @@
 """The shards that wait for a core, longest first."""
 
 import heapq
+import math
 from dataclasses import dataclass
 from itertools import count
 
 from ...tasks.contract import Shard
 
 MOST_PER_PACK = 2_000
+SMALL_MEMORY = 256 * 2**20
+"""Any core is taken to have this much."""
 
 
 @dataclass(slots=True)
@@ -17,7 +20,7 @@ class Job:
     seconds: float = 0
     memory: int = 0
     crashes: int = 0
-    """How often a worker died under it. After the first time it runs alone."""
+    """How often a worker or a node died under it. After the first time it runs alone."""
 
 
 class Backlog:
@@ -37,12 +40,12 @@ class Backlog:
         heapq.heappush(self._heap, (-job.seconds, next(self._order), job))
         self.seconds += job.seconds
 
-    def pack(self, seconds: float) -> list[Job]:
-        """The next job, and more until they fill that time."""
+    def pack(self, seconds: float, memory: float = math.inf) -> list[Job]:
+        """The next job, and more until they fill that time or one needs more than that memory."""
         jobs = [heapq.heappop(self._heap)[2]]
         total = jobs[0].seconds
         while self._heap and total < seconds and len(jobs) < MOST_PER_PACK:
-            if jobs[0].crashes or self.next.crashes:
+            if jobs[0].crashes or self.next.crashes or self.next.memory > memory:
                 break
             jobs.append(heapq.heappop(self._heap)[2])
             total += jobs[-1].seconds

@@ -4,7 +4,6 @@ import atexit
 import logging
 import os
 import secrets
-import shlex
 import shutil
 import site
 import sys
@@ -13,16 +12,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from unittest.mock import patch
 
-from .. import interrupts
 from ..config.settings import Cluster
-from ..redaction import redact_command
-from .executors import usable_cores
-from .remote import has_own_ray, head_address, import_ray, refusals
+from ..redaction import redact
+from .machine import free_memory, usable_cores
+from .remote import environment, has_own_ray, head_address, import_ray, refusals
 from .shipping import copy_package, write_files
 
-_COMMAND_LINE = "ray._private.utils.get_entrypoint_name"
+MOST_TEMPORARY_PATH = 36
+"""Ray makes its sockets 67 bytes below the temporary folder, and their paths end at 103."""
 
 log = logging.getLogger(__name__)
 
@@ -35,58 +33,81 @@ def connect(cluster: Cluster, own_sources: Mapping[str, bytes]) -> Iterator[None
         return
     address = head_address(cluster) if cluster.name == "remote" else None
     ray = import_ray()
-    with tempfile.TemporaryDirectory(prefix="perfectplay-") as code:
-        write_files(Path(code), own_sources)
-        try:
-            # Ray keeps the driver's command line in its logs and shows it in its dashboard.
-            command = shlex.join(redact_command(sys.argv))
-            with interrupts.deferred(), patch(_COMMAND_LINE, lambda: command):
-                if address:
-                    _attach(address, Path(code))
-                else:
-                    _start_local(cluster.cpus or usable_cores(), code)
-            yield
-        finally:
-            with interrupts.deferred():
-                ray.shutdown()
+    _hide_secrets_in_command()
+    try:
+        if address:
+            _attach(address, own_sources)
+        else:
+            _start_local(cluster.cpus or usable_cores())
+        yield
+    finally:
+        ray.shutdown()
 
 
-def _attach(address: str, code: Path) -> None:
+def _hide_secrets_in_command() -> None:
+    """Ray asks the system for the driver's command line, and keeps it in its logs and dashboard."""
+    if any(redact(word) != word for word in sys.orig_argv):
+        from setproctitle import setproctitle
+
+        setproctitle("perfectplay")
+
+
+def _attach(address: str, own_sources: Mapping[str, bytes]) -> None:
     import ray
 
-    copy_package(code)
     # Inside a Ray job, this code takes the place of the job's working directory.
-    with refusals(address), patch.dict(os.environ, RAY_OVERRIDE_JOB_RUNTIME_ENV="1"):
+    with (
+        tempfile.TemporaryDirectory(prefix="perfectplay-") as code,
+        refusals(address),
+        environment(RAY_OVERRIDE_JOB_RUNTIME_ENV="1"),
+    ):
+        write_files(Path(code), own_sources)
+        copy_package(Path(code))
         ray.init(
             address,
-            runtime_env={"working_dir": str(code)},
+            runtime_env={"working_dir": code},
             log_to_driver=False,
             logging_level=logging.ERROR,
         )
 
 
-def _start_local(cpus: int, own_code: str) -> None:
+def _start_local(cpus: int) -> None:
     import ray
+    from ray.job_config import JobConfig
+
+    class KeepingPath(JobConfig):
+        def _runtime_env_has_working_dir(self) -> bool:
+            """Or workers look in the working directory first, and a user's file shadows a package.
+
+            The public way, a real `working_dir`, would restart each worker in another folder.
+            """
+            return True
 
     log.info("Starting Ray on %d cores", cpus)
-    inherited = {
-        "HOME": str(_private_home()),
-        "RAY_AUTH_TOKEN_PATH": str(_private_home() / "token"),
-        # Workers still find what the real home holds.
-        "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME") or str(Path("~/.cache").expanduser()),
-        "PYTHONUSERBASE": site.getuserbase(),
-        "PYTHONPATH": os.pathsep.join(filter(None, [own_code, os.environ.get("PYTHONPATH")])),
-    }
-    with patch.dict(os.environ, inherited):
+    with environment(
+        HOME=str(_private_home()),
+        RAY_AUTH_TOKEN_PATH=str(_private_home() / "token"),
+        RAY_TMPDIR=_short_temporary_folder(),
+        # Workers still find what the real home holds, and import what this process would.
+        XDG_CACHE_HOME=os.environ.get("XDG_CACHE_HOME") or str(Path("~/.cache").expanduser()),
+        PYTHONUSERBASE=site.getuserbase(),
+        PYTHONPATH=os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path),
+    ):
         ray.init(
             "local",
             num_cpus=cpus,
             num_gpus=0,
+            job_config=KeepingPath(),
             include_dashboard=False,
-            object_store_memory=512 * 2**20,
+            object_store_memory=min(512 * 2**20, max(80 * 2**20, free_memory() // 8)),
             log_to_driver=False,
             logging_level=logging.ERROR,
         )
+
+
+def _short_temporary_folder() -> str:
+    folder = os.environ.get("RAY_TMPDIR") or tempfile.gettempdir()
+    return folder if len(os.fsencode(folder)) <= MOST_TEMPORARY_PATH else "/tmp"
 
 
 @cache

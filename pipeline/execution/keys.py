@@ -8,6 +8,7 @@ from dataclasses import fields, is_dataclass
 from functools import cache
 
 from ...tasks.contract import Shard, digest
+from ..pinned import module_name
 
 
 class Keys:
@@ -42,7 +43,7 @@ def shelf(kind: str, version: int) -> str:
 
 def _unmistakable(files: Iterable[str]) -> set[type]:
     """The dataclasses in these files whose field names no other one there has."""
-    names = [re.sub(r"(/__init__)?\.py$", "", file).replace("/", ".") for file in files]
+    names = [module_name(file) for file in files]
     if not all(name in sys.modules for name in names):  # A file not yet run might hold anything.
         return set()
     shapes = {

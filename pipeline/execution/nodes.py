@@ -32,9 +32,11 @@ class Node:
 
 
 class Nodes:
-    def __init__(self, versions: Mapping[str, str | None]) -> None:
+    def __init__(
+        self, versions: Mapping[str, str | None], own_sources: Mapping[str, bytes]
+    ) -> None:
         """Calls run only where these versions are installed."""
-        self._versions = versions
+        self._versions, self._own_sources = versions, own_sources
         self._unfit: dict[str, str] = {}
         self.usable: dict[str, Node] = {}
         self.survey()
@@ -63,7 +65,7 @@ class Nodes:
     def call(self, function: Callable[[], Any], memory: int, node: Node | None = None) -> Any:
         """Start a call on one core of that node, or else of any that is not known to be unfit."""
         remote = _remote(1, memory, node.id if node else None, tuple(self._unfit))
-        return remote.remote(self._versions, cloudpickle.dumps(function))
+        return remote.remote(self._versions, self._own_sources, cloudpickle.dumps(function))
 
     def check(self) -> None:
         """Refuse a cluster that has an unfit node."""
@@ -89,7 +91,7 @@ class Nodes:
     def _try(self, nodes: Iterable[Node]) -> Iterator[tuple[Node, str | None]]:
         """The nodes that fail an empty call, each with its flaw unless it has simply died."""
         nothing = pickle.dumps(tuple)
-        calls = {node: _remote(0, 0, node.id).remote(self._versions, nothing) for node in nodes}
+        calls = {node: _remote(0, 0, node.id).remote(self._versions, {}, nothing) for node in nodes}
         for node, call in calls.items():
             try:
                 ray.get(call)

@@ -2,11 +2,13 @@
 
 A worker can die of its shard, of a neighbour that takes all memory, or with its node, and Ray
 cannot always tell which. So a crash only makes a shard a suspect. After a few, it gets a trial: a
-node to itself. It fails only if its worker dies there too, and the node lives on.
+node to itself. It fails if its worker dies there too while the node lives on, or if several nodes
+die in its trials.
 """
 
 import logging
 import time
+from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +19,7 @@ import ray
 from ray import exceptions
 
 from . import packages
-from .backlog import Backlog, Job
+from .backlog import SMALL_MEMORY, Backlog, Job
 from .nodes import Node, Nodes
 from .worker import Outcome, describe, run_shards
 
@@ -27,15 +29,18 @@ PATIENCE_SECONDS = 8.0
 """A pack that takes longer than its shards said comes back unfinished, so a kill loses little."""
 SPARE_PACKS = 32
 """Packs that wait beyond two for each core, so that an autoscaler sees demand at any size."""
-SMALL_MEMORY = 256 * 2**20
 CRASHES_BEFORE_TRIAL = 3
+MOST_TRIALS = 3
 SURVEY_SECONDS = 2.0
 
 _BLAMELESS = (
-    exceptions.NodeDiedError,
     exceptions.ObjectLostError,
     exceptions.TaskCancelledError,
     exceptions.TaskUnschedulableError,
+)
+_KILLS_NODES = (
+    f"NodeDiedError: {MOST_TRIALS} nodes died while each ran this shard alone, most likely because "
+    "it ran them out of memory"
 )
 
 log = logging.getLogger(__name__)
@@ -50,13 +55,13 @@ class _Pack:
 
 
 class OnRay:
-    def __init__(self, *, is_remote: bool) -> None:
+    def __init__(self, own_sources: Mapping[str, bytes], *, is_remote: bool) -> None:
         self._spare = SPARE_PACKS if is_remote else 0
         self._running: dict[Future[Any], _Pack] = {}
         self._returned: SimpleQueue[Future[Any]] = SimpleQueue()
         self._suspects: list[Job] = []
         self._trials = 0
-        self._nodes = Nodes(packages.installed() if is_remote else {})
+        self._nodes = Nodes(packages.installed() if is_remote else {}, own_sources)
         self._surveyed = time.monotonic()
         if is_remote:
             self._nodes.check()
@@ -64,9 +69,11 @@ class OnRay:
             log.info("Cores in the cluster: %s", f"{cores:,}" if cores else "none yet, so waiting")
 
     def step(self, backlog: Backlog, unseen: float) -> list[tuple[Job, Outcome]]:
-        if time.monotonic() - self._surveyed > SURVEY_SECONDS:
+        if time.monotonic() - self._surveyed > SURVEY_SECONDS or not self._nodes.usable:
             self._survey()
-        if not self._trials:
+        if not self._nodes.usable:
+            self._show_demand(len(backlog) + len(self._suspects))
+        elif not self._trials:
             self._hand_out(backlog)
         if not self._running:
             self._start_trials()
@@ -77,19 +84,29 @@ class OnRay:
         returned += [self._returned.get() for _ in range(self._returned.qsize())]
         return [finished for future in returned for finished in self._collect(future, backlog)]
 
+    def close(self) -> None:
+        """A Ray that outlives the sweep would otherwise go on with its shards."""
+        for pack in self._running.values():
+            ray.cancel(pack.call, force=True)
+
     def _survey(self) -> None:
         self._nodes.survey()
         largest = self._nodes.largest_memory
         for pack in self._running.values():
-            if pack.memory > largest > 0:  # It would wait for ever. It is sent again with less.
+            if pack.memory > largest:  # It would wait for ever. It is sent again with less.
                 ray.cancel(pack.call)
         self._surveyed = time.monotonic()
 
     def _hand_out(self, backlog: Backlog) -> None:
-        cores = max(1, self._nodes.cores)
+        cores = self._nodes.cores
         while backlog and len(self._running) < 2 * cores + self._spare:
             # Packs shrink with the backlog, so that the cores finish together.
             self._submit(backlog.pack(min(PACK_SECONDS, backlog.seconds / (4 * cores))))
+
+    def _show_demand(self, waiting: int) -> None:
+        """With empty packs: a shard may ask for more memory than any node to come will have."""
+        while len(self._running) < min(waiting, SPARE_PACKS):
+            self._submit([])
 
     def _start_trials(self) -> None:
         largest = self._nodes.largest_memory
@@ -99,9 +116,8 @@ class OnRay:
                 self._trials += 1
 
     def _submit(self, jobs: list[Job], trial: Node | None = None) -> None:
-        memory = 0 if trial else memory_request(max(job.memory for job in jobs))
-        if memory:
-            memory = min(memory, self._nodes.largest_memory or memory)
+        need = 0 if trial else max((job.memory for job in jobs), default=0)
+        memory = memory_request(need) and min(memory_request(need), self._nodes.largest_memory)
         work = partial(run_shards, [job.shard for job in jobs], PATIENCE_SECONDS)
         call = self._nodes.call(work, memory, trial)
         future = call.future()  # Unlike `ray.wait`, it costs the same however many calls are out.
@@ -124,6 +140,8 @@ class OnRay:
                 return [(pack.jobs[0], Outcome(None, _explain(crash), 0))]
             for job in pack.jobs:
                 job.crashes += 1
+            if pack.trial and pack.jobs[0].crashes >= CRASHES_BEFORE_TRIAL + MOST_TRIALS:
+                return [(pack.jobs[0], Outcome(None, _KILLS_NODES, 0))]
         for job in pack.jobs[len(outcomes) :]:
             if job.crashes < CRASHES_BEFORE_TRIAL:
                 backlog.push(job)

@@ -10,6 +10,8 @@ from functools import cache
 from importlib import metadata
 from typing import Any
 
+from ..pinned import importing_from
+
 DECISIVE = ("numpy", "numba", "llvmlite", "scipy", "highspy", "msgspec")
 """The packages that can change a result. Ray itself insists on one Python and one Ray."""
 
@@ -30,7 +32,9 @@ def installed() -> dict[str, str | None]:
     return found
 
 
-def call_if_same(expected: Mapping[str, str | None], call: bytes) -> Any:
+def call_if_same(
+    expected: Mapping[str, str | None], own_sources: Mapping[str, bytes], call: bytes
+) -> Any:
     """Make a pickled call, which is not even unpickled where the versions differ."""
     if expected and installed() != expected:
         import ray
@@ -41,7 +45,8 @@ def call_if_same(expected: Mapping[str, str | None], call: bytes) -> Any:
             if found != expected.get(name)
         )
         raise Mismatch(ray.get_runtime_context().get_node_id(), f"has {'; '.join(differences)}")
-    return pickle.loads(call)()
+    with importing_from(own_sources):
+        return pickle.loads(call)()
 
 
 def _version(name: str) -> str | None:

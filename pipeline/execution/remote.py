@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
-from unittest.mock import patch
 
 import psutil
 
@@ -29,6 +28,19 @@ def import_ray() -> ModuleType:
     import ray
 
     return ray
+
+
+@contextmanager
+def environment(**variables: str) -> Iterator[None]:
+    """Ray takes many settings, for itself and the processes that it starts, in no other way."""
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables.keys() - before.keys():
+            os.environ.pop(name, None)
+        os.environ.update(before)
 
 
 def has_own_ray() -> bool:
@@ -83,7 +95,7 @@ def refusals(address: str) -> Iterator[None]:
 
     address = redact(address)
     try:
-        with patch.dict(os.environ, RAY_gcs_server_port_wait_time_s="1"):
+        with environment(RAY_gcs_server_port_wait_time_s="1"):
             yield
     except AuthenticationError as error:
         raise Refused(

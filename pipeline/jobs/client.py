@@ -9,13 +9,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
-from unittest.mock import patch
 
 import requests
 
 from ...tasks.contract import Refused
 from ..config.settings import Cluster
-from ..execution.remote import ANSWER_SECONDS, check_head, import_ray, refusals
+from ..execution.remote import ANSWER_SECONDS, check_head, environment, import_ray, refusals
 from ..redaction import redact
 
 if TYPE_CHECKING:
@@ -83,7 +82,7 @@ def open_jobs(cluster: Cluster) -> Iterator[Jobs]:
         logging.getLogger(chatty).setLevel(logging.ERROR)
     # Ray lets its variables override an address that is given outright.
     only = {"RAY_API_SERVER_ADDRESS": address, "RAY_ADDRESS": ""}
-    with refusals(address), patch.dict(os.environ, only):
+    with refusals(address), environment(**only):
         try:
             client = JobSubmissionClient(address)
         except (requests.RequestException, RuntimeError, KeyError) as error:  # Some other server.

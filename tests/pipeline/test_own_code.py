@@ -1,5 +1,7 @@
 """A user's own task: edits to its source, and results that no table could hold."""
 
+import importlib
+import os
 import sys
 
 import pytest
@@ -45,6 +47,43 @@ def test_an_edit_counts_in_any_folder_and_within_one_process(user, own):
     for answer in (1, 22, 333):
         user.write("own_helper.py", f"ANSWER = {answer}")
         assert user.table("strategy=own")["answer"].to_pylist() == [answer]
+
+
+def test_a_module_that_was_imported_before_its_edit_is_not_what_runs(user, own, monkeypatch):
+    """The edit keeps the file's size and time, so Python's own bytecode cache misses it too."""
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    monkeypatch.syspath_prepend(user.folder)
+    own(answer="early_helper.ANSWER", imports="import early_helper")
+    for answer in (1, 2, 3):
+        user.write("early_helper.py", f"ANSWER = {answer}")
+        os.utime("early_helper.py", (10**9, 10**9))
+        if answer == 1:
+            assert importlib.import_module("early_helper").ANSWER == 1
+        else:
+            assert user.table("strategy=own")["answer"].to_pylist() == [answer]
+
+
+LATE_IMPORT = """
+from pathlib import Path
+Path("late/helper.py").write_text("ANSWER = 2")  # As if saved just after the sweep began.
+def answer():
+    import numba
+    from late.helper import ANSWER
+    return ANSWER * hasattr(numba, "njit")
+"""
+
+
+@pytest.mark.parametrize("cluster", ["inline", "local"])
+def test_the_code_that_runs_is_the_code_that_was_hashed(user, own, cluster):
+    """Nor does a file named like a package, or a TMPDIR too long for a socket, stop Ray."""
+    own(answer="answer()", imports=LATE_IMPORT)
+    user.write("late/helper.py", "ANSWER = 1")
+    user.write("numba.py", "")
+    (folder := user.folder / ("long" * 20)).mkdir()
+    words = user.toy_words("strategy=own", f"cluster={cluster}")
+    ended = user.finish(user.start(*words, TMPDIR=str(folder), RAY_TMPDIR=""))
+    assert ended.status == 0, ended
+    assert open_sweep().table["answer"].to_pylist() == [1]
 
 
 def test_a_constructor_in_the_running_script_is_refused(user):

@@ -7,12 +7,13 @@ import signal
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 
 import psutil
 import pytest
 
 from perfectplay.analysis import open_sweep
-from perfectplay.pipeline.execution.on_ray import CRASHES_BEFORE_TRIAL
+from perfectplay.pipeline.execution.on_ray import CRASHES_BEFORE_TRIAL, MOST_TRIALS
 from perfectplay.pipeline.execution.remote import import_ray
 
 GRID = ("game.sides=range(2,22)", "game.dice=3", "strategy.pause=0.003")
@@ -245,6 +246,24 @@ def test_a_node_that_dies_never_takes_a_shards_last_try(cluster, driver):
             worker.kill()
     node.kill(first=signal.SIGTERM)
     driver.ends_undisturbed(process, grid)
+
+
+@pytest.mark.slow
+def test_a_shard_that_kills_every_node_fails_and_always_shows_a_demand(user, cluster, driver):
+    """This test is the autoscaler, and its nodes have less memory than the shard expects."""
+    source = (user.folder / "toy_game.py").read_text()
+    user.write("toy_game.py", source.replace("Cost(self.pause)", "Cost(0, memory=2**40)"))
+    cluster.resize(0)
+    cluster.close_gate()
+    process = driver.start("game.dice=1", "game.rounds=2")
+    for _ in range(CRASHES_BEFORE_TRIAL + MOST_TRIALS):
+        status = partial(cluster.ray, "status", f"--address={cluster.address}")
+        driver.wait_for(process, lambda status=status: "{'CPU': 1.0}: 1+ pending" in status())
+        node = cluster.join()
+        driver.wait_for(process, cluster.held)
+        node.kill()
+    assert user.finish(process).status == 1
+    assert "nodes died while each ran this shard" in open_sweep().table["error"][0].as_py()
 
 
 def test_a_shard_that_always_runs_out_of_memory_fails_alone(user, cluster, driver):
