@@ -13,7 +13,6 @@ INTERRUPTED = 130
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _interrupted = threading.Event()
-_abandoned: list[threading.Thread] = []
 
 
 def listen() -> None:
@@ -30,19 +29,16 @@ def listen() -> None:
     sys.unraisablehook = report
     for number in _SIGNALS:
         signal.signal(number, interrupt)
-    atexit.unregister(_leave_abandoned)
-    atexit.register(_leave_abandoned)  # Registered first, it runs after all other clean-ups.
 
 
-def abandon(thread: threading.Thread) -> None:
-    """Let an interrupted command exit while this thread is still inside compiled code."""
-    _abandoned.append(thread)
+def exit_abruptly() -> bool:
+    """Have an interrupted command exit without waiting for its threads. False in any other case.
 
-
-def _leave_abandoned() -> None:
-    # An orderly exit would unload libraries under the thread, which can crash the process.
-    if _interrupted.is_set() and any(thread.is_alive() for thread in _abandoned):
-        os._exit(INTERRUPTED)
+    An orderly exit would unload libraries under a thread in compiled code, and may crash.
+    """
+    if _interrupted.is_set():
+        atexit.register(os._exit, INTERRUPTED)
+    return _interrupted.is_set()
 
 
 def check() -> None:

@@ -5,8 +5,8 @@ import math
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing, contextmanager
+from concurrent.futures import Future, wait
+from contextlib import closing, contextmanager
 from functools import cached_property
 from typing import Protocol
 
@@ -73,7 +73,7 @@ class Inline:
         if self.jobs and self._thread.is_alive():
             thread = ctypes.c_ulong(self._thread.ident or 0)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Abandoned))
-            interrupts.abandon(self._thread)
+            interrupts.exit_abruptly()
 
 
 class _Abandoned(BaseException):
@@ -83,13 +83,13 @@ class _Abandoned(BaseException):
 class LazyRay:
     """A Ray that starts with the first shard, so that a stored sweep never waits for one.
 
-    It starts and ends on a thread of its own. So other work can go on meanwhile, no interrupt cuts
-    either short, and Ray leaves the handlers of signals alone.
+    It starts and ends on a thread of its own. So other work can go on meanwhile, and Ray leaves
+    the handlers of signals alone.
     """
 
     def __init__(self, cluster: Cluster, own_sources: Mapping[str, bytes]) -> None:
         self._cluster, self._own_sources = cluster, own_sources
-        self._thread, self._stack = ThreadPoolExecutor(1, "ray"), ExitStack()
+        self._closing = threading.Event()
         self.start: Future[Executor] | None = None
 
     def step(self, backlog: Backlog, unseen: float) -> list[tuple[Job, Outcome]]:
@@ -97,22 +97,37 @@ class LazyRay:
         return start.result().step(backlog, unseen) if wait([start], STEP_SECONDS).done else []
 
     def begin(self) -> Future[Executor]:
-        self.start = self.start or self._thread.submit(self._connect)
+        if self.start is None:
+            start = Future[Executor]()
+            self._thread = threading.Thread(
+                target=self._live, args=[start], name="ray", daemon=True
+            )
+            self._thread.start()
+            self.start = start
         return self.start
 
     def close(self) -> None:
-        if self.start:
-            with interrupts.deferred(), self._thread:
-                self._thread.submit(self._stack.close).result()
+        self._closing.set()
+        # A Ray that is still starting holds no work, and its processes die with this one.
+        if self.start and (self.start.done() or not interrupts.exit_abruptly()):
+            with interrupts.deferred():
+                self._thread.join()
 
-    def _connect(self) -> Executor:
-        from .connections import connect
+    def _live(self, start: Future[Executor]) -> None:
+        try:
+            from .connections import connect
 
-        self._stack.enter_context(connect(self._cluster, self._own_sources))
-        from .on_ray import OnRay  # Ray reads its switches when it is imported.
+            with connect(self._cluster, self._own_sources):
+                from .on_ray import OnRay  # Ray reads its switches when it is imported.
 
-        on_ray = OnRay(self._own_sources, is_remote=self._cluster.name == "remote")
-        return self._stack.enter_context(closing(on_ray))
+                is_remote = self._cluster.name == "remote"
+                with closing(OnRay(self._own_sources, is_remote=is_remote)) as on_ray:
+                    start.set_result(on_ray)
+                    self._closing.wait()
+        except BaseException as error:
+            if start.done():
+                raise
+            start.set_exception(error)
 
 
 class Automatic:

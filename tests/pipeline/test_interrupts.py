@@ -53,6 +53,13 @@ with connect(Cluster(name="local"), {}):
 """
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 @pytest.mark.parametrize(
     ("cluster", "number", "script"),
     [
@@ -79,5 +86,15 @@ def test_a_signal_ends_a_kernel_that_never_would(user, cluster, number, script):
     os.kill(process.pid, number)
     ended = user.finish(process)
     assert (ended.status, "Traceback" in ended.err) == (130, False)
-    user.wait_until(lambda: not spinner.is_running() or spinner.status() == psutil.STATUS_ZOMBIE)
+    user.wait_until(lambda: has_ended(spinner))
     assert " 0 shards computed" in user.toy("strategy=own", "seed=0").err
+
+
+def test_a_signal_while_ray_starts_leaves_no_process(user):
+    process = user.start(*user.toy_words("cluster=local", "strategy.pause=600"))
+    children = psutil.Process(process.pid).children
+    family = user.wait_until(lambda: len(found := children(recursive=True)) > 1 and found)
+    process.terminate()
+    ended = user.finish(process)
+    assert (ended.status, "Traceback" in ended.err) == (130, False)
+    user.wait_until(lambda: all(map(has_ended, family)))
