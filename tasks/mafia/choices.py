@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, combinations
 
 from ..game import EVIL, GOOD, NOTHING, REST, Message, Questions, State
 from .night import BLOCKING
 from .roles import TOWNSPERSON, Role
-from .state import Board, Player, Players, living_in, seated, victim_of
+from .state import Board, Player, living_in, seated, victim_of
 from .village import Village
 
 
@@ -18,31 +18,50 @@ class Choices:
     roles: Mapping[str, Role]
 
     def questions(self, state: State) -> Questions:
-        board, living = state.board, living_in(state)
-        if board.phase == "day":
-            may_skip = self.village.lynch == "optional" and not board.must_lynch
-            return {GOOD: [Message.about("lynch", seat) for seat in living] + [REST] * may_skip}
-        asked = {
-            seat: options
-            for seat, player in seated(state).items()
-            if (options := self._options(state, seat, self.roles[player.role], player))
-        }
-        if board.phase == "night" and (kills := self._kills(board, living)):
-            asked[EVIL] = kills
+        if state.board.phase == "day":
+            lynches = [_aimed("lynch", seat) for seat in living_in(state)]
+            return {GOOD: lynches + [REST] * self.may_skip(state.board)}
+        asked = self.of_seats(state)
+        if state.board.phase == "night" and (victims := self.victims(state)):
+            kills = [kill(at, by) for at in victims for by in self.carriers(state, at) or [None]]
+            asked[EVIL] = kills + [REST] * self.may_spare
         return asked
 
-    def _kills(self, board: Board, living: Players) -> list[Message]:
-        village = self.village
-        mafia = [seat for seat in living if self.roles[living[seat].role].side == "mafia"]
-        if not mafia or self._is_peaceful(board):
+    def may_skip(self, board: Board) -> bool:
+        return self.village.lynch == "optional" and not board.must_lynch
+
+    @property
+    def may_spare(self) -> bool:
+        return self.village.kill == "optional"
+
+    def victims(self, state: State) -> list[int]:
+        """Whom the mafia may attack tonight."""
+        mafia, others = self._mafia_and_others(state)
+        if not mafia or self._is_peaceful(state.board):
             return []
-        victims = [seat for seat in living if village.self_kill or seat not in mafia]
-        if self.carrier_matters:
-            pairs = [(seat, carrier) for seat in victims for carrier in mafia if seat != carrier]
-            kills = [Message.marking("kill", {at: "", carrier: "by"}) for at, carrier in pairs]
-        else:
-            kills = [Message.about("kill", seat) for seat in victims if [seat] != mafia]
-        return kills + [REST] * (village.kill == "optional")
+        return sorted(mafia + others) if self.village.self_kill and len(mafia) > 1 else others
+
+    def carriers(self, state: State, victim: int) -> list[int]:
+        """Who may carry out the kill. None is named where it makes no difference."""
+        mafia = self._mafia_and_others(state)[0] if self.carrier_matters else []
+        return [seat for seat in mafia if seat != victim]
+
+    def _mafia_and_others(self, state: State) -> tuple[list[int], list[int]]:
+        mafia, others = [], []
+        for seat, player in enumerate(state.seats):
+            if player and not player.fate:
+                (mafia if self.roles[player.role].side == "mafia" else others).append(seat)
+        return mafia, others
+
+    def of_seats(self, state: State) -> dict[int, list[Message]]:
+        """The questions to single players, at any time but the lynch."""
+        return {
+            seat: options
+            for seat, player in enumerate(state.seats)
+            if player
+            and (player.fate or self.roles[player.role].ability != "none")
+            and (options := self._options(state, seat, self.roles[player.role], player))
+        }
 
     def _options(self, state: State, seat: int, role: Role, player: Player) -> list[Message]:
         """What he may do with a role, and none if he is not asked."""
@@ -66,19 +85,18 @@ class Choices:
             uses = [Message("seance")]
         else:
             # After a night, only shields that may not be repeated are still marked.
-            barred = {number for _, number in player.acts}
             targets = self._targets(state, seat, role)
-            targets = [at for at in targets if barred.isdisjoint(state.seats[at].target_of)]
-            uses = [Message.about(role.ability, at) for at in targets]
+            if barred := {number for _, number in player.acts}:
+                targets = [at for at in targets if barred.isdisjoint(state.seats[at].target_of)]
+            uses = [_aimed(role.ability, at) for at in targets]
         may_rest = role.ability == "attack" or role.shots is not None or not uses
         return [REST] * may_rest + uses
 
     def _targets(self, state: State, seat: int, role: Role) -> list[int]:
-        living = living_in(state)
         if role.side == "mafia":
-            return [at for at in living if self.roles[living[at].role].side != "mafia"]
+            return self._mafia_and_others(state)[1]
         himself = role.ability == "shield" and self.village.self_shield
-        return [at for at in living if at != seat or himself]
+        return [at for at in living_in(state) if at != seat or himself]
 
     def _wakes(self, board: Board, role: Role) -> bool:
         if role.nights not in ("all", "odd" if board.night % 2 else "even"):
@@ -148,6 +166,15 @@ class Choices:
             sum(count for role, count in cards.items() if role.ability in abilities)
             for cards in self.village.special_cards
         )
+
+
+def kill(victim: int, carrier: int | None) -> Message:
+    if carrier is None:
+        return _aimed("kill", victim)
+    return Message.marking("kill", {victim: "", carrier: "by"})
+
+
+_aimed = cache(Message.about)
 
 
 def news(word: str, named: Iterable[int], friends: Iterable[int]) -> Message:

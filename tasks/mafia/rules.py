@@ -52,6 +52,10 @@ class Mafia(Game):
         cards = [find_role(role.shown_as, self.village.define) for role in dealt]
         return {role.name: role for role in (*dealt, *cards)}
 
+    @cached_property
+    def _abilities(self) -> set[str]:
+        return {role.ability for role in self.roles.values()}
+
     def is_evil(self, record: Any) -> bool:
         role = self.roles[record.role]
         return role.is_enemy or (role.side == "possessed" and self.in_league)
@@ -72,26 +76,29 @@ class Mafia(Game):
         casts = self.village.casts
         for cast in casts:
             roles = list(cast.elements())
-            town = [seat for seat, role in enumerate(roles) if role.side == "town"]
-            hints = [
-                [other for other in town if other != seat] or [None]
-                if self.village.head_start and role.side == "town" and role.ability == "check"
-                else [None]
-                for seat, role in enumerate(roles)
-            ]
-            for cleared in (ways := list(product(*hints))):
+            for cleared in (ways := list(product(*self.head_starts(roles)))):
                 yield self.deal(roles, cleared)._replace(chance=Fraction(1, len(casts) * len(ways)))
+
+    def head_starts(self, roles: Sequence[Role]) -> list[list[int | None]]:
+        """For each seat, whom he may be shown before the game, with equal chances."""
+        town: list[int | None] = [seat for seat, role in enumerate(roles) if role.side == "town"]
+        return [
+            [other for other in town if other != seat] or [None]
+            if self.village.head_start and role.side == "town" and role.ability == "check"
+            else [None]
+            for seat, role in enumerate(roles)
+        ]
 
     def deal(self, roles: Sequence[Role], cleared: Sequence[int | None]) -> Outcome:
         """The start with these roles in their seats, and whom each is shown as a head start."""
         village, players, public, private = self.village, [], {}, {}
-        counts, numbered = Counter(roles), Counter[Role]()
+        counts, numbered = Counter(role.name for role in roles), Counter[str]()
         for seat, role in enumerate(roles):
             player = Player(role.name)
-            is_called = role.ability != "none" or role.death != "none" or village.may_have("greet")
-            if self.is_evil(player) and is_called and counts[role] > 1:
-                numbered[role] += 1
-                player = player._replace(number=numbered[role])
+            is_called = role.ability != "none" or role.death != "none" or "greet" in self._abilities
+            if is_called and self.is_evil(player) and counts[role.name] > 1:
+                numbered[role.name] += 1
+                player = player._replace(number=numbered[role.name])
             players.append(player)
             marks = {} if (hint := cleared[seat]) is None else {hint: "town"}
             if role.known_to == "peers":
@@ -165,7 +172,7 @@ class Mafia(Game):
         board = state.board._replace(must_lynch=answer == REST)
         for seat in answer.seats:
             role = self.roles[players[seat].role]
-            if self.village.may_have("seance"):
+            if "seance" in self._abilities:
                 board = board._replace(lynched=role.name)
             if self.village.lynches_to_win and role.side == "mafia":
                 board = board._replace(mafia_lynched=board.mafia_lynched + 1)
@@ -176,7 +183,7 @@ class Mafia(Game):
     def _night(
         self, state: State, players: Players, answers: Mapping[int, Message]
     ) -> Iterable[Outcome]:
-        players = {seat: each._replace(acts=(), target_of=()) for seat, each in players.items()}
+        players |= {at: each._replace(acts=(), target_of=()) for at, each in _busy(players).items()}
         players = self._booked(players, answers)
         if not any(self.choices.is_witch(state.board, role) for role in self.roles.values()):
             return self._resolve(state, players)
@@ -212,6 +219,7 @@ class Mafia(Game):
         return players
 
     def night_of(self, players: Players) -> Night:
+        players = _busy(players)
         targets = {number: seat for seat, each in players.items() for number in each.target_of}
         acts = [
             Act(word, seat, targets.get(number))
@@ -223,10 +231,11 @@ class Mafia(Game):
         return Night({seat: self.roles[each.role] for seat, each in players.items()}, acts)
 
     def _resolve(self, state: State, players: Players) -> Iterator[Outcome]:
+        night = self.night_of(players)
         vests = {
-            at: self._role(players, at).vests - players[at].spent.count("vest") for at in players
+            at: each.vests - players[at].spent.count("vest") for at, each in night.roles.items()
         }
-        tolls = list(self.night_of(players).tolls(vests))
+        tolls = list(night.tolls(vests))
         for deaths, spent in tolls:
             after = players | {seat: having_spent(players[seat], "vest") for seat in spent}
             yield self._bury(state, after, deaths)._replace(chance=Fraction(1, len(tolls)))
@@ -286,28 +295,30 @@ class Mafia(Game):
         board, village, living = state.board, self.village, living_in(state)
         if self.winner_at_dawn([self.roles[player.role] for player in living.values()]):
             return Outcome(False)
+        players = _busy(players)
         night, private = self.night_of(players), {}
+        busy = {seat: player for seat, player in players.items() if seat in living}
         results = {
             act.actor: night.result(act, self.roles.get(board.lynched))
             for act in night.acts
             if act.actor in living and act.word != "kill"
         }
-        for seat in living:
+        for seat in busy:
             word, named = results.get(seat, ("", ()))
             if (message := news(word, named, night.greeters(seat))) != NOTHING:
                 private[seat] = message
         shields = {
             number
-            for player in living.values()
+            for player in busy.values()
             for word, number in player.acts
             if word == "shield" and not village.repeat_shield
-        } & {number for player in living.values() for number in player.target_of}
-        rested = {
+        } & {number for player in busy.values() for number in player.target_of}
+        rested = living | {
             seat: player._replace(
                 acts=tuple(act for act in player.acts if act[1] in shields),
                 target_of=tuple(number for number in player.target_of if number in shields),
             )
-            for seat, player in living.items()
+            for seat, player in busy.items()
         }
         board = board._replace(phase="day", night=self._after(board.night), lynched="")
         return Outcome(
@@ -320,8 +331,8 @@ class Mafia(Game):
         for side in ("mafia", "killer"):
             if self.village.mafia_have_won(len(living), alive[side]):
                 return side
-        kinds = {is_plain(role) for role in living if not role.is_enemy}
-        is_wiped_out = self.village.mafia_wins == "wipe_out" and len(kinds) < 2
+        kinds = (is_plain(role) for role in living if not role.is_enemy)
+        is_wiped_out = self.village.mafia_wins == "wipe_out" and len(set(kinds)) < 2
         return ("mafia" if alive["mafia"] else "killer") if is_wiped_out else None
 
     def _after(self, night: int) -> int:
@@ -331,3 +342,8 @@ class Mafia(Game):
 
     def _role(self, players: Players, seat: int) -> Role:
         return self.roles[players[seat].role]
+
+
+def _busy(players: Players) -> Players:
+    """Those who act or are acted on."""
+    return {seat: player for seat, player in players.items() if player.acts or player.target_of}
