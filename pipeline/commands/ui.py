@@ -1,30 +1,27 @@
 """Open the MLflow UI on a store, on this machine only. Ctrl-C ends it.
 
-Sweeps that MLflow lacks are logged first. For a store on S3, that builds a local database from the
-Parquet files. If tracking goes to a server, this prints the server's address instead.
+Sweeps that MLflow has never had are logged meanwhile, and what you deleted or renamed stays so. If
+tracking goes to a server, this prints the server's address instead.
 """
 
 import logging
-import os
 import socket
-import subprocess
 import sys
-import time
+import threading
 import webbrowser
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
-
-import psutil
+from os import environ
 
 from ...analysis.sweeps import list_sweeps
 from ...tasks.contract import Refused
-from .. import interrupts, quiet
-from ..redaction import redact
-from ..tracking import runs_page, sync_all
-from ..tracking.address import Target, target
+from ..tracking import connected, saved_view, sweep_run, sync_all
+from ..tracking.server import serve
 from .arguments import add_settings, settings_from
 
 HOST = "127.0.0.1"
+PATIENCE_SECONDS = 3
+"""The page opens once all is logged, or after this long."""
 
 log = logging.getLogger(__name__)
 
@@ -36,61 +33,40 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     _, settings = settings_from(arguments)
-    sweeps, place = list_sweeps(settings.store), target(settings)
-    if not sweeps:
+    if not (sweeps := list_sweeps(settings.store)):
         raise Refused(f"store={settings.store} holds no sweep yet; `perfectplay run` makes one")
-    port = None if place.uri.startswith("http") else _free_port(arguments.port)
-    for line in sync_all(sweeps, settings):
-        log.info("%s", line.partition(";")[0])
-    page = runs_page(sweeps[-1], settings)
-    if port is None:
-        _open(redact(place.uri).replace("***@", "").rstrip("/") + page)
-        return 0
-    return _serve(place, port, page)
+    with connected(settings) as tracker:
+        listener = None if tracker.target.server else _listen(arguments.port)
+        newest = sweep_run.home(tracker, sweeps[-1], settings.tracking)
+        server = listener and serve(tracker, listener)
+        if listener:
+            site = f"http://{HOST}:{listener.getsockname()[1]}"
+            page = f"/#/experiments/{newest.experiment_id}/runs"
+        else:
+            site, page = tracker.target.server, saved_view.link(newest.experiment_id)
+        address = f"{site}{page if newest.lifecycle_stage == 'active' else '/#/experiments'}"
+
+        logged = threading.Event()
+        opener = threading.Thread(target=_open, args=[address, logged], daemon=True)
+        opener.start()
+        for line in sync_all(tracker, sweeps, settings, restore=False):
+            log.info("%s", line.partition(";")[0])
+        logged.set()
+    opener.join()
+    if server:
+        server.join()
+    return 1 if server else 0
 
 
-def _serve(place: Target, port: int, page: str) -> int:
-    command = [sys.executable, "-P", "-m", "mlflow", "server", "--workers=1", f"--host={HOST}"]
-    command += [
-        f"--port={port}",
-        "--no-serve-artifacts",
-        "--uvicorn-opts=--log-level=warning",
-        f"--default-artifact-root={place.artifacts}",
-    ]
-    # The address may hold a password, which a command line would show to every user.
-    environment = os.environ | quiet.MLFLOW | {"MLFLOW_BACKEND_STORE_URI": place.uri}
-    environment |= {"MLFLOW_ENABLE_AI_GATEWAY": "false", "PYTHONWARNINGS": "ignore"}
-    server = psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL)
-    try:
-        while server.poll() is None and not _answers(port):
-            time.sleep(0.2)
-        if server.poll() is None:
-            _open(f"http://{HOST}:{port}{page}")
-        return 1 if server.wait() else 0
-    except KeyboardInterrupt:
-        return 130
-    finally:
-        with interrupts.deferred(), suppress(psutil.NoSuchProcess):
-            family = [*server.children(recursive=True), server]
-            for process in family:
-                with suppress(psutil.NoSuchProcess):
-                    process.kill()
-            psutil.wait_procs(family, timeout=5)
-
-
-def _open(address: str) -> None:
+def _open(address: str, logged: threading.Event) -> None:
+    logged.wait(PATIENCE_SECONDS)
     print(address, flush=True)
-    if sys.stdout.isatty() and (sys.platform != "linux" or "DISPLAY" in os.environ):
+    if sys.stdout.isatty() and (sys.platform != "linux" or "DISPLAY" in environ):
         webbrowser.open(address)
 
 
-def _free_port(asked: int | None) -> int:
-    for port in [5000, 0] if asked is None else [asked]:
-        with suppress(OSError, OverflowError), socket.create_server((HOST, port)) as probe:
-            return probe.getsockname()[1]
-    raise Refused(f"--port {asked} is in use or not allowed: choose another, or leave it out")
-
-
-def _answers(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex((HOST, port)) == 0
+def _listen(port: int | None) -> socket.socket:
+    for each in [5000, 0] if port is None else [port]:
+        with suppress(OSError, OverflowError):
+            return socket.create_server((HOST, each))
+    raise Refused(f"--port {port} is in use or not allowed: choose another, or leave it out")

@@ -7,15 +7,21 @@ import logging
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from ...analysis.location import StoreError
 from ...analysis.sweeps import Sweep
 from ...tasks.contract import Refused
 from ..config.settings import Settings
 from ..execution.engine import Tally
-from ..redaction import redact, scrub
+from ..redaction import redact_command
 from ..results import Results
 from .address import Target, target
+from .live_view import LiveView
+from .trouble import explain
+
+if TYPE_CHECKING:
+    from .client import Tracker
 
 log = logging.getLogger(__name__)
 
@@ -31,56 +37,55 @@ def record(sweep: Sweep, settings: Settings) -> None:
     if (place := _target_while_running(settings)) is None:
         return
     try:
+        from .client import Tracker
         from .sync import sync
 
-        log.info("MLflow: %s", sync(sweep, place, settings.tracking))
+        log.info("MLflow: %s", sync(Tracker(place), sweep, settings, restore=True))
     except Exception as error:
         command = ["perfectplay", "sync", sweep.id, f"store={settings.store}"]
         command += [
-            f"tracking.{key}={redact(value) if key == 'uri' else value}"
-            for key in ("uri", "experiment")
-            if (value := getattr(settings.tracking, key))
+            f"tracking.{key}={value}"
+            for key in ("uri", "experiment", "runs")
+            if (value := getattr(settings.tracking, key)) not in (None, "auto")
         ]
         log.warning(
-            "MLflow could not be updated (%s). The results are stored, and `%s` logs them later.",
-            _reason(error, place),
-            shlex.join(command),
+            "%s. The results are stored, and after that `%s` logs them.",
+            explain(error, place),
+            shlex.join(redact_command(command)),
         )
 
 
-def sync_all(sweeps: Sequence[Sweep], settings: Settings) -> Iterator[str]:
-    """Log each finished sweep and close the runs of killed drivers, with a line for each sweep."""
-    from . import sweep_run
-    from .client import Tracker
-    from .sync import sync
-
+@contextmanager
+def connected(settings: Settings) -> Iterator["Tracker"]:
+    """For the commands that are about MLflow, and so fail if it does."""
     if settings.tracking.name == "none":
         raise Refused("tracking=none leaves MLflow out, and this command is about MLflow")
-    place = target(settings)
-    try:
-        for sweep in sweeps:
-            if sweep.finished:
-                yield f"{sweep.id}: {sync(sweep, place, settings.tracking)}"
-            else:
-                tracker = Tracker(place)
-                sweep_run.close_orphans(
-                    tracker, sweep_run.experiment_for(tracker, sweep, settings.tracking)
-                )
-                yield f"{sweep.id}: unfinished"
-    except StoreError:
-        raise
-    except Exception as error:  # Each server and database fails in a way of its own.
-        raise ConnectionError(f"MLflow could not be updated ({_reason(error, place)})") from error
-
-
-def runs_page(sweep: Sweep, settings: Settings) -> str:
-    """The path of a sweep's table of runs in the UI."""
-    from . import sweep_run
     from .client import Tracker
 
-    return sweep_run.page(
-        sweep_run.experiment_for(Tracker(target(settings)), sweep, settings.tracking)
-    )
+    place = target(settings)
+    try:
+        yield Tracker(place)
+    except (Refused, StoreError, BrokenPipeError):
+        raise
+    except Exception as error:  # Each server and database fails in a way of its own.
+        raise ConnectionError(explain(error, place)) from error
+
+
+def sync_all(
+    tracker: "Tracker", sweeps: Sequence[Sweep], settings: Settings, *, restore: bool
+) -> Iterator[str]:
+    """Log each finished sweep and close the runs of killed drivers, with a line for each sweep."""
+    from . import sweep_run
+    from .sync import sync
+
+    for sweep in sweeps:
+        if sweep.finished:
+            yield f"{sweep.id}: {sync(tracker, sweep, settings, restore=restore)}"
+            continue
+        name = sweep_run.experiment_name(sweep, settings.tracking)
+        if experiment := tracker.client.get_experiment_by_name(name):
+            sweep_run.close_orphans(tracker, experiment.experiment_id)
+        yield f"{sweep.id}: unfinished"
 
 
 @contextmanager
@@ -89,8 +94,6 @@ def live(sweep: Sweep, settings: Settings, results: Results) -> Iterator[Callabl
     if (place := _target_while_running(settings)) is None:
         yield lambda tally: None
         return
-    from .live_view import LiveView
-
     with LiveView(sweep, place, settings.tracking, results) as view:
         yield view.follow
 
@@ -100,7 +103,3 @@ def _target_while_running(settings: Settings) -> Target | None:
         return None
     place = target(settings)
     return None if place.is_scratch else place
-
-
-def _reason(error: Exception, place: Target) -> str:
-    return " ".join(scrub(str(error), [place.uri]).split())[:300]

@@ -24,6 +24,12 @@ class Target:
     is_scratch: bool = False
     """Whether it is this machine's own view of a store on S3, where SQLite cannot live."""
 
+    @property
+    def server(self) -> str | None:
+        """The address for a browser, if MLflow has a UI of its own."""
+        shown = redact(self.uri).replace("***@", "").partition("?")[0].rstrip("/")
+        return shown if self.uri.startswith("http") else None
+
 
 def target(settings: Settings) -> Target:
     store = Location.parse(settings.store)

@@ -1,37 +1,19 @@
-"""Connecting to MLflow, and finding the runs that belong to a sweep."""
+"""Connecting to MLflow, and finding its experiments and runs."""
 
-import os
-import sqlite3
-import tempfile
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from functools import cached_property, partial
+from typing import Any
 
-import psutil
-from filelock import FileLock
+import sqlalchemy
 
-from ..quiet import silence_mlflow
-from .address import ARTIFACTS, Target, sqlite_uri
+from .. import interrupts
+from . import database
+from .address import Target
+from .library import Experiment, MlflowClient, MlflowException, Run, ViewType
 
-silence_mlflow()
-# By default MLflow retries a dead server for minutes, and prints links to standard output.
-os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
-os.environ.setdefault("MLFLOW_HTTP_REQUEST_TIMEOUT", "30")
-os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
-os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
-os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "ERROR")
-
-from mlflow import MlflowClient, MlflowException  # noqa: E402
-from mlflow.entities import Metric, Param, Run  # noqa: E402
-
-__all__ = ["Metric", "MlflowException", "Param", "Run", "Tracker"]
-
-DEFAULT_EXPERIMENT = "perfectplay"
 _EXPERIMENT_TAGS = {"mlflow.experimentKind": "custom_model_development"}
-"""Without it, the UI opens on the traces of language models."""
-_NETWORK_DISKS = ("nfs", "cifs", "smb", "fuse", "lustre", "gpfs", "ceph", "beegfs", "9p", "afs")
 
 
 @dataclass(frozen=True)
@@ -40,75 +22,52 @@ class Tracker:
 
     @cached_property
     def client(self) -> MlflowClient:
-        if (database := self.target.database) is not None:
-            with self.alone():
-                if not database.exists():
-                    _create_database(database)
-                _follow_move(database, str(self.target.artifacts))
+        if self.target.database is not None:
+            database.prepare(self.target.database, str(self.target.artifacts))
+        elif not self.target.uri.startswith(("http", "databricks", "sqlite")):
+            # MLflow would try for two minutes, even if the driver or the password is missing.
+            sqlalchemy.create_engine(self.target.uri, poolclass=sqlalchemy.NullPool).connect()
         return MlflowClient(self.target.uri)
 
-    def alone(self) -> AbstractContextManager[object]:
-        """Keep other processes out of an embedded database, where they would race to create."""
-        if self.target.database is None:
-            return nullcontext()
-        return FileLock(self.target.database.with_name(".mlflow.lock"), is_singleton=True)
+    def alone(self, name: str) -> AbstractContextManager[object]:
+        """Keep other processes from doing the same work in an embedded database."""
+        return database.lock(self.target.database, name) if self.target.database else nullcontext()
 
-    def experiment(self, name: str | None) -> str:
-        """The experiment's id. It is made, or taken back out of the bin, as needed."""
-        name = name or DEFAULT_EXPERIMENT
+    def experiment(self, name: str) -> Experiment:
+        """It is made if need be, and may be in the bin."""
         if (found := self.client.get_experiment_by_name(name)) is None:
             try:
-                return self.client.create_experiment(name, self.target.artifacts, _EXPERIMENT_TAGS)
+                made = self.client.create_experiment(name, self.target.artifacts, _EXPERIMENT_TAGS)
+                return self.client.get_experiment(made)
             except MlflowException:  # Another driver may have been quicker.
                 if (found := self.client.get_experiment_by_name(name)) is None:
                     raise
-        if found.lifecycle_stage == "deleted":
-            self.client.restore_experiment(found.experiment_id)
-        return found.experiment_id
+        return found
 
-    def runs(self, experiment: str, **tags: str) -> Iterator[Run]:
-        """The runs with these tags, oldest first. No value is a user's text."""
-        query = " and ".join(f"tags.`{name}` = '{value}'" for name, value in tags.items())
-        token = None
-        while True:
-            page = self.client.search_runs(
-                [experiment], query, max_results=1000, order_by=["start_time"], page_token=token
-            )
-            yield from page
-            if not (token := page.token):
-                return
+    def revive(self, experiment: str) -> None:
+        """Take an experiment out of the bin without its runs, which MLflow would bring along."""
+        with self.alone("experiments"), interrupts.deferred():
+            if self.client.get_experiment(experiment).lifecycle_stage == "deleted":
+                self.client.restore_experiment(experiment)
+                for run in self.runs([experiment], ""):
+                    self.client.delete_run(run.info.run_id)
 
+    def experiments(self) -> list[Experiment]:
+        """With those in the bin."""
+        return _all_pages(partial(self.client.search_experiments, ViewType.ALL))
 
-def _create_database(database: Path) -> None:
-    """Whole or not at all: MLflow cannot open a database whose creation was cut short."""
-    with tempfile.TemporaryDirectory(dir=database.parent, prefix=".mlflow-") as folder:
-        draft, copy = Path(folder, "draft.db"), Path(folder, "copy.db")
-        journal = "DELETE" if _is_on_network(database) else "WAL"  # WAL halves the cost of a run.
-        with closing(sqlite3.connect(draft)) as source, closing(sqlite3.connect(copy)) as result:
-            source.execute(f"PRAGMA journal_mode={journal}")
-            MlflowClient(sqlite_uri(draft)).search_experiments()
-            source.backup(result)  # MLflow keeps the draft open.
-            result.execute(f"PRAGMA journal_mode={journal}")
-        copy.replace(database)
+    def runs(self, experiments: Sequence[str], query: str) -> list[Run]:
+        """Oldest first, with those in the bin. No user's text belongs in the query."""
+        search = partial(self.client.search_runs, list(experiments), query, ViewType.ALL)
+        return _all_pages(partial(search, order_by=["start_time"]))
 
 
-def _follow_move(database: Path, artifacts: str) -> None:
-    """Keep a moved or copied store from reading and writing artifacts in its old place.
-
-    MLflow stores absolute addresses, and has no call that changes them.
-    """
-    with closing(sqlite3.connect(database, timeout=60)) as connection, connection:
-        places = connection.execute("SELECT DISTINCT artifact_location FROM experiments").fetchall()
-        for (old,) in places:
-            if old != artifacts and old.endswith(f"/{ARTIFACTS}"):
-                for table, column in ("experiments", "artifact_location"), ("runs", "artifact_uri"):
-                    update = f"UPDATE {table} SET {column} = replace({column}, ?, ?)"
-                    connection.execute(update, (old, artifacts))
+def is_deleted(run: Run) -> bool:
+    return run.info.lifecycle_stage == "deleted"
 
 
-def _is_on_network(file: Path) -> bool:
-    disks = [
-        disk for disk in psutil.disk_partitions(all=True) if file.is_relative_to(disk.mountpoint)
-    ]
-    nearest = max(disks, key=lambda disk: len(disk.mountpoint), default=None)
-    return nearest is not None and nearest.fstype.startswith(_NETWORK_DISKS)
+def _all_pages(search: Callable[..., Any]) -> list[Any]:
+    found = list(page := search())
+    while page.token:
+        found += (page := search(page_token=page.token))
+    return found

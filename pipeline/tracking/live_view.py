@@ -12,7 +12,8 @@ from ..execution.engine import Tally
 from ..progress import MOST_POINTS_FOLLOWED
 from ..results import Results
 from .address import Target
-from .views import key
+from .columns import key
+from .trouble import explain
 
 SECONDS_BETWEEN_UPDATES = 10.0
 """Shorter sweeps appear in MLflow only once they are finished."""
@@ -44,11 +45,9 @@ class LiveView:
         while not self._closing.wait(SECONDS_BETWEEN_UPDATES):
             try:
                 self._show()
-            except Exception:
+            except Exception as error:
                 if not warned:
-                    log.warning(
-                        "MLflow does not answer. The sweep goes on, and is stored as usual."
-                    )
+                    log.warning("%s. The sweep goes on.", explain(error, self._target))
                 warned = True
 
     def _show(self) -> None:
@@ -56,23 +55,25 @@ class LiveView:
         if not self._tally.seconds_done + self._tally.seconds_waiting:
             return  # Nothing but replay so far, and a stored sweep has been logged before.
         from . import sweep_run
-        from .client import Metric, Tracker
+        from .client import Tracker
+        from .library import Metric
 
         tracker = Tracker(self._target)
-        with tracker.alone():
-            experiment = sweep_run.experiment_for(tracker, self._sweep, self._tracking)
+        experiment = sweep_run.home(tracker, self._sweep, self._tracking).experiment_id
+        tracker.revive(experiment)
         if self._closing.is_set():
             return  # The sweep has not waited for all that, and `sync` may be making its run.
         with sweep_run.opened(tracker, experiment, self._sweep) as run:
             tracker.client.update_run(run.info.run_id, "RUNNING")
-            reported = 0
-            while not self._closing.is_set():
-                now, tally = int(1000 * time.time()), self._tally
-                metrics = [Metric("points_done", tally.done, now, tally.computed_shards)]
+            reported, is_last, begun = 0, False, run.info.start_time
+            while not is_last:
+                is_last, now = self._closing.is_set(), int(1000 * time.time())
+                metrics = [Metric("points_done", self._tally.done, now, (now - begun) // 1000)]
                 news = self._results.progress[reported:]
                 reported += len(news)
+                # A resumed sweep replays its rounds, which the fixed time keeps from doubling.
                 metrics += [
-                    Metric(f"{key(name)}/point {point}", value, now, round_)
+                    Metric(f"{key(name)}/point {point}", value, begun, round_)
                     for point, round_, values in news
                     if point < MOST_POINTS_FOLLOWED
                     for name, value in values.items()

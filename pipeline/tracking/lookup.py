@@ -2,15 +2,21 @@
 
 import re
 import sqlite3
+from itertools import chain
 from pathlib import Path
+
+from sqlalchemy.exc import SQLAlchemyError
 
 from ...analysis.location import Location
 from ...analysis.sweeps import Sweep
 from ...tasks.contract import Refused
 from ..config.settings import Settings
 from ..redaction import scrub
+from . import sweep_run
 from .address import target
-from .client import MlflowException, Tracker
+from .client import Tracker
+from .database import NewerDatabase
+from .library import MlflowException
 from .views import run_views
 
 
@@ -33,14 +39,18 @@ def find_run(run_id: str, settings: Settings, scratch: Path) -> tuple[Sweep, lis
         if not sweep.finished and not (tags["kind"] == "sweep" and sweep.folder.exists()):
             folder = scratch / sweep.id
             folder.mkdir()
-            for parent in tracker.runs(run.info.experiment_id, sweep=sweep.id, kind="sweep"):
+            for parent in sweep_run.find(tracker, run.info.experiment_id, sweep)[:1]:
                 tracker.client.download_artifacts(parent.info.run_id, "", str(folder))
             sweep = Sweep(Location.parse(folder))
             if not sweep.finished:
                 raise Refused(f"MLflow has no files of sweep {sweep.id}: give its store=")
-    except (MlflowException, sqlite3.Error) as error:
+    except (MlflowException, NewerDatabase, ImportError, SQLAlchemyError, sqlite3.Error) as error:
         raise Refused(f"{unknown} ({scrub(str(error), [place.uri])[:200]})") from error
     if tags["kind"] == "sweep":
         return sweep, None
-    views = run_views(sweep, "series" if tags["kind"] == "series" else "point")
-    return sweep, next(view.points for view in views if view.points[0] == int(tags["point"]))
+    if tags["kind"] == "point":
+        return sweep, [int(tags["point"])]
+    # A run that a rerun has replaced, or that was never cut to pieces, stands for its whole series.
+    pieces = (it for it in run_views(sweep, "series") if it.fingerprint == tags["fingerprint"])
+    wholes = (it for it in run_views(sweep, "series", cut=False) if int(tags["point"]) in it.points)
+    return sweep, next(chain(pieces, wholes)).points

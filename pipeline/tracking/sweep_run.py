@@ -1,6 +1,5 @@
 """The one MLflow run that stands for a whole sweep, and stays open while its driver lives."""
 
-import json
 import platform
 import time
 from collections.abc import Iterator
@@ -12,33 +11,30 @@ import psutil
 from ...analysis.sweeps import Sweep
 from .. import interrupts
 from ..config.settings import Tracking
-from .client import MlflowException, Run, Tracker
-from .views import shown_columns
+from .client import Tracker, is_deleted
+from .library import Experiment, MlflowException, Run
 
-_VIEW = "perfectplay"
-MOST_COLUMNS = 40
+DEFAULT_EXPERIMENT = "perfectplay"
 SILENCE_SECONDS = 600
 """A driver on another machine counts as dead once its run has been silent for this long."""
 
 
-def experiment_for(tracker: Tracker, sweep: Sweep, tracking: Tracking) -> str:
-    return tracker.experiment(tracking.experiment or sweep.provenance["experiment"])
+def experiment_name(sweep: Sweep, tracking: Tracking) -> str:
+    return tracking.experiment or sweep.provenance["experiment"] or DEFAULT_EXPERIMENT
 
 
-def page(experiment: str) -> str:
-    """The path of the UI's table of runs. An experiment's own page shows none."""
-    return (
-        f"/#/experiments/{experiment}/runs?viewStateShareKey={_VIEW}&workflowType=machine_learning"
-    )
-
-
-def save_view(tracker: Tracker, experiment: str, sweep: Sweep) -> None:
-    """Have that table show this sweep's columns."""
-    state = json.dumps({"selectedColumns": shown_columns(sweep)[:MOST_COLUMNS]})
-    view = {"name": "Results", "createdAt": int(1000 * time.time()), "state": state}
-    tracker.client.set_experiment_tag(
-        experiment, f"mlflow.sharedViewState.{_VIEW}", json.dumps(view)
-    )
+def home(tracker: Tracker, sweep: Sweep, tracking: Tracking) -> Experiment:
+    """The experiment that the sweep was logged in, even if it has been renamed or deleted since."""
+    name = experiment_name(sweep, tracking)
+    if tracking.experiment in (None, sweep.provenance["experiment"]):
+        known = {each.experiment_id: each for each in tracker.experiments()}
+        # The time tells this store's runs from a colleague's runs of the same sweep.
+        moment = f"start_time >= {started(sweep)} and start_time <= {started(sweep) + 1}"
+        runs = tracker.runs(list(known), f"tags.sweep = '{sweep.id}' and {moment}")
+        holders = [known[run.info.experiment_id] for run in runs]
+        if holders:
+            return max(holders, key=lambda it: (it.lifecycle_stage == "active", it.name == name))
+    return tracker.experiment(name)
 
 
 def started(sweep: Sweep) -> int:
@@ -55,19 +51,32 @@ def tags(sweep: Sweep, kind: str) -> dict[str, str]:
     return {"sweep": sweep.id, "kind": kind} | source
 
 
+def find(tracker: Tracker, experiment: str, sweep: Sweep) -> list[Run]:
+    """There should be one. Any in the bin come last."""
+    runs = tracker.runs([experiment], f"tags.sweep = '{sweep.id}' and tags.kind = 'sweep'")
+    return sorted(runs, key=is_deleted)
+
+
 @contextmanager
 def opened(tracker: Tracker, experiment: str, sweep: Sweep) -> Iterator[Run]:
     """The sweep's run, made if need be. If the block is cut short, the run is marked as killed."""
     client, run = tracker.client, None
+    own = {"driver": _heartbeat(), "command": sweep.provenance["command"][:6000]}
     try:
-        with interrupts.deferred(), tracker.alone():
-            run, *doubles = list(tracker.runs(experiment, sweep=sweep.id, kind="sweep")) or [
+        with tracker.alone(sweep.id), interrupts.deferred():
+            run, *doubles = find(tracker, experiment, sweep) or [
                 client.create_run(
-                    experiment, started(sweep) + 1, _own_tags(sweep), f"sweep {sweep.name}"[:200]
+                    experiment,
+                    started(sweep) + 1,
+                    tags(sweep, "sweep") | own,
+                    f"sweep {sweep.name}"[:200],
                 )
             ]
+            if is_deleted(run):
+                client.restore_run(run.info.run_id)
         for double in doubles:
-            client.delete_run(double.info.run_id)
+            if not is_deleted(double):
+                client.delete_run(double.info.run_id)
         yield run
     except BaseException:
         if run is not None:
@@ -83,21 +92,14 @@ def beat(tracker: Tracker, run: Run) -> None:
 
 def close_orphans(tracker: Tracker, experiment: str) -> None:
     """Mark the runs of dead drivers as killed."""
-    query = "attributes.status = 'RUNNING' and tags.kind = 'sweep'"
-    for run in tracker.client.search_runs([experiment], query):
-        if "driver" in run.data.tags and not _is_alive(run.data.tags["driver"]):
-            sweep = run.data.tags["sweep"]
-            for each in list(tracker.runs(experiment, sweep=sweep)):
-                if each.info.status == "RUNNING":
-                    tracker.client.set_terminated(each.info.run_id, "KILLED")
-
-
-def _own_tags(sweep: Sweep) -> dict[str, str]:
-    return tags(sweep, "sweep") | {
-        "driver": _heartbeat(),
-        "command": sweep.provenance["command"][:6000],
-        "mlflow.note.content": f"Recompute it with `perfectplay reproduce {sweep.id}`.",
-    }
+    running = [
+        run for run in tracker.runs([experiment], "status = 'RUNNING'") if not is_deleted(run)
+    ]
+    drivers = (run.data.tags for run in running if run.data.tags.get("kind") == "sweep")
+    dead = {each["sweep"] for each in drivers if "driver" in each and not _is_alive(each["driver"])}
+    for run in running:
+        if run.data.tags.get("sweep") in dead:
+            tracker.client.set_terminated(run.info.run_id, "KILLED")
 
 
 def _heartbeat() -> str:

@@ -26,7 +26,6 @@ ADDRESSES = [
 @pytest.mark.parametrize("given_in", ["command", "file"])
 def test_a_password_is_neither_printed_nor_saved(user, monkeypatch, address, given_in):
     monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
-    monkeypatch.setattr("mlflow.store.db.utils.MAX_RETRY_COUNT", 1)
     address = address.replace("{closed}", str(user.free_port()))
     words = ["tracking=mlflow", f"tracking.uri={address}"]
     if given_in == "file":

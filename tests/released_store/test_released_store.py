@@ -15,7 +15,7 @@ from perfectplay.pipeline import cli, provenance
 from perfectplay.pipeline.config.constructors import relocated
 from perfectplay.pipeline.config.spec import Spec
 from perfectplay.pipeline.plan import make_plan
-from perfectplay.pipeline.tracking.client import MlflowClient
+from perfectplay.pipeline.tracking.library import MlflowClient
 from perfectplay.tasks import compute
 
 HERE = Path(__file__).parent

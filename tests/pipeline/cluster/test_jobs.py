@@ -8,7 +8,7 @@ import urllib.request
 import pytest
 
 from perfectplay.analysis import list_sweeps, load, open_sweep
-from perfectplay.pipeline.tracking.client import MlflowClient
+from perfectplay.pipeline.tracking.library import MlflowClient
 
 TAKES_JOBS = True
 GRID = ("game.sides=range(2,12)", "game.dice=3")
@@ -136,7 +136,8 @@ def test_another_machine_reads_a_store_on_s3(user, s3, monkeypatch, tmp_path_fac
     shutil.rmtree(home / ".cache/perfectplay/mlflow")
     ui = user.start("ui", f"store={store}", "--port", str(port := user.free_port()))
     assert ui.stdout.readline().startswith(f"http://127.0.0.1:{port}")
-    runs = MlflowClient(f"http://127.0.0.1:{port}").search_runs(["1"], "tags.kind = 'point'")
+    client, query = MlflowClient(f"http://127.0.0.1:{port}"), "params.game = 'avalon'"
+    runs = user.wait_until(lambda: client.search_runs(["1"], f"tags.kind = 'point' and {query}"))
     assert [run.data.params["players"] for run in runs] == ["5"]
     ui.send_signal(signal.SIGINT)
     user.finish(ui)

@@ -19,7 +19,12 @@ def settling(game):
 
 
 PINS = [
-    (ListComponents(AVALON, SMALL), "equilibrium_components", 2, "35769701dc890885fc126dc995dc5c0b"),
+    (
+        ListComponents(AVALON, SMALL),
+        "equilibrium_components",
+        2,
+        "35769701dc890885fc126dc995dc5c0b",
+    ),
     (ListComponents(LATE, SMALL), "equilibrium_components", 2, "5713f6063dd64b4306417f5895b866fd"),
     (settling(AVALON), "equilibrium_settle", 3, "ecbd7f195c94c3c9c78c2bd54ce128b0"),
     (settling(MAFIA), "equilibrium_settle", 3, "88b7da354f9c2a185af6db4b2f3bad59"),

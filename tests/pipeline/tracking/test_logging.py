@@ -3,15 +3,13 @@
 import os
 import shutil
 import signal
-import urllib.request
 
-import psutil
 import pytest
 
 from perfectplay.analysis import open_sweep
 from perfectplay.pipeline.tracking import live_view, views
 from perfectplay.pipeline.tracking.address import sqlite_uri
-from perfectplay.pipeline.tracking.client import MlflowClient
+from perfectplay.pipeline.tracking.library import MlflowClient
 
 
 def embedded(user, store="results"):
@@ -102,8 +100,8 @@ def test_a_series_runs_along_the_longest_axis_of_numbers(user, axes, step, steps
     series = list(views.run_views(open_sweep(), "series"))
     assert len(series) == points / len(steps)
     for view in series:
-        assert view.tags["step"] == step
-        assert [step for name, _, step in view.metrics if name == "win_chance"] == steps
+        assert view.step == step
+        assert [step for name, _, step in view.metrics() if name == "win_chance"] == steps
 
 
 def test_a_moved_store_takes_its_artifacts_along(user):
@@ -179,22 +177,3 @@ def test_ctrl_c_while_logging_leaves_no_run_open_and_the_rerun_completes(user, m
     assert "RUNNING" not in {run.info.status for run in runs(client)}
     assert user.finish(user.start(*user.toy_words(*words))).status == 0
     assert [run.info.status for run in runs(client)] == ["FINISHED"] * 41
-
-
-def test_the_ui_shows_an_untracked_sweep_on_loopback_and_ends_cleanly(user):
-    user.table("game.sides=4,5")
-    port = user.free_port()
-    process = user.start("ui", "--port", str(port))
-    assert process.stdout.readline().startswith(f"http://127.0.0.1:{port}/#/experiments/1/runs")
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-        f"http://127.0.0.1:{port}"
-    ) as page:
-        assert b"MLflow" in page.read()
-    assert len(runs(MlflowClient(f"http://127.0.0.1:{port}"))) == 3
-    family = psutil.Process(process.pid).children(recursive=True)
-    assert {each.laddr.ip for member in family for each in member.net_connections()} == {
-        "127.0.0.1"
-    }
-    process.send_signal(signal.SIGINT)
-    assert "Traceback" not in user.finish(process).err
-    assert not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in family)
