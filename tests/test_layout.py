@@ -128,7 +128,7 @@ def test_a_function_in_a_game_imports_only_what_is_slow_to_load():
         (module, name)
         for module in within(r"tasks\.(mafia|avalon)\.\w+")
         for name in imports(MODULES[module], [True])
-        if not third_party_loaded_by(name) & SLOW_TO_LOAD
+        if not third_party_loaded_by(name) & SLOW_TO_LOAD and ".mafia.referee." not in name
     }
     assert needless == set()
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ..contract import Refused
 from ..sampling import Sample
-from .rules import Village
+from .rules import Setup, Village
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +59,18 @@ class Solve:
 @dataclass(frozen=True, kw_only=True)
 class Simulate(Sample):
     opponent: str | None = None
+
+
+def skips_lynch(game: Setup, alive: int) -> bool:
+    """Whether a town with no roles does better to lynch nobody today.
+
+    Of an even and an odd table, one gets a last lynch nearer to the mafia's win. A skip moves
+    town from the other to that one, and raises every later lynch's odds, so it comes at once.
+
+    >>> [alive for alive in range(5, 10) if skips_lynch(Setup(lynch="optional"), alive)]
+    [6, 8]
+    """
+    return game.lynch == "optional" and not game.nightless and alive % 2 == game.lead_to_win
 
 
 def sqrt_rounds(game: Village) -> int:

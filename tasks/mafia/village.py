@@ -18,7 +18,8 @@ COUNTED = {
 """The roles that have a key of their own."""
 OPTIONS = ("start", "mafia_wins", "lynch", "nightless", "white_flag")
 ROLE_OPTIONS = ("self_shield", "repeat_shield", "early_claims")
-"""With `COUNTED`, the keys that the fast paths may implement."""
+CLASSIC = (*COUNTED, *OPTIONS, *ROLE_OPTIONS)
+"""The keys that the fast paths may implement."""
 MOST_LISTS = 100
 
 
@@ -132,6 +133,10 @@ class Setup:
     @property
     def has_roles(self) -> bool:
         return any(self.special_cards)
+
+    @property
+    def is_classic(self) -> bool:
+        return not self.unsupported(*CLASSIC)
 
     def may_have(self, *abilities: str) -> bool:
         return any(role.ability in abilities for role in self.possible_roles)

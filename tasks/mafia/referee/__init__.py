@@ -12,5 +12,6 @@ from .opponents import OPPONENTS, Mafioso
 from .players import Player
 from .protocol import play
 from .record import Plan
+from .table import IllegalMove
 
-__all__ = ["OPPONENTS", "Mafioso", "Plan", "Player", "Referee", "play"]
+__all__ = ["OPPONENTS", "IllegalMove", "Mafioso", "Plan", "Player", "Referee", "play"]

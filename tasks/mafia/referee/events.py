@@ -1,15 +1,13 @@
 """All that a player can see or hear, and its words in a transcript."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from .cast import Action, Role, Side
+from ..roles import Role, Side
+from .wording import listed, names, spoken, with_article
 
 Seat: TypeAlias = int
 Seats: TypeAlias = tuple[Seat, ...]
-MOST_LISTED = 30
-"""A longer list of numbers or names is cut short in a transcript."""
 
 
 @dataclass(frozen=True)
@@ -19,7 +17,7 @@ class Card:
     """Several cops are numbered from 1, so that each knows when he is the first one living."""
 
     def __str__(self) -> str:
-        return f"{self.role.name} {self.rank}" if self.rank else f"a {self.role.name}"
+        return f"{spoken(self.role)} {self.rank}" if self.rank else with_article(self.role)
 
 
 @dataclass(frozen=True)
@@ -64,6 +62,15 @@ class Dealt(Event):
 
     def __str__(self) -> str:
         return f"P{self.seat} is {self.card}."
+
+
+@dataclass(frozen=True)
+class Shown(Event):
+    seat: Seat
+    card: Card
+
+    def __str__(self) -> str:
+        return f"P{self.seat} is shown to be {self.card}."
 
 
 @dataclass(frozen=True)
@@ -125,7 +132,7 @@ class Tally(Event):
     votes: tuple[tuple[Seat, int], ...]
 
     def __str__(self) -> str:
-        counts = _listed(f"{count} for P{seat}" for seat, count in self.votes)
+        counts = listed(f"{count} for P{seat}" for seat, count in self.votes)
         return f"Secret vote: {counts if self.votes else 'everyone abstains'}."
 
 
@@ -143,7 +150,7 @@ class Lot(Event):
     def __str__(self) -> str:
         total, size = sum(self.numbers), len(self.candidates)
         return (
-            f"The numbers {_listed(map(str, self.numbers))} add up to {total}, which is "
+            f"The numbers {listed(map(str, self.numbers))} add up to {total}, which is "
             f"{total % size} mod {size}: the lot falls on P{self.drawn}."
         )
 
@@ -166,19 +173,22 @@ class Vote(Event):
 @dataclass(frozen=True)
 class Attack(Event):
     target: Seat
+    carrier: Seat | None = None
 
     def __str__(self) -> str:
-        return f"The mafia attack P{self.target}."
+        send = "" if self.carrier is None else f"send P{self.carrier} to "
+        return f"The mafia {send}attack P{self.target}."
 
 
 @dataclass(frozen=True)
 class Aim(Event):
     seat: Seat
-    action: Action
-    target: Seat
+    word: str
+    target: Seat | None
 
     def __str__(self) -> str:
-        return f"P{self.seat} {self.action.name.lower()}s P{self.target}."
+        target = "" if self.target is None else f" P{self.target}"
+        return f"P{self.seat} {_DEEDS.get(self.word, f'{self.word}s')}{target}."
 
 
 @dataclass(frozen=True)
@@ -199,13 +209,44 @@ class Checked(Event):
 
 
 @dataclass(frozen=True)
-class Death(Event):
+class Result(Event):
+    """What a player learns, of his target if he had one."""
+
     seat: Seat
-    card: Card
-    lynched: bool
+    word: str
+    target: Seat | None
+    named: Seats = ()
 
     def __str__(self) -> str:
-        return f"P{self.seat} is {'lynched' if self.lynched else 'killed'}, and was {self.card}."
+        target = "the lynched player" if self.target is None else f"P{self.target}"
+        return f"P{self.seat} {_RESULTS[self.word].format(target=target, named=names(self.named))}."
+
+
+@dataclass(frozen=True)
+class Read(Event):
+    seat: Seat
+    target: Seat | None
+    role: Role
+
+    def __str__(self) -> str:
+        return f"P{self.seat} learns that P{self.target} is {with_article(self.role)}."
+
+
+@dataclass(frozen=True)
+class Death(Event):
+    """Nobody is told what killed a player who was not lynched."""
+
+    seat: Seat
+    card: Card | None
+    lynched: bool
+    by_night: bool
+    side: str
+    """If that is shown, and not his card."""
+
+    def __str__(self) -> str:
+        fate = "is lynched" if self.lynched else "is killed" if self.by_night else "dies too"
+        shown = self.card or _SIDES.get(self.side)
+        return f"P{self.seat} {fate}, and was {shown}." if shown else f"P{self.seat} {fate}."
 
 
 @dataclass(frozen=True)
@@ -218,32 +259,32 @@ class End(Event):
 
 
 _WINS = {
-    Side.TOWN: "Town wins",
-    Side.MAFIA: "The mafia win",
-    Side.SERIAL_KILLERS: "The serial killers win",
+    "town": "Town wins",
+    "mafia": "The mafia win",
+    "killer": "The serial killers win",
     None: "Town loses",
 }
-
-
-def opening(cast: Mapping[Role, int]) -> Remark:
-    def counted(name: str, count: int) -> str:
-        plural = {"townsperson": "townspeople", "mafioso": "mafiosi"}.get(name, f"{name}s")
-        return f"{count} {name if count == 1 else plural}"
-
-    roles = ", ".join(counted(role.name, count) for role, count in cast.items())
-    return Remark(f"{sum(cast.values())} players sit down: {roles}.")
-
-
-def names(seats: Iterable[Seat]) -> str:
-    return _listed(map(_name, seats)) or "nobody"
+_SIDES = {"town": "of the town", "mafia": "of the mafia", "killer": "a killer"}
+_DEEDS = {
+    "watch": "watches",
+    "seance": "holds a seance",
+    "cure": "uses the cure",
+    "read_card": "reads the card of",
+    "find_cop": "looks for a cop in",
+}
+_RESULTS = {
+    "no_result": "gets no result",
+    "guilty": "learns that {target} looks guilty",
+    "innocent": "learns that {target} looks innocent",
+    "visited": "learns that {target} visited {named}",
+    "visitors": "learns who else visited {target}: {named}",
+    "cop": "learns that {target} is a cop",
+    "no_cop": "learns that {target} is no cop",
+    "town": "is shown that {target} is of the town",
+    "peers": "is shown his peers: {named}",
+    "attacked": "is told that the mafia attack {named}",
+}
 
 
 def _name(seat: Seat | None) -> str:
     return "no lynch" if seat is None else f"P{seat}"
-
-
-def _listed(words: Iterable[str]) -> str:
-    every = list(words)
-    if len(every) > MOST_LISTED:
-        return f"{', '.join(every[:MOST_LISTED])} and {len(every) - MOST_LISTED} more"
-    return ", ".join(every)

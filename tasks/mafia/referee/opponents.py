@@ -9,9 +9,17 @@ from .players import Player, Post
 class Mafioso(Player):
     """By day he passes for a townsperson. At night he attacks at random."""
 
-    def attack(self, allowed: Sequence[Seat]) -> Seat:
-        cabal = self.record.published_cabal
-        return self.dice.choice([seat for seat in allowed if seat in cabal] or allowed)
+    def attack(self, allowed: Sequence[Seat]) -> Seat | None:
+        """The first living one chooses for all. None keeps them at home, if the rules allow it."""
+        if cabal := self.record.published_cabal:
+            allowed = [seat for seat in allowed if seat in cabal] or allowed
+        if self.record.village.self_kill:
+            allowed = sorted(set(allowed).difference(self.partners))
+        return self.dice.choice(allowed)
+
+    def carrier(self, allowed: Sequence[Seat]) -> Seat:
+        """Who carries out the kill, where he could be seen or stopped."""
+        return self.dice.choice(allowed)
 
     @property
     def team(self) -> Seats:

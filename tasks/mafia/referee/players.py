@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from .cast import Action, Side
-from .events import Card, Checked, Dealt, Event, Findings, Note, Order, Seat, Seats
+from ..roles import Ability
+from .events import Checked, Dealt, Event, Findings, Note, Order, Result, Seat, Seats
 from .record import Record, Stage
 
 
@@ -19,7 +19,7 @@ class Post:
 
 
 class Player:
-    """A serial killer plays this way too: by day he hides among the town."""
+    """Serial killers and the possessed play this way too: by day they hide among the town."""
 
     def __init__(self, dealt: Dealt, record: Record, dice: Random) -> None:
         self.seat = dealt.seat
@@ -28,7 +28,7 @@ class Player:
         self.record = record
         self.dice = dice
         self.is_town: dict[Seat, bool] = {}
-        """His own checks, in order."""
+        """What he has been told of others, in order."""
         self.lists: dict[Seat, Findings] = {}
         """By sender. A list counts for nothing until its sender dies as a cop."""
         self.orders: dict[Seat, Seat] = {}
@@ -38,6 +38,8 @@ class Player:
         match event:
             case Checked(target, is_town):
                 self.is_town[target] = is_town
+            case Result(_, "guilty" | "innocent" | "town" as word, int(target)):
+                self.is_town[target] = word != "guilty"
             case Note(sender, Findings() as findings):
                 self.lists[sender] = findings
             case Note(sender, Order(target)):
@@ -51,10 +53,10 @@ class Player:
 
     def claims_cop(self) -> bool:
         record, reveals = self.record, self.record.plan.reveals
-        if not reveals or self.card.role.action != Action.CHECK or self.seat in record.claims:
+        if not reveals or self.card.role.ability != "check" or self.seat in record.claims:
             return False
-        ahead = (Card(self.card.role, rank) for rank in range(1, self.card.rank))
-        if any(card not in record.dead.values() for card in ahead):
+        gone = (card.rank for card in record.dead.values() if card)
+        if self.card.rank > 1 and not set(gone).issuperset(range(1, self.card.rank)):
             return False
         findings = self.findings()
         found, cleared = len(findings.found), len(findings.cleared)
@@ -106,19 +108,30 @@ class Player:
         return [seat for seat in self.record.living if seat not in cleared]
 
     def aim(self, allowed: Sequence[Seat]) -> Seat | None:
-        """The target of his night action, if he uses it."""
-        wanted = self._wanted(allowed)
+        """The target of his ability, if he uses it."""
+        return self._pick(self.card.role.ability, allowed)
+
+    def shoot(self, allowed: Sequence[Seat]) -> Seat | None:
+        """Whom he takes with him as he dies, if anyone."""
+        return self._pick("attack", allowed)
+
+    def uses(self, word: str) -> bool:
+        """Whether he uses a `cure` or holds a `seance`, which have no target."""
+        return True
+
+    def _pick(self, ability: Ability, allowed: Sequence[Seat]) -> Seat | None:
+        wanted = self._wanted(ability, allowed)
         return self.dice.choice(wanted) if wanted else None
 
-    def _wanted(self, allowed: Sequence[Seat]) -> Sequence[Seat]:
-        record, role, cabal = self.record, self.card.role, set(self.cabal())
-        if role.action == Action.CHECK:
+    def _wanted(self, ability: Ability, allowed: Sequence[Seat]) -> Sequence[Seat]:
+        record, cabal = self.record, set(self.cabal())
+        if ability == "check":
             listing = record.stage == Stage.HIDDEN and self.seat not in record.claims
-            return [seat for seat in allowed if seat not in self.is_town] if listing else []
-        if role.action == Action.SHIELD and cabal:
+            rests = record.deck.is_lenient and not listing
+            return [] if rests else [seat for seat in allowed if seat not in self.is_town]
+        if ability in ("shield", "guard") and cabal:
             return [seat for seat in allowed if seat in cabal] or allowed
-        if role.action == Action.ATTACK and cabal:
-            return self.suspects()
-        if role.action == Action.ATTACK and role.side == Side.TOWN:
-            return [] if record.plan.hold_fire and record.stage != Stage.OPEN else allowed
+        if ability in ("attack", "potions") and self.card.role.side == "town":
+            holds_fire = record.plan.hold_fire and record.stage != Stage.OPEN
+            return self.suspects() if cabal else [] if holds_fire else allowed
         return allowed

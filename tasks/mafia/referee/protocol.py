@@ -3,10 +3,9 @@
 from itertools import chain, cycle
 from random import Random
 
+from ..parameters import skips_lynch
 from ..rules import Village
-from ..strategies.no_roles import skips_lynch
-from .cast import Action, Side
-from .events import Remark, Seat
+from .events import End, Remark, Seat
 from .moderator import Referee
 from .opponents import Mafioso
 from .players import Player
@@ -61,8 +60,9 @@ def _nominee(referee: Referee, chosen: Seat | None) -> Seat | None:
         return chosen
     if _skips(record):
         return None
-    cabal = record.published_cabal
-    return referee.draw_lots(tuple(seat for seat in record.living if seat not in cabal))
+    if cabal := record.published_cabal:
+        return referee.draw_lots(tuple(seat for seat in record.living if seat not in cabal))
+    return referee.draw_lots(record.living)
 
 
 def _skips(record: Record) -> bool:
@@ -70,7 +70,7 @@ def _skips(record: Record) -> bool:
     return (
         record.stage == Stage.OPEN
         and not record.just_skipped
-        and not record.able_to(Action.ATTACK)
+        and not record.able.get("attack")
         and skips_lynch(record.village, len(record.living))
     )
 
@@ -79,7 +79,7 @@ def _follow_the_cops(referee: Referee, before: Stage) -> None:
     record = referee.record
     if before == Stage.HIDDEN and record.stage == Stage.CABAL:
         referee.announce(Remark(f"His card proves P{record.cop}'s list."))
-    elif record.stage == Stage.HIDDEN and not record.able_to(Action.CHECK):
+    elif record.stage == Stage.HIDDEN and not record.able.get("check"):
         _give_up(referee, "no cop has lived to pass on his list")
 
 
@@ -89,5 +89,4 @@ def _give_up(referee: Referee, reason: str) -> None:
         record.stage = Stage.OPEN
         referee.announce(Remark(f"Town goes on by lot, as {reason}."))
     else:
-        winner = Side.MAFIA if record.alive(Side.MAFIA) else Side.SERIAL_KILLERS
-        referee.finish(winner, f"town forfeits, as {reason}")
+        referee.finish(End("mafia" if referee.mafia else "killer", f"town forfeits, as {reason}"))

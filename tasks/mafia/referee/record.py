@@ -1,13 +1,12 @@
 """Common knowledge: the town's plan, and where it stands after the public events so far."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from ..rules import Village
-from .cast import Action, Side, cast
-from .events import Card, Claim, Dawn, Death, Event, Findings, Seat, Seats, Vote
+from .deck import deck_of
+from .events import Card, Claim, Dawn, Death, Event, Findings, Seat, Seats, Shown, Vote
 
 RevealRule = Callable[[int, int, int, int, int], bool]
 """Whether the cop reveals, given the days played and the living: all, unchecked mafia, found
@@ -42,13 +41,18 @@ class Record:
 
     def __init__(self, village: Village, plan: Plan) -> None:
         self.village = village
+        self.deck = deck_of(village)
         self.plan = plan
         self.stage = Stage.HIDDEN if plan.reveals else Stage.OPEN
         self.day = 0
         self.living: Seats = tuple(range(village.players))
-        self.roles = Counter(cast(village))
-        """Of the living."""
-        self.dead: dict[Seat, Card] = {}
+        self.hostile = self.deck.most_hostile
+        """How many of the living may be other than town, for all that has been shown."""
+        self.able = dict(self.deck.most_able)
+        """The same for each ability."""
+        self.shown: dict[Seat, Card] = {}
+        """The cards that everybody knows from the start."""
+        self.dead: dict[Seat, Card | None] = {}
         self.claims: dict[Seat, Findings | None] = {}
         self.cop: Seat | None = None
         """The claimant who died as a cop."""
@@ -67,24 +71,21 @@ class Record:
                 self.just_skipped = nominee is None
                 for seat, _ in defectors:
                     self._condemn(seat)
-            case Death(seat, card):
-                self.dead[seat] = card
-                self.roles[card.role] -= 1
-                self.living = tuple(other for other in self.living if other != seat)
-                self.waiting = [other for other in self.waiting if other != seat]
-                if seat in self.claims and card.role.action == Action.CHECK:
-                    self.cop, self.stage = seat, Stage.CABAL
+            case Death(seat, card, side=side):
+                self._bury(seat, card, card.role.side if card else side)
+            case Shown(seat, card):
+                self.shown[seat] = card
 
-    def alive(self, side: Side) -> int:
-        return sum(count for role, count in self.roles.items() if role.side == side)
-
-    def able_to(self, action: Action) -> int:
-        return sum(count for role, count in self.roles.items() if role.action == action)
-
-    @property
-    def hostile(self) -> int:
-        """The living who are not of the town."""
-        return len(self.living) - self.alive(Side.TOWN)
+    def _bury(self, seat: Seat, card: Card | None, side: str) -> None:
+        self.dead[seat] = card
+        place = self.living.index(seat)
+        self.living = self.living[:place] + self.living[place + 1 :]
+        self.waiting = [other for other in self.waiting if other != seat]
+        self.hostile -= side not in ("town", "")
+        if card:
+            self.able[card.role.ability] -= 1
+            if seat in self.claims and card.role.ability == "check":
+                self.cop, self.stage = seat, Stage.CABAL
 
     @property
     def published_cabal(self) -> set[Seat]:

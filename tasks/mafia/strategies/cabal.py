@@ -1,19 +1,24 @@
-"""`strategy=cabal`: a lone cop has solvers of his own, and the rest go to `power_roles`."""
+"""`strategy=cabal`: a lone cop has solvers of his own; then come `power_roles` and the referee."""
 
 from ...contract import Task
 from ..parameters import Cabal, Simulate, Solve
 from ..village import COUNTED, Setup, Village
-from . import one_cop, power_roles
+from . import lineup, one_cop, power_roles
 from .balancing import fair_count
 
 
 def solve(game: Village, strategy: Cabal, task: Solve) -> Task:
+    if not game.is_classic:
+        lineup.refuse_to_solve(game, strategy, task.opponent)
     if _goes_beyond_one_cop(game, task.opponent):
         return power_roles.solve(game, strategy, task)
     return one_cop.solve(game, strategy)
 
 
 def simulate(game: Village, strategy: Cabal, task: Simulate, seed: int) -> Task:
+    if not game.is_classic:
+        games = lineup.simulation(game, strategy, task, seed)
+        return lineup.OnDay(games, strategy.hidden_rounds(game))
     method = power_roles if _goes_beyond_one_cop(game, task.opponent) else one_cop
     return method.simulate(game, strategy, task, seed)
 

@@ -1,16 +1,22 @@
-"""A village, the town's strategy and the mafia's, ready to be played once or many times."""
+"""A village, the town's strategy and the mafia's, ready to be played once or many times.
 
-from dataclasses import dataclass
+The referee is slow to load and most sweeps have no use for him, so he is imported where he is used.
+"""
+
+from dataclasses import dataclass, replace
 from random import Random
+from typing import TYPE_CHECKING, NoReturn
 
-from ...contract import Refused
-from ..parameters import Cabal, PublicCabal, sqrt_rounds
-from ..referee.opponents import OPPONENTS
-from ..referee.protocol import play
-from ..referee.record import Plan
-from ..rules import Village
-from ..village import COUNTED, OPTIONS, ROLE_OPTIONS
-from .one_cop import reveal_rule
+from ...contract import Refused, Result, Rounds, Task, typed
+from ...sampling import Simulation
+from ..parameters import Cabal, PublicCabal, Simulate, sqrt_rounds
+from ..village import CLASSIC, Village
+from .one_cop import check_village, reveal_rule
+from .one_cop.refusals import SIMULATE
+from .soundness import check_cabal
+
+if TYPE_CHECKING:
+    from ..referee import Plan
 
 MOST_PLAYERS = 2000
 
@@ -26,12 +32,22 @@ class Lineup:
     opponent: str
 
     def __post_init__(self) -> None:
-        self.game.require("cabal" if self.strategy else "random", *COUNTED, *OPTIONS, *ROLE_OPTIONS)
+        from ..referee import OPPONENTS
+
+        is_classic = self.game.is_classic
+        if isinstance(self.strategy, PublicCabal):
+            check_village(self.game, self.strategy)
+        elif self.strategy:
+            check_cabal(self.game, self.strategy)
+            if self.strategy.hidden_rounds(self.game) is None and not is_classic:
+                raise Refused(
+                    f"strategy.reveal={self.strategy.reveal}: no solver can choose the day with "
+                    f"{_beyond_classic(self.game)}; set strategy.reveal to sqrt or a number"
+                )
         if self.opponent not in OPPONENTS:
-            raise Refused(
-                f"task.opponent={self.opponent}: choose {', '.join(OPPONENTS)}"
-                + "; task=solve also takes any" * (not isinstance(self.strategy, PublicCabal))
-            )
+            is_solved = is_classic and not isinstance(self.strategy, PublicCabal)
+            remedy = "; task=solve also takes any" if is_solved else ""
+            raise Refused(f"task.opponent={self.opponent}: choose {', '.join(OPPONENTS)}{remedy}")
         if self.opponent in ("false_claim", "hijack") and not self.strategy:
             raise Refused(
                 f"task.opponent={self.opponent}: a town that lynches by lot hears no claims and "
@@ -43,12 +59,17 @@ class Lineup:
                 "false_claim, defect or rig, or strategy=cabal"
             )
         if self.game.players > MOST_PLAYERS:
+            remedy = "task=simulate with no task.opponent takes more"
+            if not is_classic:
+                remedy = f"{_beyond_classic(self.game)} needs him"
             raise Refused(
                 f"game.players={self.game.players}: the referee seats at most {MOST_PLAYERS:,} "
-                "players; task=simulate with no task.opponent takes more"
+                f"players; {remedy}"
             )
 
-    def plan(self) -> Plan:
+    def plan(self) -> "Plan":
+        from ..referee import Plan
+
         game, strategy = self.game, self.strategy
         if strategy is None:
             return Plan()
@@ -68,9 +89,46 @@ class Lineup:
         )
 
     def seconds_per_game(self) -> float:
-        return 3e-5 * self.game.players + 1e-6 * self.game.players**2
+        seconds = 3e-5 * self.game.players + 1e-6 * self.game.players**2
+        return seconds if self.game.is_classic else 3 * seconds
 
     def wins(self, stream: int, first: int, count: int) -> int:
+        from ..referee import OPPONENTS, play
+
         plan, opponent = self.plan(), OPPONENTS[self.opponent]
         dice = (Random(stream << 64 | game) for game in range(first, first + count))
         return sum(play(self.game, plan, opponent, each).town_has_won for each in dice)
+
+
+@dataclass(frozen=True)
+class OnDay:
+    """A task of `cabal`, which also reports its number of hidden rounds."""
+
+    task: Task
+    day: int | None
+
+    def rounds(self) -> Rounds[Result]:
+        result = yield from self.task.rounds()
+        return replace(result, columns={**result.columns, "hidden_rounds": self.day})
+
+
+def simulation(
+    game: Village, strategy: Cabal | PublicCabal | None, task: Simulate, seed: int
+) -> Simulation:
+    against = task.opponent or "random"
+    sampler = Lineup(game, strategy, against)
+    return Simulation(sampler=sampler, sample=task, seed=seed, value_of="strategy", against=against)
+
+
+def refuse_to_solve(game: Village, strategy: Cabal | None, opponent: str | None) -> NoReturn:
+    """For a village that only the referee can play."""
+    Lineup(game, strategy, "random")  # Or else the remedy would be refused in turn.
+    remedy = f"set task.opponent=random, and {SIMULATE}" if opponent == "any" else SIMULATE
+    raise Refused(
+        f"{_beyond_classic(game)}: strategy={strategy.name if strategy else 'random'} has no "
+        f"solver for this, but the referee can play it; {remedy}"
+    )
+
+
+def _beyond_classic(game: Village) -> str:
+    return " ".join(f"game.{key}={typed(getattr(game, key))}" for key in game.unsupported(*CLASSIC))

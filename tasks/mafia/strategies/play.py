@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from random import Random
 
-from ...contract import Cost, Json, Refused, Result, Round, Rounds, Task, digest
+from ...contract import Cost, Json, Refused, Result, Round, Rounds, Task, digest, typed
 from ..parameters import Cabal, PublicCabal
 from ..referee import OPPONENTS, play
-from ..village import Village
-from . import one_cop, power_roles
-from .lineup import Lineup
+from ..village import OPTIONS, Village
+from . import power_roles
+from .lineup import Lineup, OnDay
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,16 +39,17 @@ class OneGame:
         dice = Random(digest(lineup.game, self.seed))
         referee = play(lineup.game, lineup.plan(), OPPONENTS[lineup.opponent], dice)
         assert referee.end
-        winner = "nobody" if referee.end.winner is None else referee.end.winner.name.lower()
-        return winner, referee.record.day, referee.transcript()
+        winner = {None: "nobody", "killer": "serial_killers"}.get(referee.end.winner)
+        return winner or referee.end.winner, referee.record.day, referee.transcript()
 
 
 def optimal(game: Village, task: Play, seed: int) -> Task:
-    if game.has_roles:
+    if keys := game.unsupported(*OPTIONS, "flip"):
+        given = " ".join(f"game.{key}={typed(getattr(game, key))}" for key in keys)
+        cabal_fits = game.cops and game.is_classic and game.lynch == "forced"
         raise Refused(
-            f"{' '.join(game.role_keys())}: with power roles, strategy=optimal needs a "
-            "mediator and is not played seat by seat; use task=solve, or task=play with "
-            f"strategy={'cabal' if game.cops else 'random'}"
+            f"{given}: with this, strategy=optimal needs a mediator and is not played seat by "
+            f"seat; use task=play with strategy={'cabal' if cabal_fits else 'random'}"
         )
     return random(game, task, seed)
 
@@ -61,9 +62,10 @@ def cabal(game: Village, strategy: Cabal, task: Play, seed: int) -> Task:
     def revealing(strategy: Cabal) -> Task:
         return OneGame(Lineup(game, strategy, task.opponent or "random"), seed)
 
+    if not game.is_classic:
+        return OnDay(revealing(strategy), strategy.hidden_rounds(game))
     return power_roles.with_reveal_day(game, strategy, revealing)
 
 
 def public_cabal(game: Village, strategy: PublicCabal, task: Play, seed: int) -> Task:
-    one_cop.check_village(game, strategy)
     return OneGame(Lineup(game, strategy, task.opponent or "random"), seed)

@@ -1,12 +1,10 @@
 """`strategy=public_cabal`: a lone cop, and no secret messages."""
 
 from ...contract import Refused, Task
-from ...sampling import Simulation
 from ..parameters import PublicCabal, Simulate, Solve
 from ..rules import Setup, Village
-from . import one_cop
+from . import lineup, one_cop
 from .balancing import fair_count
-from .lineup import Lineup
 
 
 def solve(game: Village, strategy: PublicCabal, task: Solve) -> Task:
@@ -21,11 +19,7 @@ def solve(game: Village, strategy: PublicCabal, task: Solve) -> Task:
 def simulate(game: Village, strategy: PublicCabal, task: Simulate, seed: int) -> Task:
     if task.opponent is None or task.opponent == "random":
         return one_cop.simulate(game, strategy, task, seed)
-    one_cop.check_village(game, strategy)
-    sampler = Lineup(game, strategy, task.opponent)
-    return Simulation(
-        sampler=sampler, sample=task, seed=seed, value_of="strategy", against=task.opponent
-    )
+    return lineup.simulation(game, strategy, task, seed)
 
 
 def balance(game: Setup, strategy: PublicCabal, task: Simulate, seed: int) -> Task:

@@ -3,19 +3,22 @@
 from ...contract import Task
 from ..parameters import Simulate, Solve
 from ..village import OPTIONS, Setup, Village
-from . import no_roles, power_roles
+from . import lineup, no_roles, power_roles
 from .balancing import fair_count
 
 
 def solve(game: Village, task: Solve) -> Task:
     if game.unsupported(*OPTIONS) or task.opponent not in (None, "random", "any"):
+        if not game.is_classic:
+            lineup.refuse_to_solve(game, None, task.opponent)
         return power_roles.solve(game, None, task)
     return no_roles.Solution(game, "strategy")
 
 
 def simulate(game: Village, task: Simulate, seed: int) -> Task:
     if game.unsupported(*OPTIONS) or task.opponent not in (None, "random", "any"):
-        return power_roles.simulate(game, None, task, seed)
+        method = power_roles.simulate if game.is_classic else lineup.simulation
+        return method(game, None, task, seed)
     return no_roles.simulation(game, task, seed, "strategy")
 
 

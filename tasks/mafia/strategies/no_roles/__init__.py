@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, Any
 
 from ....contract import Chance, Cost, Json, Refused, Result, Round, Rounds, ValueOf
 from ....sampling import Sample, Simulation
-from ...rules import Setup, Village
+from ...parameters import skips_lynch
+from ...village import OPTIONS, Setup, Village
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -25,18 +26,6 @@ MOST_PLAYERS_FOR_A_FRACTION = 500
 MOST_PLAYERS_TO_SIMULATE = 10**7
 SMALLEST_EXACT = 1e-300
 """Floats lose digits not far below this, and then become 0."""
-
-
-def skips_lynch(game: Setup, alive: int) -> bool:
-    """Whether a town with no roles does better to lynch nobody today.
-
-    Of an even and an odd table, one gets a last lynch nearer to the mafia's win. A skip moves
-    town from the other to that one, and raises every later lynch's odds, so it comes at once.
-
-    >>> [alive for alive in range(5, 10) if skips_lynch(Setup(lynch="optional"), alive)]
-    [6, 8]
-    """
-    return game.lynch == "optional" and not game.nightless and alive % 2 == game.lead_to_win
 
 
 def town_win_chance(game: Setup, alive: int, mafia: int) -> Fraction:
@@ -159,6 +148,7 @@ class Solution:
     value_of: ValueOf
 
     def __post_init__(self) -> None:
+        self.game.require("random", *OPTIONS)
         if self.game.players > MOST_PLAYERS:
             raise Refused(
                 f"game.players={self.game.players}: a game without power roles is solved for at "
@@ -207,6 +197,7 @@ class UniformGames:
 
 
 def simulation(game: Village, sample: Sample, seed: int, value_of: ValueOf) -> Simulation:
+    game.require("random", *OPTIONS)
     if game.players > MOST_PLAYERS_TO_SIMULATE:
         raise Refused(
             f"game.players={game.players}: a game without power roles is simulated for at most "

@@ -1,4 +1,4 @@
-"""Mafia with any mix of roles, under the strategies `random` and `cabal`.
+"""Mafia with any mix of the roles that have a key of their own, under `random` and `cabal`.
 
 >>> from perfectplay.tasks import compute
 >>> compute(solve(Village(players=5, mafia=1, doctors=1), None, Solve())).chance.fraction
@@ -13,10 +13,10 @@ from ....contract import Chance, Refused, Result, Round, Rounds, Task
 from ....sampling import Simulation
 from ...parameters import Cabal, Simulate, Solve
 from ...rules import Village
-from ...village import COUNTED, OPTIONS, ROLE_OPTIONS
-from .. import one_cop
-from ..lineup import Lineup
+from ...village import CLASSIC
+from .. import lineup, one_cop
 from ..one_cop.refusals import MOST_PLAYERS_TO_SIMULATE, SIMULATE
+from ..soundness import check_cabal
 from .match import MOST_POSITIONS, RoleMatch
 from .shards import ExactChance, RoleGames
 from .trials import best_day
@@ -52,10 +52,9 @@ def simulate(game: Village, strategy: Cabal | None, task: Simulate, seed: int) -
     match = _match(game, strategy)
 
     def simulation(strategy: Cabal | None) -> Task:
-        if against == "random":
-            sampler = RoleGames(match, _fixed_day(game, strategy) or 0)
-        else:
-            sampler = Lineup(game, strategy, against)
+        if against != "random":
+            return lineup.simulation(game, strategy, task, seed)
+        sampler = RoleGames(match, _fixed_day(game, strategy) or 0)
         return Simulation(
             sampler=sampler, sample=task, seed=seed, value_of="strategy", against=against
         )
@@ -111,8 +110,9 @@ class _OnItsDay:
     def rounds(self) -> Rounds[Result]:
         if (day := _fixed_day(self.match.game, self.strategy)) is None:
             day = yield from self._best_day()
-        result = yield from self.task(replace(self.strategy, reveal=day)).rounds()
-        return replace(result, columns={**result.columns, "hidden_rounds": day})
+        return (
+            yield from lineup.OnDay(self.task(replace(self.strategy, reveal=day)), day).rounds()
+        )
 
     def _best_day(self) -> Rounds[int]:
         """Against random mafia."""
@@ -135,11 +135,11 @@ def _fixed_day(game: Village, strategy: Cabal | None) -> int | None:
 
 
 def _match(game: Village, strategy: Cabal | None) -> RoleMatch:
-    game.require("cabal" if strategy else "random", *COUNTED, *OPTIONS, *ROLE_OPTIONS)
+    game.require("cabal" if strategy else "random", *CLASSIC)
     match = RoleMatch(game)
     if strategy:
         match = RoleMatch(game, True, strategy.lynch_found, strategy.play_on, strategy.hold_fire)
-        _check_cabal(game, strategy)
+        check_cabal(game, strategy)
     if game.players > MOST_PLAYERS_TO_SIMULATE or game.players * match.actors > MOST_ACTIONS:
         raise Refused(
             f"game.players={game.players} with {match.actors} in power roles: task=simulate takes "
@@ -147,18 +147,6 @@ def _match(game: Village, strategy: Cabal | None) -> RoleMatch:
             "roles, and other tasks fewer"
         )
     return match
-
-
-def _check_cabal(game: Village, strategy: Cabal) -> None:
-    if not game.cops:
-        raise Refused(
-            "game.cops=0: strategy=cabal needs a cop; set game.cops=1, or use strategy=random"
-        )
-    if game.lynch == "optional" and not strategy.play_on:
-        raise Refused(
-            "game.lynch=optional: strategy=cabal lynches every day unless strategy.play_on=true "
-            "leaves a game without lists; set that, or game.lynch=forced"
-        )
 
 
 def _refuse_adaptive(strategy: Cabal | None) -> None:

@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ....jit import shared
-from ...referee.cast import Action, Side, cast
-from ..no_roles import skips_lynch
+from ...parameters import skips_lynch
 from .match import RoleMatch
 
-BLOCK, CHECK, ATTACK, SHIELD = map(int, (Action.BLOCK, Action.CHECK, Action.ATTACK, Action.SHIELD))
+ABILITIES = ("none", "block", "check", "attack", "shield")
+"""Those that are implemented here, in the order in which they act."""
+BLOCK, CHECK, ATTACK, SHIELD = range(1, len(ABILITIES))
 ACTION = 0b111
 MAFIA = 1 << 3
 HOSTILE = 1 << 4
@@ -82,11 +83,12 @@ def rules_of(match: RoleMatch) -> Rules:
 
 def deal(match: RoleMatch) -> list[int]:
     """Those who act at night come first, in the order of their actions."""
-    flags = {Side.TOWN: 0, Side.MAFIA: MAFIA | HOSTILE, Side.SERIAL_KILLERS: HOSTILE}
-    idle = {Action.ATTACK, Action.SHIELD} if match.game.nightless else set()
+    flags = {"town": 0, "mafia": MAFIA | HOSTILE, "killer": HOSTILE}
+    idle = (ATTACK, SHIELD) if match.game.nightless else ()
     players = []
-    for role, count in cast(match.game).items():
-        players += [flags[role.side] | (0 if role.action in idle else role.action)] * count
+    for role in sorted(match.cast, key=lambda role: ABILITIES.index(role.ability)):
+        action = ABILITIES.index(role.ability)
+        players += [flags[role.side] | (0 if action in idle else action)] * match.cast[role]
     return sorted(players, key=lambda player: player & ACTION == 0)
 
 

@@ -3,7 +3,6 @@ from fractions import Fraction
 import pytest
 
 from perfectplay.tasks.mafia.referee import OPPONENTS, Player, play
-from perfectplay.tasks.mafia.referee.cast import Side
 from perfectplay.tasks.mafia.referee.events import Card
 from perfectplay.tasks.mafia.strategies.lineup import Lineup
 
@@ -35,7 +34,7 @@ class ScriptedDice:
         places = range(len(items))
         if items and isinstance(items[0], Card):
             # The mafia know their own seats, so only the others' cards need to move.
-            places = [at for at in places if items[at].role.side != Side.MAFIA and self.every_deal]
+            places = [at for at in places if items[at].role.side != "mafia" and self.every_deal]
         cards = [items[at] for at in places]
         for at in places:
             kinds = list(dict.fromkeys(cards))

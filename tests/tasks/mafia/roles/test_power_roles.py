@@ -1,6 +1,5 @@
 """Further roles: the solver, the kernel and the referee are three ways to one number."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from types import SimpleNamespace
 
@@ -11,8 +10,6 @@ from hypothesis import strategies as st
 from perfectplay.tasks import compute
 from perfectplay.tasks.contract import Impossible, Refused
 from perfectplay.tasks.mafia.parameters import Cabal, Simulate, Solve
-from perfectplay.tasks.mafia.referee import cast
-from perfectplay.tasks.mafia.referee.cast import Action, Role, Side
 from perfectplay.tasks.mafia.rules import Setup, Village
 from perfectplay.tasks.mafia.strategies import cabal, power_roles, random
 from perfectplay.tasks.mafia.strategies.lineup import Lineup
@@ -202,19 +199,6 @@ def test_balance_takes_further_roles():
     )
     assert fewer >= 0.5 > more
     assert result.columns["more_mafia"] == result.columns["fewer_mafia"] + 1
-
-
-def test_a_new_role_is_one_row_and_one_count(monkeypatch, refereed_chance, assert_near):
-    @dataclass(frozen=True, kw_only=True)
-    class Expansion(Village):
-        escorts: int = 0
-
-    escort = Role("escort", Side.TOWN, Action.BLOCK, "escorts")
-    monkeypatch.setattr(cast, "REFEREED_ROLES", (*cast.REFEREED_ROLES, escort))
-    village = Expansion(players=5, mafia=1, vigilantes=1, escorts=1)
-    chance = solved(village)
-    assert chance == refereed_chance(village) != solved(Expansion(**vars(village) | {"escorts": 0}))
-    assert_near(simulated(village, None, 100_000).columns["wins"], 100_000, chance)
 
 
 @pytest.mark.parametrize(

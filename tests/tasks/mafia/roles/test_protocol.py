@@ -11,7 +11,6 @@ from perfectplay.tasks import compute
 from perfectplay.tasks.mafia import referee, solve
 from perfectplay.tasks.mafia.parameters import Cabal, PublicCabal, Simulate, Solve
 from perfectplay.tasks.mafia.referee import OPPONENTS, Player, events
-from perfectplay.tasks.mafia.referee.cast import Action, Side
 from perfectplay.tasks.mafia.referee.players import Post
 from perfectplay.tasks.mafia.rules import Village
 from perfectplay.tasks.mafia.strategies import cabal, play
@@ -115,8 +114,8 @@ def test_claims_are_lynched_in_order_and_only_a_cops_death_proves_a_list():
         for note in of_kind(events.Note, game.view(*range(21))):
             if isinstance(note.text, events.Order):
                 card = of_kind(events.Dealt, game.view(note.sender))[0].card
-                assert card.role.side == Side.TOWN
-    assert orders == {"cop", "mafioso"}
+                assert card.role.side == "town"
+    assert orders == {"cop", "goon"}
 
 
 def test_the_secret_vote_never_names_a_player_who_then_lives():
@@ -153,13 +152,13 @@ def test_members_shield_members_and_only_members_shoot_under_hold_fire():
                     pass
                 case events.Death(seat):
                     members = set(listed) if seat == cop else members - {seat}
-                case events.Aim(seat, Action.ATTACK, target):
+                case events.Aim(seat, "attack", target):
                     assert seat in members and target not in members
-                    aimed.add(Action.ATTACK)
-                case events.Aim(seat, Action.SHIELD, target) if {seat} < members:
+                    aimed.add("attack")
+                case events.Aim(seat, "shield", target) if {seat} < members:
                     assert target in members - {seat}
-                    aimed.add(Action.SHIELD)
-    assert aimed == {Action.ATTACK, Action.SHIELD}
+                    aimed.add("shield")
+    assert aimed == {"attack", "shield"}
 
 
 class Careless(Player):

@@ -12,9 +12,7 @@ from perfectplay.tasks import compute
 from perfectplay.tasks.contract import Refused
 from perfectplay.tasks.mafia import optimal, referee
 from perfectplay.tasks.mafia.parameters import Cabal, PublicCabal
-from perfectplay.tasks.mafia.referee import OPPONENTS, Mafioso, Plan, Player, events
-from perfectplay.tasks.mafia.referee.cast import Side
-from perfectplay.tasks.mafia.referee.moderator import IllegalMove
+from perfectplay.tasks.mafia.referee import OPPONENTS, IllegalMove, Mafioso, Plan, Player, events
 from perfectplay.tasks.mafia.rules import Village
 from perfectplay.tasks.mafia.strategies import play
 from perfectplay.tasks.mafia.strategies.lineup import Lineup
@@ -113,7 +111,7 @@ def test_each_player_is_shown_only_what_he_may_see(seed, opponent):
     plan = Lineup(village, Cabal(reveal=1, play_on=True), opponent).plan()
     game = referee.play(village, plan, OPPONENTS[opponent], Random(seed), Listening)
     cards = {dealt.seat: dealt.card for dealt in of_kind(events.Dealt, game.view(*range(14)))}
-    mafia = {seat for seat, card in cards.items() if card.role.side == Side.MAFIA}
+    mafia = {seat for seat, card in cards.items() if card.role.side == "mafia"}
     assert not of_kind((events.Dealt, events.Aim, events.Attack, events.Checked), game.view())
     for seat, card in cards.items():
         seen, allies = game.view(seat), mafia if seat in mafia else {seat}
