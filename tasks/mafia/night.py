@@ -1,7 +1,6 @@
 """What comes of a night's choices: who is blocked, who dies, and what each player learns."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -30,15 +29,14 @@ class Toll(NamedTuple):
 class Night:
     def __init__(self, roles: Mapping[int, Role], acts: list[Act]) -> None:
         self.roles, self.acts = roles, acts
+        blocks = [act for act in acts if act.word in BLOCKING]
+        self.done = self._despite(blocks) if blocks else acts
+        """The acts that no block stops."""
 
-    @cached_property
-    def done(self) -> list[Act]:
-        """The acts that no block stops.
-
-        First come the mafia's blocks on the town's blockers; then the town's, which do not cancel
-        one another; and then the mafia's others.
+    def _despite(self, blocks: list[Act]) -> list[Act]:
+        """First come the mafia's blocks on the town's blockers; then the town's, which do not
+        cancel one another; and then the mafia's others.
         """
-        blocks = [act for act in self.acts if act.word in BLOCKING]
         towns = [act for act in blocks if act.actor is not None and not self._is_enemy(act.actor)]
         blockers = {act.actor for act in towns}
         first = [act for act in blocks if act not in towns and act.target in blockers]

@@ -56,6 +56,10 @@ class Mafia(Game):
     def _abilities(self) -> set[str]:
         return {role.ability for role in self.roles.values()}
 
+    @cached_property
+    def _witches(self) -> list[Role]:
+        return [role for role in self.roles.values() if role.ability == "potions"]
+
     def is_evil(self, record: Any) -> bool:
         role = self.roles[record.role]
         return role.is_enemy or (role.side == "possessed" and self.in_league)
@@ -185,7 +189,7 @@ class Mafia(Game):
     ) -> Iterable[Outcome]:
         players |= {at: each._replace(acts=(), target_of=()) for at, each in _busy(players).items()}
         players = self._booked(players, answers)
-        if not any(self.choices.is_witch(state.board, role) for role in self.roles.values()):
+        if not any(self.choices.is_witch(state.board, role) for role in self._witches):
             return self._resolve(state, players)
         victim = Message.about("attacked", *(at for at in players if at == victim_of(players)))
         witches = (
@@ -238,7 +242,8 @@ class Mafia(Game):
         tolls = list(night.tolls(vests))
         for deaths, spent in tolls:
             after = players | {seat: having_spent(players[seat], "vest") for seat in spent}
-            yield self._bury(state, after, deaths)._replace(chance=Fraction(1, len(tolls)))
+            outcome = self._bury(state, after, deaths)
+            yield outcome._replace(chance=Fraction(1, len(tolls))) if len(tolls) > 1 else outcome
 
     def _bury(self, state: State, players: Players, deaths: dict[int, str]) -> Outcome:
         """Show these deaths, and go on to whatever they trigger."""
@@ -256,12 +261,13 @@ class Mafia(Game):
             flips = {"role": role.shown_as, "side": side, "none": ""}
             shown[seat] = flips["role" if avenges else self.village.flip]
         public = Message.marking("dies" if deaths else "", shown)
-        if (winner := self._winner(board, players, deaths)) is not None:
+        if deaths and (winner := self._winner(board, players, deaths)) is not None:
             return Outcome(winner, public)
 
         by_day = board.phase in ("day", "revenge_by_day")
-        board = board._replace(must_lynch=board.must_lynch and not deaths)
-        if any(player.fate == "avenging" for player in players.values()):
+        if board.must_lynch and deaths:
+            board = board._replace(must_lynch=False)
+        if any(players[seat].fate == "avenging" for seat in deaths):
             board = board._replace(phase="revenge_by_day" if by_day else "revenge_by_night")
         elif by_day:
             board = board._replace(phase="night", is_first_day=False)
@@ -280,12 +286,13 @@ class Mafia(Game):
 
     def _winner(self, board: Board, players: Players, deaths: Mapping[int, str]) -> bool | None:
         """Whether the town has won, if these deaths end the game."""
-        alive = Counter(self.roles[each.role].side for each in players.values() if not each.fate)
-        if not alive["town"] + alive["possessed"]:
+        roles = self.roles
+        alive = [roles[each.role].side for each in players.values() if not each.fate]
+        if "town" not in alive and "possessed" not in alive:
             return False
         lynched = [self._role(players, seat) for seat in deaths if deaths[seat] == "lynched"]
         has_won = (
-            (self.village.mafia_have_lost(alive["mafia"]) and not alive["killer"])
+            (self.village.mafia_have_lost(alive.count("mafia")) and "killer" not in alive)
             or any(role.death == "town_wins_if_lynched" for role in lynched)
             or board.mafia_lynched == self.village.lynches_to_win
         )
@@ -320,25 +327,28 @@ class Mafia(Game):
             )
             for seat, player in busy.items()
         }
-        board = board._replace(phase="day", night=self._after(board.night), lynched="")
-        return Outcome(
-            with_players(state, board._replace(is_silent=False), rested), private=private
+        board = board._replace(
+            phase="day", night=self._after(board.night), lynched="", is_silent=False
         )
+        return Outcome(with_players(state, board, rested), private=private)
 
     def winner_at_dawn(self, living: Sequence[Role]) -> Literal["mafia", "killer"] | None:
         """The enemy of the town, if any, who wins at a dawn that these players see."""
-        alive = Counter(role.side for role in living)
+        alive = [role.side for role in living]
         for side in ("mafia", "killer"):
-            if self.village.mafia_have_won(len(living), alive[side]):
+            if self.village.mafia_have_won(len(living), alive.count(side)):
                 return side
         kinds = (is_plain(role) for role in living if not role.is_enemy)
         is_wiped_out = self.village.mafia_wins == "wipe_out" and len(set(kinds)) < 2
-        return ("mafia" if alive["mafia"] else "killer") if is_wiped_out else None
+        return ("mafia" if "mafia" in alive else "killer") if is_wiped_out else None
 
     def _after(self, night: int) -> int:
-        period = 1 + any(role.nights != "all" for role in self.roles.values())
-        last = max(self.village.peaceful_nights, default=0) + period
-        return night + 1 if night < last else night + 1 - period
+        last = max(self.village.peaceful_nights, default=0) + self._period
+        return night + 1 if night < last else night + 1 - self._period
+
+    @cached_property
+    def _period(self) -> int:
+        return 1 + any(role.nights != "all" for role in self.roles.values())
 
     def _role(self, players: Players, seat: int) -> Role:
         return self.roles[players[seat].role]

@@ -95,7 +95,7 @@ class Player:
         record = self.record
         if record.stage != Stage.CABAL or record.cop not in self.lists:
             return ()
-        return tuple(seat for seat in self.lists[record.cop].cleared if seat not in record.dead)
+        return record.living_among(self.lists[record.cop].cleared)
 
     def suspects(self) -> list[Seat]:
         """Whom a member of the cabal wants dead."""

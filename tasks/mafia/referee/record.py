@@ -59,6 +59,7 @@ class Record:
         self.waiting: list[Seat] = []
         """Claimants and defectors, in the order in which they will be lynched."""
         self.just_skipped = False
+        self._living_among: dict[Seats, Seats] = {}
 
     def hear(self, event: Event) -> None:
         match event:
@@ -78,6 +79,7 @@ class Record:
 
     def _bury(self, seat: Seat, card: Card | None, side: str) -> None:
         self.dead[seat] = card
+        self._living_among.clear()
         place = self.living.index(seat)
         self.living = self.living[:place] + self.living[place + 1 :]
         self.waiting = [other for other in self.waiting if other != seat]
@@ -86,6 +88,13 @@ class Record:
             self.able[card.role.ability] -= 1
             if seat in self.claims and card.role.ability == "check":
                 self.cop, self.stage = seat, Stage.CABAL
+
+    def living_among(self, seats: Seats) -> Seats:
+        """Every member of a cabal asks this every day."""
+        if (living := self._living_among.get(seats)) is None:
+            living = tuple([seat for seat in seats if seat not in self.dead])
+            self._living_among[seats] = living
+        return living
 
     @property
     def published_cabal(self) -> set[Seat]:

@@ -51,7 +51,7 @@ def _ask(table: Table, seat: Seat, options: Sequence[Message]) -> Message:
     """The target is drawn for one who must act and names none, or who cannot choose yet."""
     player = table.players[seat]
     may_rest = table.deck.is_lenient or options[0] == REST
-    for use in options:
+    for use in options[:2]:  # Those without a target come first.
         if not use.marks and use != REST and (player.uses(use.word) or not may_rest):
             table.confide(events.Aim(seat, use.word, None), seat)
             return use
@@ -77,7 +77,10 @@ def _ask_leniently(
 ) -> Message:
     ability = table.roles[seat].ability
     intended = Act(ability, seat, None)
-    if blocks and intended not in Night(table.roles, [*blocks, intended]).done:
+    if (
+        any(block.target == seat for block in blocks)
+        and intended not in Night(table.roles, [*blocks, intended]).done
+    ):
         table.confide(events.Blocked(seat), seat)
         return REST
     answer = _ask(table, seat, options)
