@@ -6,10 +6,10 @@ from ..contract import Refused, Task
 from ..sampling import Sample
 from ..solver.solve import DEFAULT_BUDGET, Budget
 from . import mediated
-from .roles import Role
+from .roles import TOWNSPERSON, Role
 from .strategies import no_roles
 from .strategies.balancing import fair_count
-from .village import OPTIONS, Setup, Village, is_plain
+from .village import OPTIONS, Setup, Village
 
 
 def solve(game: Village, task: Budget = DEFAULT_BUDGET) -> Task:
@@ -56,5 +56,5 @@ def _is_idle(role: Role) -> bool:
     if role.death != "none" or role.lover or role.known_to != "nobody":
         return False
     if role.side == "town":
-        return is_plain(role) and role.ability == "none" and not role.vests
+        return role.shown_as == TOWNSPERSON.name and not role.vests
     return role.side == "mafia" and role.ability != "attack"

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from typing import Literal, TypeAlias
 
-from ..contract import Refused
+import msgspec
+
+from ..contract import Refused, typed
 
 Side: TypeAlias = Literal["town", "mafia", "possessed", "killer"]
 Ability: TypeAlias = Literal[
@@ -50,6 +52,16 @@ class Role:
     """Nothing shields him."""
     lover: bool = False
     """All lovers die together."""
+
+    def __str__(self) -> str:
+        """As it is typed in `game.define`.
+
+        >>> print(ROLES["miller"])
+        {name:miller,looks:guilty,card:townsperson}
+        """
+        parts = ((part, getattr(self, part.name)) for part in fields(self))
+        given = (f"{part.name}:{typed(value)}" for part, value in parts if value != part.default)
+        return f"{{{','.join(given)}}}"
 
     @property
     def is_enemy(self) -> bool:
@@ -142,10 +154,10 @@ def find_role(word: str, defined: Sequence[Role] = ()) -> Role:
         close = get_close_matches(rest, [*known, *ALIASES], n=1)
         advice = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
         raise Refused(f"{word} is no role; {advice}")
-    return _modified(role, modifiers) if modifiers else role
+    return _modified(role, modifiers, defined) if modifiers else role
 
 
-def _modified(role: Role, modifiers: dict[str, str]) -> Role:
+def _modified(role: Role, modifiers: dict[str, str], defined: Sequence[Role]) -> Role:
     prefix = ""
     if shots := modifiers.get("shots"):
         count = int(shots) if shots.isdigit() else _COUNTS.index(shots) + 1
@@ -159,14 +171,18 @@ def _modified(role: Role, modifiers: dict[str, str]) -> Role:
         if flag in modifiers:
             prefix += f"{flag}_"
             role = replace(role, **{flag: True})
-    role = replace(role, name=prefix + role.name, card=role.card and prefix + role.card)
+    role = replace(role, name=prefix + role.name)
     _check_parts(role)
-    return role
+    return replace(role, card=role.card and find_role(prefix + role.card, defined).name)
 
 
 def check_defined(roles: Sequence[Role]) -> None:
     """Refuse a user's own roles unless their parts fit together."""
     for role in roles:
+        try:
+            msgspec.convert(vars(role), Role)
+        except msgspec.ValidationError as flaw:
+            raise Refused(f"{role.name}: {flaw}") from None
         if not re.fullmatch(r"[a-z][a-z0-9_]*", role.name) or _MODIFIER.match(role.name):
             raise Refused(f"name {role.name} in small letters, digits and _, with no modifier")
         if role.name in (*ROLES, *ALIASES) or sum(role.name == each.name for each in roles) > 1:
@@ -207,6 +223,9 @@ def _check_parts(role: Role) -> None:
         ),
         "only the town's roles can be known to others": (
             role.side != "town" and role.known_to != "nobody"
+        ),
+        "only the town can be mistaken about its card": (
+            role.side != "town" and role.card is not None
         ),
         "only the lynch of an enemy can win the game": (
             role.death == "town_wins_if_lynched" and not role.is_enemy

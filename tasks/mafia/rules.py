@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
+from math import prod
 from typing import Any, ClassVar, Literal
 
 from ..game import EVIL, GOOD, NOTHING, REST, Aim, Game, Message, Outcome, Questions, State
@@ -80,8 +81,10 @@ class Mafia(Game):
         casts = self.village.casts
         for cast in casts:
             roles = list(cast.elements())
-            for cleared in (ways := list(product(*self.head_starts(roles)))):
-                yield self.deal(roles, cleared)._replace(chance=Fraction(1, len(casts) * len(ways)))
+            hints = self.head_starts(roles)
+            chance = Fraction(1, len(casts) * prod(map(len, hints)))
+            for cleared in product(*hints):
+                yield self.deal(roles, cleared)._replace(chance=chance)
 
     def head_starts(self, roles: Sequence[Role]) -> list[list[int | None]]:
         """For each seat, whom he may be shown before the game, with equal chances."""

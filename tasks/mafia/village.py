@@ -123,8 +123,11 @@ class Setup:
     @property
     def special_cards(self) -> list[Counter[Role]]:
         """For each list that may be drawn, all the cards but the plain ones."""
-        counts = tuple([getattr(self, key) for key in COUNTED])
-        return _special_cards(counts, self.roles, self.lists, self.define)
+        return _special_cards(self._counted, self.roles, self.lists, self.define)
+
+    @property
+    def _counted(self) -> tuple[int, ...]:
+        return tuple([getattr(self, key) for key in COUNTED])
 
     @property
     def possible_roles(self) -> list[Role]:
@@ -180,16 +183,21 @@ class Setup:
             role.vests or (role.side == "town" and role.ability in saving)
             for role in self.possible_roles
         )
-        may_be_quiet = may_spare or self.kill == "optional" or bool(self.peaceful_nights)
+        sides = {role.side for role in self.possible_roles}
+        may_rest = self.kill == "optional" or "killer" in sides
+        has_peace = bool(self.peaceful_nights) or (self.nightless and self.has_roles)
         rests_on = {
             "the town must lynch after a day and a night in which nobody died": (
-                self.lynch == "optional" and may_be_quiet
+                self.lynch == "optional" and (may_spare or may_rest or has_peace)
             ),
             "targets are drawn at random before any claim, with no agreed convention": (
                 not self.early_claims and self._matters("early_claims")
             ),
             "the town still has its way when the mafia are half of the table": (
                 self.mafia_wins == "majority"
+            ),
+            "the town still has its way when those who want it to lose could outvote it": (
+                not sides.isdisjoint(("possessed", "killer"))
             ),
             "the witch can confer in private before she chooses": self.may_have("potions"),
         }
@@ -267,6 +275,7 @@ class Village(Setup):
     """All of them, with their special cards."""
 
     def __post_init__(self) -> None:
+        counted, roles, lists = self._counted, self.roles, self.lists
         super().__post_init__()
         _check_count("mafia", self.mafia)
         if self.mafia not in (counts := self.mafia_counts()):
@@ -280,6 +289,10 @@ class Village(Setup):
         if self.has_roles or self.mafia_wins == "wipe_out":
             for cards in self.special_cards:
                 self._check_cards(cards)
+        if roles or lists:  # As written, with the plain cards that a setup's one form leaves out.
+            lists = tuple(map(tuple, lists))
+            for cards in _special_cards(counted, tuple(roles), lists, self.define):
+                self._check_seats(cards)
 
     @property
     def town(self) -> int:
@@ -328,6 +341,14 @@ class Village(Setup):
                 "town has no role; add one"
             )
 
+    def _check_seats(self, cards: Counter[Role]) -> None:
+        mafia = _by_side(cards)[1]
+        if mafia > self.mafia or cards.total() - mafia > self.players - self.mafia:
+            raise Impossible(
+                f"game.mafia={self.mafia} with game.players={self.players}: the roles name "
+                f"{mafia} of the mafia and {cards.total() - mafia} others; give them all a seat"
+            )
+
     def _why_impossible(self) -> str:
         if self.mafia_have_lost(self.mafia):
             return "the mafia have lost at the start" + " by the white flag" * self.mafia
@@ -341,7 +362,8 @@ class Village(Setup):
 
 def is_plain(role: Role) -> bool:
     """Whether he counts as a plain townsperson."""
-    return role.side == "possessed" or role.shown_as.endswith(TOWNSPERSON.name)
+    card = role.shown_as.removeprefix("macho_").removeprefix("lover_")
+    return role.side == "possessed" or card == TOWNSPERSON.name
 
 
 @lru_cache(maxsize=1024)
