@@ -11,13 +11,13 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from ..game import SEATS, Game
+from ..game import GOOD, SEATS, Game
 from ..mediator.opening import Root, openings_of
 from ..mediator.plain import plain_moves_of
 from ..mediator.rulebook import LOST, WON, Belief, Number, Worlds, read_part, rulebook_of, tally
 from ..mediator.symmetry import Line, Script
 from .games import read_game
-from .reading import Rejected, require_keys
+from .reading import Rejected, read_fraction, require_keys
 
 
 def check(certificate: dict[str, Any], game: Game | None = None) -> str:
@@ -31,6 +31,7 @@ def check(certificate: dict[str, Any], game: Game | None = None) -> str:
 
 
 def proved_bounds(game: Game, certificate: dict[str, Any]) -> tuple[Fraction, Fraction]:
+    stated_low, stated_high = (read_fraction(certificate[key]) for key in ("low", "high"))
     gc.disable()  # Beliefs are millions of tuples, and scanning them would double the time.
     try:
         low = _Floor(game).of(certificate["conventions"], certificate["mediator"])
@@ -38,9 +39,9 @@ def proved_bounds(game: Game, certificate: dict[str, Any]) -> tuple[Fraction, Fr
         high = _Ceiling(upper_game, certificate["evil"]).value() if upper_game else Fraction(1)
     finally:
         gc.enable()
-    if low < Fraction(certificate["low"]):
+    if low < stated_low:
         raise Rejected(f"the mediator's strategy is sure of only {low}, not {certificate['low']}")
-    if high > Fraction(certificate["high"]):
+    if high > stated_high:
         raise Rejected(f"evil's strategy concedes {high}, more than {certificate['high']}")
     return low, high
 
@@ -86,10 +87,15 @@ class _Floor:
     def _follow_plan(self, plan: list[Any], beliefs: Counter[Belief], waiting: list) -> None:
         total = _total([weight for weight, _, _ in plan])
         for weight, move, links in plan:
-            asked = [read_part(part)[0] for part in move.split(",") if part]
+            parts = list(filter(None, move.split(",")))
+            asked = [read_part(part)[0] for part in parts]
+            orders = {part for part, who in zip(parts, asked, strict=True) if who != GOOD}
             if len(set(asked)) < len(asked):
                 raise Rejected(f"the move {move} gives somebody two orders")
             for belief, inflow in beliefs.items():
+                # Evil sees the orders that it is sent, and a made-up one could blur its sight.
+                if orders and orders.difference(*self._rulebook.menus(belief[0][1])):
+                    raise Rejected(f"the move {move} gives an order that nobody could be given")
                 flow, seen = Fraction(inflow * weight, total), defaultdict(tally)
                 for history, situation, share in belief:
                     for script, later, heard, chance in self._rulebook.advance(situation, move):

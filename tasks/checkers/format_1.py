@@ -6,7 +6,6 @@ solved again, and that certificate is checked as any other is: the solver is not
 
 import json
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 from ..avalon.game import Avalon
@@ -14,7 +13,7 @@ from ..contract import compute
 from ..solver.solve import Equilibrium
 from .equilibrium import proved_bounds, statement
 from .games import read_game
-from .reading import Rejected, require_keys
+from .reading import Rejected, read_fraction, require_keys
 
 
 def check(certificate: dict[str, Any]) -> str:
@@ -24,7 +23,7 @@ def check(certificate: dict[str, Any]) -> str:
         game = replace(game, cards=tuple(card.replace("oberon", "minion") for card in game.cards))
         setup += ", and Oberon in league with the others, which is no better for good"
     low, high = proved_bounds(game, json.loads(compute(Equilibrium(game)).files["certificate"]))
-    if low < Fraction(certificate["low"]) or high > Fraction(certificate["high"]):
+    if low < read_fraction(certificate["low"]) or high > read_fraction(certificate["high"]):
         raise Rejected(
             f"it states from {certificate['low']} to {certificate['high']}. "
             + statement(game, setup, low, high)

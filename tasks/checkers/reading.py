@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import fields, is_dataclass
+from fractions import Fraction
 from typing import Any, TypeVar, get_args, get_type_hints
 
 import msgspec
@@ -20,6 +21,11 @@ def require_keys(part: Mapping[str, Any], *keys: str, optional: Collection[str] 
         raise Rejected(f"it has the key {min(unknown)}, which this checker does not implement")
     if missing := set(keys) - part.keys():
         raise Rejected(f"it is malformed: the key {min(missing)} is missing")
+
+
+def read_fraction(text: str) -> Fraction:
+    """Whole numbers only, since `Fraction` would work out any power of ten that it is given."""
+    return Fraction(*map(int, text.split("/")))
 
 
 def read_setup(setup: type[Setup], keys: Mapping[str, Any]) -> Setup:

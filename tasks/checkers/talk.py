@@ -18,7 +18,7 @@ from math import ceil, comb, floor, lcm
 from typing import Any
 
 from ..avalon.rules import QUESTS_TO_WIN, Seats, Table, from_letters, letters, members, teams
-from .reading import Rejected, read_setup, require_keys
+from .reading import Rejected, read_fraction, read_setup, require_keys
 from .talk_ceiling import ceiling
 
 MOST_GOOD_SETS = 1_000
@@ -33,7 +33,7 @@ def check(certificate: dict[str, Any]) -> str:
     require_keys(certificate, "kind", "table", "tree", "value", optional=["ceiling"])
     table = read_setup(Table, certificate["table"])
     found = value(table, certificate["tree"])
-    if found != _number(certificate["value"]):
+    if found != read_fraction(certificate["value"]):
         raise Rejected(f"the strategy wins {found}, not {certificate['value']}")
     exactly = f"exactly {found}, or " if found.denominator < 10**9 else ""
     proved = (
@@ -44,8 +44,8 @@ def check(certificate: dict[str, Any]) -> str:
     if (claimed := certificate.get("ceiling")) is None:
         return proved
     require_keys(claimed, "coefficients", "value")
-    bound = ceiling(table, hardest_teams(table), list(map(_number, claimed["coefficients"])))
-    if bound != _number(claimed["value"]):
+    bound = ceiling(table, hardest_teams(table), list(map(read_fraction, claimed["coefficients"])))
+    if bound != read_fraction(claimed["value"]):
         raise Rejected(f"the coefficients give a ceiling of {bound}, not {claimed['value']}")
     return f"{proved} No strategy of public talk wins more than {_percent(ceil(bound * 10**6))}."
 
@@ -126,16 +126,12 @@ def hardest_teams(table: Table) -> list[int]:
 
 def _in_parts(texts: Iterable[str]) -> tuple[list[int], int]:
     """Chances as numerators over one denominator."""
-    chances = [_number(text) for text in texts]
+    chances = [read_fraction(text) for text in texts]
     whole = lcm(*(chance.denominator for chance in chances))
     parts = [chance.numerator * (whole // chance.denominator) for chance in chances]
     if not all(0 <= part <= whole for part in parts):
         raise Rejected(f"{', '.join(map(str, chances))} are not all chances")
     return parts, whole
-
-
-def _number(text: str) -> Fraction:
-    return Fraction(*map(int, text.split("/")))
 
 
 def _team(table: Table, word: str) -> Seats:

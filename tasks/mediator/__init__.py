@@ -5,6 +5,6 @@ tell it anything that a good one could have learnt. With private messages this h
 game at the table (Carminati, Zhang, Farina, Gatti and Sandholm, "Hidden-Role Games: Equilibrium
 Concepts and Computation", EC 2024).
 
-`turns` states that game with every seat named, and `opening` plays it up to the first claims.
-`symmetry` and `rulebook` give the same game up to the names of the seats.
+`turns` states that game with every seat named, and `silence` its turns before the first claims.
+`gambit` writes it out. `opening`, `symmetry` and `rulebook` give it up to the names of the seats.
 """

@@ -5,14 +5,15 @@ player might make in that seat. Everything here is listed once, up to the names 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from ..game import NOTHING, SEATS, Game, Message, Outcome, State
+from ..game import SEATS, Game, Message, State
+from .silence import Convention, Past, Reports, Silence
 from .symmetry import (
     Colouring,
     Line,
@@ -25,12 +26,7 @@ from .symmetry import (
     refine,
     symmetries,
 )
-from .turns import Event, Mediated, claimed, signed, signer
-
-Reports: TypeAlias = tuple[Message, ...]
-"""Signed claims. Those who have nothing to tell are left out."""
-Convention: TypeAlias = tuple[str, ...]
-"""Whether each ability that may rest is used in the silent turns, as agreed before the game."""
+from .turns import signer
 
 
 class Deal(NamedTuple):
@@ -68,21 +64,11 @@ class Root(NamedTuple):
     """A world's chance is its weight times that of evil's choices in its script."""
 
 
-class _Past(NamedTuple):
-    chance: Fraction
-    needs: Convention
-    events: tuple[Event, ...]
-    public: Message
-    logs: Mapping[int, Message]
-    cards: Mapping[int, str]
-
-
 class Openings:
     def __init__(self, game: Game) -> None:
-        self.game, self._mediated = game, Mediated(game)
-        self._choices: dict[str, list[str]] = {}
+        self.game, self._silence = game, Silence(game)
         self.views = self._views()
-        self.conventions: list[Convention] = list(product(*sorted(self._choices.values())))
+        self.conventions: list[Convention] = list(product(*sorted(self._silence.topics.values())))
 
     def _views(self) -> list[View]:
         views: dict[Script, View] = {}
@@ -102,8 +88,7 @@ class Openings:
                 view = views[script] = View(script, colouring, public, cards, deals)
             truths = []
             if not isinstance(state, bool):
-                told = (seat for seat in past.logs if state.seats[seat] is not None)
-                truths = sorted(moved(signed(seat, past.logs[seat]), places) for seat in told)
+                truths = sorted(moved(truth, places) for truth in past.truths(state))
                 state = State(state.board, tuple(state.seats[seat] for seat in order))
             deal = Deal(state, tuple(truths), past.needs)
             bag = frozenset(Counter(zip(colouring, _columns(deal, seats), strict=True)).items())
@@ -118,70 +103,26 @@ class Openings:
                 )
         return list(views.values())
 
-    def _plays(self) -> Iterator[tuple[int, State | bool, _Past]]:
-        for deal in self.game.deals():
-            state = deal.state
-            assert isinstance(state, State), "a game cannot be over at the deal"
-            good = {at: news for at, news in deal.private.items() if not self._is_evil(state, at)}
-            events = (self._mediated.seen_by_evil(state, deal),)
-            cards = {seat: news.word for seat, news in deal.private.items() if seat not in good}
-            past = _Past(Fraction(deal.chance), (), events, deal.public, good, cards)
-            for later, whole in self._silent_turns(state, past):
+    def _plays(self) -> Iterator[tuple[int, State | bool, Past]]:
+        deals = list(self.game.deals())
+        if sum(deal.chance for deal in deals) != 1:
+            raise ValueError("the chances of the deals must be fractions that add up to 1")
+        for deal in deals:
+            state, past = self._silence.dealt(deal)
+            for later, whole in self._silence.plays(state, past):
                 yield len(state.seats), later, whole
-
-    def _silent_turns(
-        self, state: State | bool, past: _Past
-    ) -> Iterator[tuple[State | bool, _Past]]:
-        if isinstance(state, bool) or not self.game.is_silent(state):
-            yield state, past
-            return
-        questions = self.game.questions(state)
-        good = [who for who in questions if not self._is_evil(state, who)]
-        for picks in product(*(questions[who] for who in good)):
-            obeyed = dict(zip(good, picks, strict=True))
-            chance, needs = past.chance, set(past.needs)
-            for seat, pick in obeyed.items():
-                words = Counter(option.word for option in questions[seat])
-                chance /= words[pick.word]
-                if len(words) > 1:
-                    topic = f"{_card(past.logs.get(seat, NOTHING))} {'/'.join(sorted(words))}"
-                    self._choices[topic] = [f"{topic}={word}" for word in sorted(words)]
-                    needs.add(f"{topic}={pick.word}")
-            for events, outcome in self._mediated.turn(state, questions, obeyed):
-                later = _Past(
-                    chance * outcome.chance,
-                    tuple(sorted(needs)),
-                    past.events + events,
-                    _joined(past.public, outcome.public),
-                    self._logs(state, past.logs, obeyed, outcome),
-                    past.cards,
-                )
-                yield from self._silent_turns(outcome.state, later)
-
-    def _logs(
-        self,
-        state: State,
-        logs: Mapping[int, Message],
-        obeyed: Mapping[int, Message],
-        outcome: Outcome,
-    ) -> dict[int, Message]:
-        logs = dict(logs)
-        for seat, news in (*obeyed.items(), *outcome.private.items()):
-            if not self._is_evil(state, seat):
-                logs[seat] = _joined(logs.get(seat, NOTHING), news)
-        return logs
-
-    def _is_evil(self, state: State, who: int) -> bool:
-        return self._mediated.is_evil(state, who)
 
     def stories(self, view: View) -> dict[int, list[Message]]:
         """For each living evil player, the claims that he may make."""
-        state = next(iter(view.deals)).state
-        if isinstance(state, bool):
-            return {}
+        # Evil may not have been able to foresee that the game goes on.
+        states = (deal.state for deal in view.deals if not isinstance(deal.state, bool))
+        state = next(states, None)
+        return {} if state is None else self.stories_in(state, view.public)
+
+    def stories_in(self, state: State, public: Message) -> dict[int, list[Message]]:
         seated = (seat for seat, record in enumerate(state.seats) if record is not None)
-        stories: dict[int, list[Message]] = {at: [] for at in seated if self._is_evil(state, at)}
-        key, colouring = _in_public(view)
+        stories = {seat: list[Message]() for seat in seated if self.game.is_evil(state.seats[seat])}
+        key, colouring = refine("A" * len(state.seats), public)
         for word, by_colour in self._shapes[key]:
             marks: list[str | None] = [None] * len(colouring)
             for colour, mark in by_colour:
@@ -260,32 +201,11 @@ class Openings:
     def _start(self, deal: Deal, reports: Reports, seats: int) -> tuple[tuple | bool, tuple]:
         if isinstance(deal.state, bool):
             return deal.state, (None,) * seats
-        cards = {signer(report): _card(report) for report in reports}
-        active = self.game.active_cards
-        return (deal.state.board,), tuple(
-            claimed(record, card if (card := cards.get(seat, "")) in active else None)
-            for seat, record in enumerate(deal.state.seats)
-        )
+        board, records = self._silence.broken(deal.state, reports)
+        return (board,), records
 
 
 openings_of = lru_cache(maxsize=2)(Openings)
-
-
-def _card(log: Message) -> str:
-    return log.word.partition("/")[0]
-
-
-def _joined(log: Message, news: Message) -> Message:
-    """One message for both. A mark is filed under the place of its word.
-
-    >>> str(_joined(_joined(Message("cop"), Message.about("check", 1)), Message("guilty")))
-    'cop/check/guilty B:/1'
-    """
-    if news == NOTHING:
-        return log
-    marks, place = dict(log.marks), log.word.count("/") + 1
-    marks |= {seat: f"{marks.get(seat, '')}/{place}{mark}" for seat, mark in news.marks}
-    return Message.marking(f"{log.word}/{news.word}", marks)
 
 
 def _in_public(view: View) -> tuple[str, Colouring]:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ..game import GOOD, SEATS, Game, Message, State
 from .symmetry import Colouring, Script, follow, inverse, moved
-from .turns import Mediated
+from .turns import Mediated, empty_seats
 
 LOST, WON = 0, 1
 """The two situations in which the game is over."""
@@ -152,7 +152,7 @@ class Rulebook:
     def _outcomes_in_order(self, situation: int, move: str) -> list[tuple]:
         blank = "A" * self.seats(situation)
         steps = self._steps(situation, move)
-        found = ((self.number(blank, end), _left(end), heard) for end, _, heard, _ in steps)
+        found = ((self.number(blank, end), empty_seats(end), heard) for end, _, heard, _ in steps)
         return list(dict.fromkeys(found))
 
     def _sorted(self, situation: int, move: str) -> tuple[int, str, Order]:
@@ -174,7 +174,9 @@ class Rulebook:
         found = []
         for outcome, events, heard, chance in self._steps(self.uncoloured(situation), move):
             script, colouring = follow(start, events)
-            found.append((script, self.number(colouring, outcome), _left(outcome), heard, chance))
+            found.append(
+                (script, self.number(colouring, outcome), empty_seats(outcome), heard, chance)
+            )
         return found
 
     def _steps(self, situation: int, move: str) -> list:
@@ -286,11 +288,6 @@ def _parts_by_seat(move: str, seats: int) -> tuple[list[str], list[list[tuple[st
         for seat, mark in answer.marks:
             named[seat].append((answer.word + mark, who))
     return own, named
-
-
-def _left(outcome: State | bool) -> tuple[int, ...]:
-    seats = () if isinstance(outcome, bool) else outcome.seats
-    return tuple([seat for seat, record in enumerate(seats) if record is None])
 
 
 @lru_cache(CACHED)

@@ -17,6 +17,8 @@ from .turns import Event
 
 Colouring: TypeAlias = str
 """A letter for each seat."""
+EMPTY = "~"
+"""The colour of an empty seat. It sorts last, so keys are the same whether or not it is dropped."""
 Column = TypeVar("Column", bound=Hashable)
 
 
@@ -51,7 +53,10 @@ def refine(colouring: Colouring, message: Message) -> tuple[str, Colouring]:
 def follow(colouring: Colouring, events: Iterable[Event]) -> tuple[Script, Colouring]:
     """Evil's events as it names them."""
     script: list[Line] = []
-    for messages, options in events:
+    for messages, options, left in events:
+        if left:
+            colouring = "".join([EMPTY if at in left else own for at, own in enumerate(colouring)])
+            continue
         before, keys = colouring, []
         ordered = sorted((refine(before, message)[0], message) for message in messages)
         if len({key for key, _ in ordered}) < len(ordered):

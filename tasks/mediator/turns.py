@@ -34,6 +34,8 @@ class Event(NamedTuple):
     messages: tuple[Message, ...]
     options: int = 0
     """Among how many it chose."""
+    left: tuple[int, ...] = ()
+    """If given, the event is only that nothing will name these empty seats again."""
 
 
 class Step(NamedTuple):
@@ -44,6 +46,14 @@ class Step(NamedTuple):
     heard: tuple[tuple[Message, ...], ...] = ()
     """What the mediator learns in each turn."""
     chance: Fraction | int = 1
+
+
+class Hearing(NamedTuple):
+    """The good report what they have learnt, and each evil claimant tells one of his stories."""
+
+    state: State
+    truths: Sequence[Message]
+    stories: Sequence[Sequence[Message]]
 
 
 def signed(seat: int, message: Message) -> Message:
@@ -62,27 +72,44 @@ class Mediated:
 
     def menus(self, state: State) -> Questions:
         """What the mediator chooses from. It is the same in all states that it can confuse."""
-        plain, game = _without_claims(state), self.game
+        plain, game = without_claims(state), self.game
         menus = {seat: game.might_be_asked(plain, seat, card) for seat, card in _claims(state)}
         menus[GOOD] = game.questions(plain).get(GOOD, ())
         return {who: options for who, options in menus.items() if options}
 
     def allows(self, state: State, answer: Message) -> bool:
-        return self.game.allows(_without_claims(state), GOOD, answer)
+        return self.game.allows(without_claims(state), GOOD, answer)
 
     def steps(self, state: State, move: Move) -> Iterator[Step]:
         """An order that a good player may not follow loses the game, so none is ever given."""
-        plain, game = _without_claims(state), self.game
-        questions = game.questions(plain)
-        obeyed = {who: move.get(who, NOTHING) for who in questions if not self.is_evil(plain, who)}
-        if not all(game.allows(plain, who, answer) for who, answer in obeyed.items()):
+        plain = without_claims(state)
+        questions = self.game.questions(plain)
+        if (obeyed := self.obeyed(state, questions, move)) is None:
             yield Step(False)
             return
-        orders = tuple(signed(who, move[who]) for who in move if self.is_evil(plain, who))
+        orders = self.overheard(plain, move)
         overheard = (Event(orders),) if orders else ()
         for events, outcome in self.turn(plain, questions, obeyed):
             for step in self._reports(state, outcome):
                 yield step._replace(events=overheard + events + step.events)
+
+    def obeyed(self, state: State, questions: Questions, move: Move) -> Move | None:
+        """The good players' answers, or None if the rules forbid one of them."""
+        plain = without_claims(state)
+        obeyed = {who: move.get(who, NOTHING) for who in questions if not self.is_evil(plain, who)}
+        if any(who != GOOD and state.seats[who].card is None for who in obeyed):
+            raise ValueError("a good player is asked, and `active_cards` does not list his card")
+        allowed = all(self.game.allows(plain, who, answer) for who, answer in obeyed.items())
+        return obeyed if allowed else None
+
+    def overheard(self, plain: State, move: Move) -> tuple[Message, ...]:
+        return tuple(signed(who, move[who]) for who in move if self.is_evil(plain, who))
+
+    def outcomes(self, plain: State, answers: Move) -> list[Outcome]:
+        outcomes = list(self.game.step(plain, answers))
+        if sum([outcome.chance for outcome in outcomes]) != 1:
+            raise ValueError("the chances of a step's outcomes must be fractions that add up to 1")
+        return outcomes
 
     def turn(
         self, state: State, questions: Questions, obeyed: Move
@@ -96,7 +123,7 @@ class Mediated:
                 pick if who == EVIL else signed(who, pick) for who, pick in answers.items()
             )
             choice = (Event(chosen, options),) if options > 1 else ()
-            for outcome in self.game.step(state, {**obeyed, **answers}):
+            for outcome in self.outcomes(state, {**obeyed, **answers}):
                 yield (*choice, self.seen_by_evil(state, outcome)), outcome
 
     def seen_by_evil(self, state: State, outcome: Outcome) -> Event:
@@ -109,12 +136,15 @@ class Mediated:
     def is_evil(self, state: State, who: int) -> bool:
         return who == EVIL or (who != GOOD and self.game.is_evil(state.seats[who]))
 
-    def _reports(self, before: State, outcome: Outcome) -> Iterator[Step]:
-        """The good report what they have learnt, and the evil whatever they like."""
-        later, plain = outcome.state, _without_claims(before)
+    def hearing(self, before: State, outcome: Outcome) -> Hearing | bool:
+        """What can be reported after a turn, or whether good has won if that is settled."""
+        later, plain = outcome.state, without_claims(before)
         if isinstance(later, bool) or self._is_doomed(later):
-            yield Step(later is True, chance=outcome.chance)
-            return
+            return later is True
+        if any(
+            before.seats[at].card is None and not self.is_evil(plain, at) for at in outcome.private
+        ):
+            raise ValueError("a good player is told, and `active_cards` does not list his card")
         truths, stories = [], []
         for seat, card in _claims(before):
             possible = self.game.might_learn(plain, seat, card)
@@ -126,10 +156,18 @@ class Mediated:
                 raise ValueError(f"a {card} learns {news}, which `might_learn` does not list")
         seats = zip(later.seats, before.seats, strict=True)
         state = State(later.board, tuple(claimed(new, old and old.card) for new, old in seats))
+        return Hearing(state, truths, stories)
+
+    def _reports(self, before: State, outcome: Outcome) -> Iterator[Step]:
+        if isinstance(hearing := self.hearing(before, outcome), bool):
+            yield Step(hearing, chance=outcome.chance)
+            return
+        state, truths, stories = hearing
         options = prod(map(len, stories))
         goes_on = [Step(state)] if self.menus(state) else list(self.steps(state, {}))
+        leaving = (Event((), left=left),) if (left := empty_seats(state)) else ()
         for lies in product(*stories):
-            told = (Event(lies, options),) if options > 1 else ()
+            told = ((Event(lies, options),) if options > 1 else ()) + leaving
             reports = (report for report in (*truths, *lies) if not _is_blank(report))
             heard = outcome.public, *reports
             for end, events, heard_later, chance in goes_on:
@@ -148,6 +186,11 @@ class Mediated:
         return all(end is False or (end is not True and self._is_doomed(end)) for end in later)
 
 
+def empty_seats(outcome: State | bool) -> tuple[int, ...]:
+    seats = () if isinstance(outcome, bool) else outcome.seats
+    return tuple([seat for seat, record in enumerate(seats) if record is None])
+
+
 def _is_blank(report: Message) -> bool:
     return report == signed(signer(report), NOTHING)
 
@@ -158,5 +201,5 @@ def _claims(state: State) -> Sequence[tuple[int, str]]:
     ]
 
 
-def _without_claims(state: State) -> State:
+def without_claims(state: State) -> State:
     return State(state.board, tuple([each and each.record for each in state.seats]))

@@ -83,7 +83,7 @@ def test_a_cop_cannot_be_told_to_check_himself():
     certificate = json.loads(result.files["certificate"])
     option = first_plan(certificate)[0]
     option[1] = ",".join(f"{order[0]} check {order[0]}" for order in option[1].split(","))
-    with pytest.raises(Rejected, match="sure of only"):
+    with pytest.raises(Rejected, match="an order that nobody could be given"):
         check(certificate)
 
 
