@@ -20,6 +20,7 @@ COMMANDS = {
     "report": "turn a sweep, or two, into an HTML file with figures and tables",
     "reproduce": "recompute a run from its saved config, and compare every number",
     "verify": "check a certificate",
+    "export": "write a certificate's game for Gambit and OpenSpiel",
     "ui": "open the MLflow UI on a store",
     "sync": "bring MLflow up to date with a store",
     "submit": "send a sweep to a Ray cluster as a job, and disconnect",

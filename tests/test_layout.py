@@ -90,7 +90,7 @@ def strays(pattern, forbidden):
     [
         ("tasks", r"perfectplay\.(pipeline|analysis|conf)|hydra|omegaconf|ray|mlflow|pyarrow"),
         ("analysis", r"perfectplay\.(pipeline|tasks)|hydra|omegaconf|ray|mlflow|numba"),
-        ("pipeline", r"perfectplay\.tasks\.(?!contract|checkers\.(verify|Rejected))\w+"),
+        ("pipeline", r"perfectplay\.tasks\.(?!contract|checkers\.(verify|export|Rejected))\w+"),
         (r"tasks\.(?!checkers)\w+", r"perfectplay\.tasks\.checkers"),
     ],
 )

@@ -16,12 +16,16 @@ def configure(parser: ArgumentParser) -> None:
     add_settings(parser, "FILE")
 
 
-def main(arguments: Namespace) -> int:
-    (address,), _ = settings_from(arguments, least=1, most=1)
+def read_certificate(address: str) -> bytes:
     try:
-        certificate = Location.parse(address).read()
+        return Location.parse(address).read()
     except OSError as error:
         raise Refused(f"{address} cannot be read: give a row's `certificate` ({error})") from error
+
+
+def main(arguments: Namespace) -> int:
+    (address,), _ = settings_from(arguments, least=1, most=1)
+    certificate = read_certificate(address)
     try:
         print(f"Verified: {verify(certificate)}")
     except Rejected as flaw:

@@ -6,18 +6,42 @@ words, what the certificate proves, or raises `Rejected`.
 
 import json
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
+from typing import Any
 
 from ..game import Game
+from ..mediator.gambit import efg
+from .games import read_game
 from .reading import Rejected
 
-__all__ = ["Rejected", "verify"]
+__all__ = ["Rejected", "export", "verify"]
 
 KINDS = ("claims", "equilibrium", "talk")
 
 
 def verify(certificate: bytes, game: Game | None = None) -> str:
     """What a certificate proves, in words. For a `Game` of your own, give it too."""
+    contents = _read(certificate)
+    is_format_1 = contents["kind"] == "equilibrium" and "format" not in contents
+    checker = import_module(".format_1" if is_format_1 else f".{contents['kind']}", __name__)
+    with _unless_malformed():
+        return checker.check(contents) if game is None else checker.check(contents, game)
+
+
+def export(certificate: bytes) -> Iterator[str]:
+    """The lines of a Gambit file with the game that a certificate is about. Nothing is checked."""
+    contents = _read(certificate)
+    with _unless_malformed():
+        rules = contents.get("rules") or {"game": "avalon", **contents["table"]}
+        game, setup = read_game(rules)
+    if game.upper_game() != game:
+        setup += ", if all who want good to lose plot as one"
+    return efg(game, setup + "".join(f", if {assumption}" for assumption in game.assumptions))
+
+
+def _read(certificate: bytes) -> dict[str, Any]:
     try:
         contents = json.loads(
             certificate, parse_float=_no_float, parse_constant=_no_float, object_pairs_hook=_once
@@ -26,10 +50,13 @@ def verify(certificate: bytes, game: Game | None = None) -> str:
         raise Rejected(f"it is not JSON: {error}") from error
     if not isinstance(contents, dict) or contents.get("kind") not in KINDS:
         raise Rejected(f"it is not a certificate: its `kind` must be one of {', '.join(KINDS)}")
-    is_format_1 = contents["kind"] == "equilibrium" and "format" not in contents
-    checker = import_module(".format_1" if is_format_1 else f".{contents['kind']}", __name__)
+    return contents
+
+
+@contextmanager
+def _unless_malformed() -> Iterator[None]:
     try:
-        return checker.check(contents) if game is None else checker.check(contents, game)
+        yield
     except (LookupError, TypeError, ValueError, AttributeError, ZeroDivisionError) as error:
         raise Rejected(f"it is malformed: {type(error).__name__}: {error}") from error
 

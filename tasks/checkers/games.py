@@ -19,11 +19,13 @@ MOST_SEATINGS = 10**9
 def read_game(rules: Mapping[str, Any]) -> tuple[Game, str]:
     """The game, and its setup in words."""
     keys = {key: value for key, value in rules.items() if key != "game"}
-    match rules["game"]:
+    match rules.get("game"):
         case "mafia":
             game, words = _mafia(read_setup(Village, keys))
         case "avalon":
             game, words = _avalon(read_setup(Table, keys))
+        case None:
+            raise Rejected("it names no game: for one of your own, call verify(certificate, game)")
         case other:
             raise Rejected(f"its game is {other}, not avalon or mafia")
     state = next(iter(game.deals())).state
