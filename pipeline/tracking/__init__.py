@@ -79,13 +79,18 @@ def sync_all(
     from .sync import sync
 
     for sweep in sweeps:
-        if sweep.finished:
-            yield f"{sweep.id}: {sync(tracker, sweep, settings, restore=restore)}"
+        if not sweep.finished:
+            name = sweep_run.experiment_name(sweep, settings.tracking)
+            if experiment := tracker.client.get_experiment_by_name(name):
+                sweep_run.close_orphans(tracker, experiment.experiment_id)
+            yield f"{sweep.id}: unfinished"
             continue
-        name = sweep_run.experiment_name(sweep, settings.tracking)
-        if experiment := tracker.client.get_experiment_by_name(name):
-            sweep_run.close_orphans(tracker, experiment.experiment_id)
-        yield f"{sweep.id}: unfinished"
+        try:
+            yield f"{sweep.id}: {sync(tracker, sweep, settings, restore=restore)}"
+        except StoreError as damage:
+            if len(sweeps) == 1:
+                raise
+            log.warning("sweep %s is left out, as %s", sweep.id, damage)
 
 
 @contextmanager

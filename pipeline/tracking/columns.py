@@ -9,6 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from ...analysis.rows import lists_as_text
 from ...analysis.sweeps import Sweep
 from ...analysis.text.tables import ANSWERS
 from ..config.convert import show
@@ -34,7 +35,7 @@ def axes(sweep: Sweep) -> list[str]:
     """The parameters that were set to several values, without those that only follow from them."""
     fixed = _fixed(sweep)
     varied = (name for name in sweep.parameters if name not in fixed)
-    return [name for name in varied if _distinct(sweep.table[name]) > 1]
+    return [name for name in varied if not is_constant(sweep.table[name].drop_null())]
 
 
 def shared(sweep: Sweep) -> dict[str, str]:
@@ -43,7 +44,7 @@ def shared(sweep: Sweep) -> dict[str, str]:
     return {
         key(name): text(column[0].as_py())
         for name, column in columns
-        if not column.null_count and _distinct(column) == 1
+        if len(column) and not column.null_count and is_constant(column)
     }
 
 
@@ -65,7 +66,7 @@ def telling(sweep: Sweep, earlier: Sequence[Params]) -> list[str]:
     changed = [name for name in changed if fixed.get(name) != "None"] or changed
     inputs = takewhile(lambda name: name != "win_chance", sweep.table.column_names[1:])
     told = [name for name in inputs if name in chosen] + changed
-    return [name for name in dict.fromkeys(told) if _distinct(sweep.table[name])]
+    return [name for name in dict.fromkeys(told) if sweep.rows.has(name)]
 
 
 def shown(sweep: Sweep, told: list[str], before: list[str], sweeps: Sequence[Params]) -> list[str]:
@@ -77,7 +78,7 @@ def shown(sweep: Sweep, told: list[str], before: list[str], sweeps: Sequence[Par
             return f"metrics.`{key(name)}`"
         return f"{'params' if name in parameters else 'tags'}.`{key(name)}`"
 
-    filled = [name for name in table.column_names if table[name].null_count < len(table)]
+    filled = filter(sweep.rows.has, table.column_names)
     hidden = {*parameters, *sweep.file_columns, "point", "details"}
     if table["low"].equals(table["high"]):
         hidden |= {"low", "high"}
@@ -96,15 +97,11 @@ def is_numeric(column: pa.ChunkedArray) -> bool:
 
 def comparable(column: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:
     """Arrow cannot group by lists."""
-    if not pa.types.is_list(column.type):
-        return column
-    return pa.array(
-        [None if each is None else show(each) for each in column.to_pylist()], pa.string()
-    )
+    return lists_as_text(column.combine_chunks()) if pa.types.is_list(column.type) else column
 
 
-def _distinct(column: pa.ChunkedArray) -> int:
-    return len(comparable(column).drop_null().unique())
+def is_constant(column: pa.ChunkedArray) -> bool:
+    return column[1:].equals(column[:-1])
 
 
 def _fixed(sweep: Sweep) -> dict[str, str]:

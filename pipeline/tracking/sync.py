@@ -93,6 +93,8 @@ class _Logger:
         query = f"tags.sweep = '{sweep.id}' and tags.kind != 'sweep'"
         logged = self.tracker.runs([run.info.experiment_id], query)
         mode = _mode(sweep, asked, logged)
+        if len(sweep.table) > views.MOST_POINT_RUNS and not logged:
+            log.info("MLflow: logging %s", counted(len(sweep.table), "point"))
         told = self._choose_columns(mode)
         added = self._log_views(list(views.run_views(sweep, mode)), logged, told)
         tags, fingerprint = run.data.tags, _fingerprint(sweep, mode)

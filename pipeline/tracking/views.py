@@ -118,7 +118,7 @@ def _series_views(sweep: Sweep, cut: bool) -> Iterator[RunView]:
             shared = {
                 name: value
                 for name, value in next(_rows(series[:1])).items()
-                if name != along and series[name][1:].equals(series[name][:-1])
+                if name != along and columns.is_constant(series[name])
             }
             moving = [name for name in paired if name not in shared and (is_rank or name != along)]
             # Exact values are their own bounds, and a third of the metrics to log.
@@ -180,15 +180,15 @@ def _numbers(row: Row, names: list[str]) -> list[tuple[str, float]]:
 
 
 def _split(table: pa.Table, names: list[str]) -> Iterator[pa.Table]:
-    return map(table.take, _groups(table, names)) if names else iter([table])
+    return (table.take(rows.values) for rows in _groups(table, names)) if names else iter([table])
 
 
-def _groups(table: pa.Table, names: list[str]) -> list[pa.Array]:
+def _groups(table: pa.Table, names: list[str]) -> pa.ChunkedArray:
     """The numbers of the rows for each combination of these columns' values."""
     keys = pa.table({str(n): comparable(table[name]) for n, name in enumerate(names)})
     numbered = keys.append_column("row", pa.arange(0, len(table)))
     groups = numbered.group_by(keys.column_names, use_threads=False).aggregate([("row", "list")])
-    return [rows.values for rows in groups["row_list"]]
+    return groups["row_list"]
 
 
 def _rows(table: pa.Table) -> Iterator[dict[str, Any]]:

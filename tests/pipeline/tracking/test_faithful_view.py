@@ -67,6 +67,16 @@ def test_a_rerun_brings_back_its_own_sweep_alone(user, mlflow):
     assert mlflow.names() == ["sides=4", "sides=5", "sides=6"]
 
 
+def test_a_damaged_table_holds_no_other_sweep_back(user, mlflow):
+    user.table("game.sides=4")
+    user.table("game.sides=5")
+    damaged, _ = list_sweeps()
+    user.write(f"results/sweeps/{damaged.id}/table.parquet", "cut short")
+    assert f"{damaged.id} is left out" in user.call("sync").err
+    assert mlflow.names() == ["sides=5"]
+    assert user.call("sync", damaged.id).status == 2
+
+
 def test_a_renamed_experiment_keeps_its_sweep(user, mlflow, make_whole):
     user.table(*GRID)
     ids = mlflow.ids()

@@ -48,10 +48,13 @@ def curves(user, page, metric, until):
 
 
 def test_two_sweeps_are_told_apart_and_a_point_leads_on(user, page, open_ui):
-    for start in ("day", "night"):
-        user.call("run", "-m", "game.players=7,9", f"game.start={start}", "cluster=inline")
-    user.table("game.sides=5", "strategy.souvenir=true", "tracking=mlflow")
+    words = ("run", "-m", "game.players=7,9", "cluster=inline")
+    user.call(*words)
     site = open_ui()
+    page.get_by_role("link", name="players=9").wait_for()
+    user.call(*words, "game.start=night")
+    user.table("game.sides=5", "strategy.souvenir=true", "tracking=mlflow")
+    page.reload()
     page.goto(f"{site}/#/experiments")
     page.get_by_role("link", name="perfectplay").click()
 
@@ -62,7 +65,7 @@ def test_two_sweeps_are_told_apart_and_a_point_leads_on(user, page, open_ui):
         expect(page.get_by_role("link", name="players=9 start=night")).to_be_visible()
 
     check_table()
-    page.get_by_role("link", name="players=9 start=day").click()
+    page.get_by_role("link", name="players=9", exact=True).click()
     expect(page.get_by_text("The good side wins with chance 0.298413 = 94/315.")).to_be_visible()
     expect(page.get_by_text("MLflow Assistant")).to_be_hidden()
     page.go_back()
