@@ -9,7 +9,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from ...analysis.rows import lists_as_text
 from ...analysis.sweeps import Sweep
 from ...analysis.text.tables import ANSWERS
 from ..config.convert import show
@@ -93,11 +92,6 @@ def shown(sweep: Sweep, told: list[str], before: list[str], sweeps: Sequence[Par
 
 def is_numeric(column: pa.ChunkedArray) -> bool:
     return pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
-
-
-def comparable(column: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:
-    """Arrow cannot group by lists."""
-    return lists_as_text(column.combine_chunks()) if pa.types.is_list(column.type) else column
 
 
 def is_constant(column: pa.ChunkedArray) -> bool:

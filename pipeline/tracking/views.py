@@ -11,12 +11,13 @@ from typing import Any, Literal, TypeAlias
 
 import pyarrow as pa
 
+from ...analysis.rows import lists_as_text
 from ...analysis.sweeps import Sweep
 from ...tasks.contract import digest
 from ..config.convert import show
 from ..config.spec import GROUPS
 from . import columns
-from .columns import LONGEST_VALUE, comparable, key, text
+from .columns import LONGEST_VALUE, key, text
 
 MOST_POINT_RUNS = 1_000
 MOST_STEPS = 320
@@ -111,7 +112,7 @@ def _series_views(sweep: Sweep, cut: bool) -> Iterator[RunView]:
         is_rank = any(str(value) != str(step) for value, step in steps.items())
         step_name = f"rank of {along}" if is_rank else along
         for series in _split(part, [name for name in axes if name not in paired]):
-            places = [steps[each] for each in comparable(series[along]).to_pylist()]
+            places = [steps[each] for each in lists_as_text(series[along]).to_pylist()]
             if places != sorted(places):
                 series = series.take(sorted(range(len(places)), key=places.__getitem__))
                 places.sort()
@@ -157,7 +158,7 @@ def _longest_axis(part: pa.Table, axes: list[str]) -> tuple[str, dict[Any, int]]
 
     An axis of numbers is preferred, since its curves mean something.
     """
-    values = {name: comparable(part[name]).unique().to_pylist() for name in axes}
+    values = {name: lists_as_text(part[name]).unique().to_pylist() for name in axes}
     values = {name: each for name, each in values.items() if each[1:]}
     values = values or {"point": part["point"].to_pylist()}
     whole = {name for name, each in values.items() if all(map(_is_whole, each))}
@@ -185,7 +186,7 @@ def _split(table: pa.Table, names: list[str]) -> Iterator[pa.Table]:
 
 def _groups(table: pa.Table, names: list[str]) -> pa.ChunkedArray:
     """The numbers of the rows for each combination of these columns' values."""
-    keys = pa.table({str(n): comparable(table[name]) for n, name in enumerate(names)})
+    keys = pa.table({str(n): lists_as_text(table[name]) for n, name in enumerate(names)})
     numbered = keys.append_column("row", pa.arange(0, len(table)))
     groups = numbered.group_by(keys.column_names, use_threads=False).aggregate([("row", "list")])
     return groups["row_list"]
