@@ -26,6 +26,9 @@ class Stage(NamedTuple):
     passed: int
     failed: int
 
+    def outcome(self, fail_cards: int) -> Message:
+        return FAIL if fail_cards >= self.fails else PASS
+
 
 class Board(NamedTuple):
     stage: int
@@ -107,14 +110,14 @@ class Avalon(Game):
         stage = self.stages[number]
         if phase == "cards":
             return [Outcome(_at(stage.passed if answer == PASS else stage.failed, state), answer)]
-        can_fail = sum(state.seats[seat] == "evil" for seat in answer.seats) >= stage.fails
-        return [Outcome(state._replace(board=Board(number, "cards", can_fail)), answer)]
+        can_fail = stage.outcome([state.seats[seat] for seat in answer.seats].count("evil")) == FAIL
+        return [Outcome(State(Board(number, "cards", can_fail), state.seats), answer)]
 
 
 def _at(stage: int, state: State) -> State | bool:
     if stage == WON and "merlin" in state.seats:
         return state._replace(board=Board(stage, "naming"))
-    return stage == WON if stage in (WON, LOST) else state._replace(board=Board(stage))
+    return stage == WON if stage in (WON, LOST) else State(Board(stage), state.seats)
 
 
 @cache

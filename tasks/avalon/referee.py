@@ -1,5 +1,7 @@
 """One game of Avalon, seat by seat: talk, proposals, votes, quests and the assassination.
 
+The referee holds the talk and the votes. The quests, the score and the winner come from `Avalon`.
+
 A strategy for good has two parts. Its agenda says whose turn it is to talk and which team to send;
 it is told public things only, so anyone at the table could keep it. Its players decide what to
 say, each from his own view.
@@ -7,10 +9,13 @@ say, each from his own view.
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
-from .rules import QUESTS_TO_WIN, Seats, Table, good_seats, letters, members, seats, seen_by
+from ..game import EVIL, GOOD, Message, State
+from .game import PASS, Avalon, Stage, five_quests
+from .rules import Seats, Table, good_seats, letters, members, seats, seen_by
 
 FILLER = 0
 """The whisper of a player who has nothing to say. It takes as long as any other."""
@@ -179,8 +184,23 @@ def play(
 ) -> Playthrough:
     """Referee one game. A seed gives each seat the same coins, whatever the deal."""
     dice = Random(seed)
-    shuffled = dice.sample(table.cards, table.players)
+    shuffled = dice.sample(_game_at(table).cards, table.players)
     return _Referee(table, tuple(deal or shuffled), good, evil, dice).run(agenda)
+
+
+@lru_cache(maxsize=16)
+def _game_at(table: Table) -> Avalon:
+    return Avalon(table.cards, five_quests(table))
+
+
+@lru_cache(maxsize=1024)
+def _start(table: Table, deal: tuple[str, ...]) -> tuple[State | bool, Seats, list[Seats]]:
+    """The first state, the good seats, and whom each player sees."""
+    game = _game_at(table)
+    if sorted(deal) != sorted(game.cards):
+        raise Foul(f"the deal {deal} is not a shuffle of {table.cards}")
+    sights = [seen_by(seat, deal) for seat in range(table.players)]
+    return game.deal(deal).state, good_seats(deal), sights
 
 
 class _Referee:
@@ -192,18 +212,16 @@ class _Referee:
         evil: Callable[[View], Evil],
         dice: Random,
     ) -> None:
-        if sorted(deal) != sorted(table.cards):
-            raise Foul(f"the deal {deal} is not a shuffle of {table.cards}")
-        self.table, self.deal, self.dice = table, deal, dice
-        self.good = good_seats(deal)
+        self.table, self.deal, self.dice, self.game = table, deal, dice, _game_at(table)
+        self.state, self.good, sights = _start(table, deal)
         self.leader = dice.randrange(table.players)
         self.public: list[Event] = []
-        self.passed = self.failed = 0
+        self.quests: list[Quest] = []
         self.players: list[Player] = []
         self.evil: dict[int, Evil] = {}
         pact = dice.getrandbits(64)
-        for seat, role in enumerate(deal):
-            coins, sees = Random(dice.getrandbits(64)), seen_by(seat, deal)
+        for seat, (role, sees) in enumerate(zip(deal, sights, strict=True)):
+            coins = Random(dice.getrandbits(64))
             if self.good >> seat & 1:
                 player = good(View(table, seat, role, sees, coins, None, self.public, []))
             else:
@@ -213,17 +231,24 @@ class _Referee:
 
     def run(self, agenda: Agenda) -> Playthrough:
         outcome = None
-        while max(self.passed, self.failed) < QUESTS_TO_WIN:
-            turn = agenda.send(outcome)
-            if not isinstance(turn, Send):
+        while not isinstance(self.state, bool):
+            if self.state.board.phase == "naming":
+                self._name_merlin()
+                continue
+            while not isinstance(turn := agenda.send(outcome), Send):
                 outcome = self._talk(turn)
-            elif (team := self._elect(turn.team)) is not None:
-                outcome = self._quest(team)
+            stage = self.game.stages[self.state.board.stage]
+            if (team := self._elect(turn.team, stage.size)) is None:
+                self.state = False
             else:
-                break
-        good_wins = self.passed == QUESTS_TO_WIN and not self._merlin_is_named()
+                outcome = self._quest(team, stage)
         views = tuple(player.view for player in self.players)
-        return Playthrough(self.deal, views, self.passed, good_wins)
+        return Playthrough(self.deal, views, sum(each.passed for each in self.quests), self.state)
+
+    def _step(self, who: int, answer: Message) -> None:
+        assert isinstance(self.state, State)
+        [outcome] = self.game.step(self.state, {who: answer})
+        self.state = outcome.state
 
     def _talk(self, turn: Whisper | Say | Lottery | Note) -> Any:
         match turn:
@@ -248,34 +273,36 @@ class _Referee:
         for player, received in zip(self.players, zip(*sent, strict=True), strict=True):
             player.view.whispers.append((turn.topic, received))
 
-    def _elect(self, backed: Seats) -> Seats | None:
+    def _elect(self, backed: Seats, size: int) -> Seats | None:
         """The team that wins a vote, or None if evil wins by rejections."""
-        size = self.table.quests[self.passed + self.failed]
         for _ in range(self.table.rejections):
             leader, self.leader = self.leader, (self.leader + 1) % self.table.players
             team = self.players[leader].propose(backed)
             if team.bit_count() != size or team & ~self.table.everyone:
                 raise Foul(f"{letters(team)} is not a team of {size} at this table")
-            votes = [player.approves(team, backed) for player in self.players]
-            approvers = sum(vote << seat for seat, vote in enumerate(votes))
+            voters = enumerate(self.players)
+            approvers = sum([player.approves(team, backed) << seat for seat, player in voters])
             self.public.append(Proposal(leader, team, approvers))
             if 2 * approvers.bit_count() > self.table.players:
                 return team
         return None
 
-    def _quest(self, team: Seats) -> bool:
-        number = self.passed + self.failed
+    def _quest(self, team: Seats, stage: Stage) -> bool:
+        number = len(self.quests)
         fail_cards = sum(self.evil[seat].fails(number, team) for seat in members(team & ~self.good))
-        passed = fail_cards < self.table.fails[number]
-        self.passed += passed
-        self.failed += not passed
-        self.public.append(Quest(number, team, fail_cards, passed))
-        return passed
+        self._step(GOOD, _sending(team))
+        self._step(EVIL, outcome := stage.outcome(fail_cards))
+        self.quests.append(quest := Quest(number, team, fail_cards, outcome == PASS))
+        self.public.append(quest)
+        return quest.passed
 
-    def _merlin_is_named(self) -> bool:
-        if "merlin" not in self.deal:
-            return False
+    def _name_merlin(self) -> None:
         assassin = min(self.evil)
         target = self.evil[assassin].name_merlin(self.good)
         self.public.append(Assassination(assassin, target))
-        return self.deal[target] == "merlin"
+        self._step(EVIL, Message.about("name", target))
+
+
+@lru_cache(maxsize=1024)
+def _sending(team: Seats) -> Message:
+    return Message.about("send", *members(team))

@@ -167,8 +167,8 @@ def seen_by(seat: int, deal: Sequence[str]) -> Seats:
     >>> letters(seen_by(0, ("percival", "morgana", "servant", "merlin", "minion")))
     'BD'
     """
-    shown = seats(other for other, role in enumerate(deal) if role in ROLES[deal[seat]].sees)
-    return shown & ~(1 << seat)
+    sees = ROLES[deal[seat]].sees
+    return sum([1 << other for other, role in enumerate(deal) if role in sees and other != seat])
 
 
 def good_seats(deal: Sequence[str]) -> Seats:
@@ -180,7 +180,7 @@ def seats(numbers: Iterable[int]) -> Seats:
 
 
 def members(team: Seats) -> tuple[int, ...]:
-    return tuple(seat for seat in range(team.bit_length()) if team >> seat & 1)
+    return tuple([seat for seat in range(team.bit_length()) if team >> seat & 1])
 
 
 def teams(among: Seats, size: int) -> list[Seats]:

@@ -36,7 +36,7 @@ def _lines(game: Playthrough) -> Iterator[str]:
                 verdict = "passes" if passed else "fails"
                 yield f"Quest {number + 1} {verdict}: {letters(team)} played {played}."
             case Assassination(assassin, target):
-                verdict = "rightly" if game.deal[target] == "merlin" else "wrongly"
+                verdict = "wrongly" if game.good_wins else "rightly"
                 yield f"Good has passed {QUESTS_TO_WIN} quests."
                 yield f"{_name(assassin)} names {_name(target)} as Merlin, {verdict}."
     yield "Good wins." if game.good_wins else "Evil wins."

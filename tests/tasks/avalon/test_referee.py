@@ -1,6 +1,7 @@
 import pytest
 
 from perfectplay.tasks.avalon import referee
+from perfectplay.tasks.avalon.game import LOST, WON, Avalon, Stage
 from perfectplay.tasks.avalon.referee import Evil, Foul, Player, Proposal, Quest, Send, Whisper
 from perfectplay.tasks.avalon.rules import Table, from_letters
 from perfectplay.tasks.avalon.transcript import transcript
@@ -86,3 +87,11 @@ def test_moves_outside_the_rules_are_fouls():
         game_of("ABC")
     with pytest.raises(Foul, match="not a shuffle"):
         game_of("AB", table=Table(players=7, roles=()))
+
+
+def test_the_score_and_the_quests_come_from_the_game(monkeypatch):
+    one_quest = Avalon(SEVEN.cards, (Stage(size=4, fails=2, passed=WON, failed=LOST),))
+    monkeypatch.setattr(referee, "_game_at", lambda table: one_quest)
+    passed, failed = game_of("ABCE"), game_of("ABEF")
+    assert (passed.quests_passed, len(events(passed, referee.Assassination))) == (1, 1)
+    assert (len(events(failed, Quest)), failed.good_wins) == (1, False)
