@@ -1,3 +1,8 @@
 # Mountainous: two mafia among twelve, and no roles.
-# The mafiascum wiki's page Mountainous gives the town 244/693.
-game: {players: 12, mafia: 2, lynch: optional}
+# Source: the mafiascum wiki's page Mountainous, which gives the town's chance.
+game:
+  players: 12
+  mafia: 2
+  lynch: optional
+columns:
+  published: 244/693
