@@ -82,7 +82,10 @@ class Outcome(NamedTuple):
     """The next state, or whether good has won."""
     public: Message = NOTHING
     private: Mapping[int, Message] = {}
-    """What single seats learn. In a deal its word is the seat's card; a plain card is left out."""
+    """What single seats learn. In a deal its word is the seat's card; a plain card is left out.
+
+    Evil players know one another even without cards.
+    """
     chance: Fraction | int = 1
 
 

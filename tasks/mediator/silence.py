@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
-from ..game import GOOD, NOTHING, Game, Message, Outcome, Questions, State
+from ..game import GOOD, NOTHING, SEATS, Game, Message, Outcome, Questions, State
 from .turns import Event, Mediated, Move, claimed, signed, signer
 
 Reports: TypeAlias = tuple[Message, ...]
@@ -50,6 +50,8 @@ class Silence:
         state = deal.state
         if isinstance(state, bool):
             raise ValueError("a game cannot be over at the deal")
+        if len(state.seats) > len(SEATS):
+            raise ValueError(f"a game has at most {len(SEATS)} seats, not {len(state.seats)}")
         evil = [seat for seat, record in enumerate(state.seats) if self.game.is_evil(record)]
         deal = deal._replace(private=dict.fromkeys(evil, Message("evil")) | dict(deal.private))
         logs = {seat: news for seat, news in deal.private.items() if seat not in evil}

@@ -1,6 +1,10 @@
 """One solver for games between a mediator and evil. docs/optimal-play.md explains the method.
 
-A game states its rules as `game.Game`, and `solve.Equilibrium` is the task that finds its value:
-`openings` splits it into components, `beliefs` unrolls each into a sequence `form`, `component`
-settles that by `regret` matching and a linear `program`, and `strategies` writes down the play.
+A game states its rules as `game.Game`, and `Equilibrium` is the task that finds its value:
+`components` splits it, `beliefs` unrolls each part into a `sequence_form`, `component` settles that
+by `cfr` and a `linear_program`, and `certificate` writes down the play.
 """
+
+from .solve import Equilibrium
+
+__all__ = ["Equilibrium"]
