@@ -132,7 +132,7 @@ class Tally(Event):
     votes: tuple[tuple[Seat, int], ...]
 
     def __str__(self) -> str:
-        counts = listed(f"{count} for P{seat}" for seat, count in self.votes)
+        counts = listed([f"{count} for P{seat}" for seat, count in self.votes])
         return f"Secret vote: {counts if self.votes else 'everyone abstains'}."
 
 
@@ -150,7 +150,7 @@ class Lot(Event):
     def __str__(self) -> str:
         total, size = sum(self.numbers), len(self.candidates)
         return (
-            f"The numbers {listed(map(str, self.numbers))} add up to {total}, which is "
+            f"The numbers {listed(self.numbers)} add up to {total}, which is "
             f"{total % size} mod {size}: the lot falls on P{self.drawn}."
         )
 

@@ -72,12 +72,13 @@ class Referee(Table):
 
     def open_vote(self, nominee: Seat | None) -> None:
         """Lynch whoever gets the most votes. A tie goes to the nominee."""
-        votes = {player.seat: player.vote(nominee) for player in self._living}
-        counts = Counter(votes.values())
+        votes = [player.vote(nominee) for player in self._living]
+        counts = Counter(votes)
         for target in counts:
             if target is not None or not self.game.choices.may_skip(self.state.board):
                 legal(target, self.record.living)
-        defectors = tuple([(seat, target) for seat, target in votes.items() if target != nominee])
+        voters = zip(self.record.living, votes, strict=True) if counts[nominee] < len(votes) else ()
+        defectors = tuple([(seat, target) for seat, target in voters if target != nominee])
         self.announce(events.Vote(nominee, counts[nominee], defectors))
         lynched = max(counts, key=lambda target: (counts[target], target == nominee))
         self._step({GOOD: REST if lynched is None else Message.about("lynch", lynched)}, lynched)

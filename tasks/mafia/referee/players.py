@@ -1,16 +1,15 @@
 """A player who follows the town's plan. He has his card, the record and what he is told."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from ..roles import Ability
 from .events import Checked, Dealt, Event, Findings, Note, Order, Result, Seat, Seats
 from .record import Record, Stage
 
 
-@dataclass(frozen=True)
-class Post:
+class Post(NamedTuple):
     """Sealed notes to all of `envelopes`. Those to `readers` hold `text`; the rest are blank."""
 
     envelopes: Seats
@@ -93,7 +92,7 @@ class Player:
     def cabal(self) -> Seats:
         """Its living members, if he is one of them and it rules."""
         record = self.record
-        if record.stage != Stage.CABAL or record.cop not in self.lists:
+        if record.cop not in self.lists or record.stage != Stage.CABAL:
             return ()
         return record.living_among(self.lists[record.cop].cleared)
 

@@ -48,9 +48,8 @@ class Table:
             if role.card:
                 self.tell(events.Remark(f"In truth he is {with_article(role)}."), ())
         roles = list(self.roles.values())
-        self.state = self._start(
-            self.game.deal(roles, list(map(self.draw, self.game.head_starts(roles))))
-        )
+        cleared = list(map(self.draw, self.game.head_starts(roles)))
+        self.state = self._start(self.game.deal(roles, cleared))
 
     def _start(self, deal: Outcome) -> State:
         for seat in deal.public.seats:

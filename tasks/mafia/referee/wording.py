@@ -1,7 +1,7 @@
 """Roles and seats, as a transcript names them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 from ..roles import Role
 
@@ -36,12 +36,10 @@ def counted(cast: Mapping[Role, int]) -> str:
     return ", ".join(f"{count} {spoken(role, count)}" for role, count in cast.items())
 
 
-def names(seats: Iterable[int]) -> str:
-    return listed(f"P{seat}" for seat in seats) or "nobody"
+def names(seats: Sequence[int]) -> str:
+    return listed(seats, "P{}") or "nobody"
 
 
-def listed(words: Iterable[str]) -> str:
-    every = list(words)
-    if len(every) > MOST_LISTED:
-        return f"{', '.join(every[:MOST_LISTED])} and {len(every) - MOST_LISTED} more"
-    return ", ".join(every)
+def listed(items: Sequence[object], form: str = "{}") -> str:
+    first = ", ".join(map(form.format, items[:MOST_LISTED]))
+    return f"{first} and {len(items) - MOST_LISTED} more" if len(items) > MOST_LISTED else first
