@@ -107,3 +107,12 @@ def test_a_fast_path_does_not_load_the_referee():
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert "power_roles" in loaded and "referee" not in loaded
+
+
+@pytest.mark.parametrize("roles", [{}, {"doctors": 1}, {"roles": ("hunter",)}])
+def test_no_row_of_a_cabal_passes_for_the_games_value(roles):
+    village = replace(WITH_COP, **roles)
+    results = [mafia.simulate(village, CABAL, games=5)]
+    if village.is_classic:
+        results += [mafia.solve(village, CABAL, opponent=each) for each in ("random", "any")]
+    assert {result.chance.value_of for result in results} == {"strategy"}
