@@ -19,6 +19,7 @@ from .choices import Choices, news
 from .night import Act, Night
 from .roles import GOON, TOWNSPERSON, Role, find_role
 from .state import (
+    AVENGING,
     KILL,
     Board,
     Player,
@@ -262,7 +263,7 @@ class Mafia(Game):
             players[seat] = players[seat]._replace(fate="avenging" if avenges else "dead")
             side = "town" if role.side == "possessed" else role.side
             flips = {"role": role.shown_as, "side": side, "none": ""}
-            shown[seat] = flips["role" if avenges else self.village.flip]
+            shown[seat] = role.shown_as + AVENGING if avenges else flips[self.village.flip]
         public = Message.marking("dies" if deaths else "", shown)
         if deaths and (winner := self._winner(board, players, deaths)) is not None:
             return Outcome(winner, public)

@@ -36,6 +36,8 @@ class Player(NamedTuple):
 
 
 Players = dict[int, Player]
+AVENGING = "+shot"
+"""Follows the card that a death shows, so that all know who has a last shot and who has not."""
 KILL = 0
 """The number of the mafia's kill, among a night's acts."""
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from random import Random
 
 from ...game import GOOD, REST, Message, State
+from ..state import AVENGING
 from . import ending, events, waking
 from .events import Seat, Seats
 from .opponents import Mafioso
@@ -100,7 +101,8 @@ class Referee(Table):
     def _step(self, answers: Mapping[int, Message], lynched: Seat | None = None) -> None:
         phase = self.state.board.phase
         after, deaths, private, _ = self.draw(list(self.game.step(self.state, answers)))
-        for seat, shown in sorted(deaths.marks, key=lambda death: death[0] != lynched):
+        for seat, mark in sorted(deaths.marks, key=lambda death: death[0] != lynched):
+            shown = mark.removesuffix(AVENGING)
             self._bury(seat, shown, lynched=seat == lynched, by_night=phase in ("night", "witch"))
         if isinstance(after, State):
             waking.tell_results(self, private)

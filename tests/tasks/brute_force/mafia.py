@@ -226,7 +226,7 @@ class Mafia(Tree):
             role = world.roles[seat]
             shoots = {"hunter": cause != "poison", "vengeful": cause == "lynch"}.get(role.base)
             shown = {"role": role.card, "side": role.side, "none": None}[self.rules.flip]
-            play = play.tell_all(seat, role.card if shoots else shown)
+            play = play.tell_all(seat, role.card if shoots else shown, bool(shoots))
             armed += [role] if shoots else []
             won |= (role.base, cause) == ("flagbearer", "lynch")
         sides = [world.roles[seat].side for seat in world.alive]

@@ -95,6 +95,8 @@ def test_a_tiny_setup_with_each_role_has_the_value_that_brute_force_finds(role):
         {"players": 3, "roles": ("don", "friendly_neighbour"), "flip": "side", "kill": "optional"},
         # A report names a player who has just died.
         {"players": 3, "roles": ("friendly_neighbour", "vigilante"), "lynch": "optional"},
+        # A hunter's card is shown whether he is killed, and shoots, or is poisoned.
+        {"players": 3, "roles": ("hunter", "witch"), "start": "night", "early_claims": False},
         # A card that does nothing can still be claimed.
         {"players": 5, "roles": ("macho_townsperson",)},
         # Evil cannot tell whether its kill has ended the game before the claims.
