@@ -120,7 +120,7 @@ class Mafia(Tree):
         self.town_cards = sorted({self.card(role) for role in roles if not self.is_evil(role)})
         self.greetings = any(role.base == "friendly_neighbour" for role in roles)
         self.late = self.rules.start == "night" and not self.rules.early_claims
-        self.deal()
+        self.deal(most_plays)
 
     def cast(self, drawn):
         roles = [Role.named(name) for name in (*self.rules.roles, *drawn)]
@@ -133,8 +133,9 @@ class Mafia(Tree):
     def card(self, role):
         return Role("townsperson") if role.base == "possessed" else role.card
 
-    def deal(self):
-        for agreeing, agreed in self.good_picks(Play(), self.agreements()):
+    def deal(self, most_plays):
+        """Each deal gets its share of the plays, so that a large game is given up at the first."""
+        for agreeing, agreed in (agreements := self.good_picks(Play(), self.agreements())):
             for listed, cast in agreeing.draw(self.casts):
                 for dealt, roles in listed.draw(sorted(set(permutations(cast)))):
                     evil = tuple(seat for seat in self.seats if self.is_evil(roles[seat]))
@@ -145,6 +146,7 @@ class Mafia(Tree):
                     world = World(roles, evil, self.seats, agreed=agreed)
                     sights = product(*(self.first_sights(world, seat) for seat in self.seats))
                     for play, seen in dealt.tell_all(*known).draw(sights):
+                        self.plays_left = most_plays * play.chance / len(agreements)
                         self.begin(play, world._replace(stories=seen))
 
     def agreements(self):

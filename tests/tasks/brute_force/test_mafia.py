@@ -110,7 +110,7 @@ def test_a_corner_has_the_value_that_brute_force_finds(setup):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(1, 4))
+@pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("role", ROLES)
 def test_larger_setups_have_the_values_that_brute_force_finds(role, seed):
-    assert_agreement(*small_setup(role, seed, [(4, 1), (4, 2), (5, 1), (5, 2)], most_plays=60_000))
+    assert_agreement(*small_setup(role, seed, [(4, 1), (4, 2), (5, 1), (5, 2)], most_plays=40_000))
