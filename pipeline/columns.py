@@ -1,18 +1,23 @@
 """Python values as typed Arrow columns."""
 
 from collections.abc import Sequence
+from itertools import repeat
+from operator import is_
 from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
 import pyarrow as pa
 
-from .config.convert import item_type, options, record_type, show
+from ..tasks.contract import typed
+from .config.convert import item_type, options, record_type
 
 _ARROW = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
 
 
 def declared(values: Sequence[Any], annotation: Any) -> pa.Array:
     """A parameter's column. Its type follows the annotation, and so is the same in every sweep."""
+    if len(values) > 1 and all(map(is_, values, repeat(values[0]))):  # As most parameters are.
+        return pa.repeat(declared(values[:1], annotation)[0], len(values))
     arrow_type = _arrow_type(annotation)
     return _text(values) if arrow_type == pa.string() else pa.array(values, arrow_type)
 
@@ -55,4 +60,4 @@ def _holds_records(annotation: Any) -> bool:
 
 
 def _text(values: Sequence[Any]) -> pa.Array:
-    return pa.array([None if each is None else show(each) for each in values], pa.string())
+    return pa.array([None if each is None else typed(each) for each in values], pa.string())

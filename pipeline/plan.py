@@ -126,6 +126,8 @@ def _sift(
             seen.add(name)
             kept[number] = True
             yield arguments | {"columns": dict(values["columns"])}
+    if passes:
+        passes.finish()
 
 
 def _table(points: Points, rows: list[dict[str, Any]]) -> pa.Table:

@@ -10,7 +10,7 @@ import json
 import re
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, Field, dataclass, field, fields, is_dataclass
 from fractions import Fraction
 from functools import cache
 from hashlib import blake2b
@@ -33,15 +33,33 @@ class Impossible(Refused):
     """A setup that is decided at the start or has too few seats. A grid skips it."""
 
 
-def typed(value: object) -> str:
+def typed(value: Any) -> str:
     """A value as it is typed on the command line.
 
-    >>> typed((("cop",), ())), typed(True), typed(None)
-    ('[[cop],[]]', 'true', 'null')
+    >>> typed((("cop",), ())), typed(True), typed({"shots": None})
+    ('[[cop],[]]', 'true', '{shots:null}')
     """
-    if isinstance(value, tuple | list):
-        return f"[{','.join(map(typed, value))}]"
-    return json.dumps(value) if value is None or isinstance(value, bool) else str(value)
+    match value:
+        case str():
+            return value
+        case tuple() | list():
+            return f"[{','.join(map(typed, value))}]"
+        case None | bool():
+            return json.dumps(value)
+        case InputFile():
+            return value.name
+        case dict():
+            return "{" + ",".join(f"{name}:{typed(each)}" for name, each in value.items()) + "}"
+        case _ if is_dataclass(value):  # Without defaults, so that a new field changes no text.
+            given = ((each, getattr(value, each.name)) for each in fields(value) if each.init)
+            return typed({each.name: held for each, held in given if held != default_of(each)})
+        case _:
+            return str(value)
+
+
+def default_of(declared: Field[Any]) -> Any:
+    """`MISSING` if it has none."""
+    return declared.default if declared.default_factory is MISSING else declared.default_factory()
 
 
 def added(default: Default) -> Default:
@@ -174,12 +192,13 @@ class Task(Protocol):
 
 _encode_fields = msgspec.json.Encoder(order="deterministic").encode
 _NON_FINITE_IN_MSGPACK = re.compile(rb"\xcb[\x7f\xff][\xf0-\xff]")
+_FLAT = {bool, int, float, str, bytes, type(None), msgspec.UnsetType}
 encode_output = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
 
 
 def digest(*parts: object) -> bytes:
     """Sixteen bytes that name JSON values and dataclasses by their contents."""
-    parts = tuple(map(_without_unused_fields, parts))
+    parts = tuple([each if type(each) in _FLAT else _without_unused_fields(each) for each in parts])
     text = _encode_fields(parts)
     if b"null" in text and _holds_non_finite(parts):  # msgspec writes inf, -inf and NaN as null.
         text = json.dumps(msgspec.to_builtins(parts, order="deterministic")).encode()
@@ -197,7 +216,7 @@ def _without_unused_fields(value: Any) -> Any:
         if values[name] == default:
             values[name] = msgspec.UNSET
     for name, each in values.items():
-        if not isinstance(each, int | str | msgspec.UnsetType):
+        if type(each) not in _FLAT:
             values[name] = _without_unused_fields(each)
     return copy
 

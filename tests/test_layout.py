@@ -117,7 +117,7 @@ def test_checkers_use_no_library_that_they_must_trust():
     assert used - sys.stdlib_module_names <= {"perfectplay", "msgspec"}
 
 
-@pytest.mark.parametrize("folder", ["analysis", "tasks"])
+@pytest.mark.parametrize("folder", ["analysis", "pipeline", "tasks"])
 def test_imports_form_no_cycle_even_through_functions(folder):
     TopologicalSorter({module: needs(module) for module in within(folder)}).prepare()
 

@@ -12,7 +12,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import msgspec
 
-from ...tasks.contract import InputFile, Refused
+from ...tasks.contract import InputFile, Refused, default_of, typed
 
 _WORDS = {
     int: "a whole number",
@@ -41,9 +41,9 @@ def convert(key: str, value: Any, annotation: Any) -> Any:
     try:
         converted = msgspec.convert(word, annotation, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:
-        raise Refused(f"{key}={show(value)}: give {_advice(value, annotation)}") from error
+        raise Refused(f"{key}={typed(value)}: give {_advice(value, annotation)}") from error
     if not _storable(converted):
-        raise Refused(f"{key}={show(value)}: give a finite number of at most 18 digits")
+        raise Refused(f"{key}={typed(value)}: give a finite number of at most 18 digits")
     return converted
 
 
@@ -51,11 +51,11 @@ def _advice(value: Any, annotation: Any) -> str:
     advice = describe(annotation)
     if takes_list(annotation):
         return f"{advice}; in an experiment's sweep, a list of such lists"
-    if re.match(r"range\(|.+,", show(value)):
+    if re.match(r"range\(|.+,", typed(value)):
         return f"{advice}; a sweep is written 5,7,9, after -m or in an experiment's `sweep` section"
     if isinstance(value, float) and value > 2**53:
         return f"{advice}; write one this large in full"
-    if re.match(r"0\d", show(value)):
+    if re.match(r"0\d", typed(value)):
         return f"{advice}, with no zero in front"
     return f"{advice}, in quotes" if {str, InputFile} & {*options(annotation)} else advice
 
@@ -79,7 +79,7 @@ def _record(key: str, given: Mapping[str, Any], record: type) -> Any:
         if name not in fields:
             raise Refused(f"{key}.{name} is not a key; {suggest(str(name), fields)}")
     for name, field in fields.items():
-        if name not in given and _default(field) is dataclasses.MISSING:
+        if name not in given and default_of(field) is dataclasses.MISSING:
             raise Refused(f"{key}.{name} has no default: give it a value")
     values = {name: convert(f"{key}.{name}", each, types[name]) for name, each in given.items()}
     try:
@@ -90,12 +90,6 @@ def _record(key: str, given: Mapping[str, Any], record: type) -> Any:
 
 def _fields(record: type) -> dict[str, dataclasses.Field[Any]]:
     return {field.name: field for field in dataclasses.fields(record) if field.init}
-
-
-def _default(field: dataclasses.Field[Any]) -> Any:
-    return (
-        field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
-    )
 
 
 def _storable(value: Any) -> bool:
@@ -140,35 +134,12 @@ def describe(annotation: Any) -> str:
     if len(members := options(annotation)) > 1:
         return ", or ".join(map(describe, members))
     if get_origin(annotation) is Literal:
-        return "one of " + ", ".join(map(show, get_args(annotation)))
+        return "one of " + ", ".join(map(typed, get_args(annotation)))
     if get_origin(annotation) is tuple:
         return f"a list in square brackets, each item {describe(get_args(annotation)[0])}"
     if record := record_type(annotation):
         return f"a mapping with the keys {', '.join(_fields(record))}"
     return _WORDS.get(annotation, str(annotation))
-
-
-def show(value: Any) -> str:
-    """A value as it is typed on the command line."""
-    match value:
-        case str():
-            return value
-        case None:
-            return "null"
-        case InputFile():
-            return value.name
-        case bool():
-            return str(value).lower()
-        case list() | tuple():
-            return f"[{','.join(map(show, value))}]"
-        case dict():
-            return "{" + ",".join(f"{name}:{show(each)}" for name, each in value.items()) + "}"
-        case _ if dataclasses.is_dataclass(value):  # Without defaults, so a new field changes none.
-            fields = _fields(type(value))
-            given = {name: getattr(value, name) for name in fields}
-            return show({k: v for k, v in given.items() if v != _default(fields[k])})
-        case _:
-            return str(value)
 
 
 @contextmanager

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...tasks.contract import Refused
-from .convert import refusing_in, show, suggest
+from ...tasks.contract import Refused, typed
+from .convert import refusing_in, suggest
 from .files import flatten
 from .folders import CHOSEN, Document, Folders
 from .layers import Given, Layer, read_layer
@@ -28,7 +28,7 @@ class Experiment:
     views: dict[str, Any] = field(default_factory=dict)
     layers: dict[str, Layer] = field(default_factory=lambda: {"": Layer(), "sweep": Layer()})
     """By place: "" for the plain keys, `sweep`, and `sweeps.LABEL` for each part."""
-    typed: Layer = field(default_factory=Layer)
+    command_line: Layer = field(default_factory=Layer)
 
     @property
     def shared(self) -> Layer:
@@ -70,7 +70,7 @@ class Experiment:
         check_keys([key], self.folders)
         head, *path = key.split(".")
         if _is_axis(key):
-            self.typed |= Layer({key: Given(values)})
+            self.command_line |= Layer({key: Given(values)})
         elif head in VIEWS:
             value = single(key, values)
             for step in reversed(path):
@@ -165,7 +165,7 @@ def single(key: str, values: Values) -> Any:
     if count(values) == 1:
         return next(iter(values))
     if key.startswith(VIEWS) and isinstance(values, list):
-        raise Refused(f"{key} cannot be swept; a list is written '{key}={show(values)}'")
+        raise Refused(f"{key} cannot be swept; a list is written '{key}={typed(values)}'")
     raise cannot_be_swept(key)
 
 

@@ -17,7 +17,7 @@ from .spec import GROUPS
 MOST_BITS = 10_000
 """Of a power, which would otherwise be free to take hours."""
 
-_FUNCTIONS = {each.__name__: each for each in (abs, int, len, max, min, round, sum)} | {
+_FUNCTIONS = {each.__name__: each for each in (abs, int, len, max, min, sum)} | {
     each.__name__: each for each in (math.ceil, math.floor, math.log, math.sqrt)
 }
 _CONSTANTS = {"true": True, "false": False, "null": None}
@@ -28,7 +28,6 @@ def calc(text: str) -> Any:
     >>> calc("round(0.05 * 1000)")
     50
     """
-
     return evaluator("calc", text, parse("calc", text), {})()
 
 
@@ -47,7 +46,7 @@ def parse(key: str, text: str) -> ast.expr:
 def evaluator(key: str, text: str, root: ast.expr, names: Any) -> Callable[[], Any]:
     """Works an expression out, with `names[name]` for each name. It can call nothing else."""
     operators = simpleeval.DEFAULT_OPERATORS | {ast.Pow: _power}
-    machine = simpleeval.EvalWithCompoundTypes(operators, dict(_FUNCTIONS), names)
+    machine = simpleeval.EvalWithCompoundTypes(operators, _FUNCTIONS | {"round": _round}, names)
 
     def evaluate() -> Any:
         try:
@@ -101,6 +100,8 @@ def _trap(node: ast.AST) -> str | None:
             return "write `not` in place of ~"
         case ast.Compare(comparators=[ast.BinOp(op=ast.BitAnd() | ast.BitOr()), _, *_]):
             return "write `and` and `or` in place of & and |"
+        case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[ast.Constant(value=value)]):
+            return f"`in` needs a list: [{value!r}]"
     return None
 
 
@@ -121,6 +122,11 @@ def _power(base: Any, exponent: Any) -> Any:
     if abs(base) > 1 and exponent * math.log2(abs(base)) > MOST_BITS:
         raise OverflowError(f"a power may have at most {MOST_BITS:,} bits")
     return base**exponent
+
+
+def _round(number: Any, ndigits: Any = None) -> Any:
+    _power(10, abs(ndigits or 0))  # Python works this out too, with no limit.
+    return round(number, ndigits)
 
 
 def is_interpolated(value: Any) -> bool:

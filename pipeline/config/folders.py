@@ -18,8 +18,8 @@ from hydra.plugins.config_source import ConfigResult, ConfigSource
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from ...tasks.contract import Refused
-from .convert import refusing_in, show, suggest
+from ...tasks.contract import Refused, typed
+from .convert import refusing_in, suggest
 from .files import flatten, is_yaml, parse_yaml, read_text
 from .spec import CHOICES, is_free_column, is_parameter
 
@@ -147,10 +147,10 @@ class Folders:
 
     def _check_choice(self, group: str, option: Any) -> None:
         if isinstance(option, list):
-            raise Refused(f"{group}={show(option)}: give one, or put the list under `sweep`")
+            raise Refused(f"{group}={typed(option)}: give one, or put the list under `sweep`")
         if f"{group}/{option}" not in self.files:
-            known = suggest(show(option), self.choices(group))
-            raise Refused(f"{group}={show(option)} is unknown; {known}")
+            known = suggest(typed(option), self.choices(group))
+            raise Refused(f"{group}={typed(option)} is unknown; {known}")
 
     def _document(self, name: str, package: str) -> Document:
         group, (_, written) = name.partition("/")[0], self.read(name)

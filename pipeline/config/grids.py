@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from ...tasks.contract import Refused
+from ...tasks.contract import Refused, typed
 from . import constructors
-from .convert import convert, refusing_in, show, suggest
+from .convert import convert, refusing_in, suggest
 from .expressions import resolve
 from .folders import Folders
 from .layers import Layer
@@ -34,11 +34,11 @@ log = logging.getLogger(__name__)
 
 
 def build_grids(
-    shared: Layer, parts: Mapping[str, Layer], typed: Layer, folders: Folders
+    shared: Layer, parts: Mapping[str, Layer], command_line: Layer, folders: Folders
 ) -> list[Grid]:
     """A key goes to the grids that take it, and is refused if there are none."""
     labelled: dict[str | None, Layer] = {**parts} or {None: Layer()}
-    layers = {label: shared | part | typed for label, part in labelled.items()}
+    layers = {label: shared | part | command_line for label, part in labelled.items()}
     check_size(sum(math.prod(map(length, layer.axes())) for layer in layers.values()))
     grids: list[Grid] = []
     everywhere = _Usage()
@@ -47,9 +47,9 @@ def build_grids(
         usage = _Usage()
         for fixed, axes in _split_by_groups(layer.axes()):
             grids.append(_grid(label, fixed, axes, folders, usage))
-        usage.check(labelled[label].without(typed.given))
+        usage.check(labelled[label].without(command_line.given))
         everywhere |= usage
-    everywhere.check(shared | typed)
+    everywhere.check(shared | command_line)
     return grids
 
 
@@ -115,7 +115,7 @@ def _grid(
     defaults = folders.defaults(chosen)
     path = constructors.look_up(defaults, folders)
     taken = constructors.load(path).parameters.keys()
-    names = {key: show(defaults[key]) for group in CHOICES if (key := f"{group}.name") in defaults}
+    names = {key: typed(defaults[key]) for group in CHOICES if (key := f"{group}.name") in defaults}
     _check_files(chosen, names, taken, folders)
     usage.known.update(defaults.keys() - names.keys())
     usage.taken.update(taken)

@@ -109,7 +109,7 @@ def _plain(value: Any) -> Any:
 
 
 def _unquoted(text: str) -> str:
-    quoted = re.fullmatch(r"""(['"])(.*)\1""", text, re.DOTALL)
+    quoted = re.fullmatch(r"""(['"])((?:(?!\1).)*)\1""", text, re.DOTALL)
     return quoted[2] if quoted else text
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from ...analysis.views import check_views
-from ...tasks.contract import Refused
+from ...tasks.contract import Refused, typed
 from . import constructors
-from .convert import show, takes_list
+from .convert import takes_list
 from .experiments import PLACES, SETTINGS, VIEWS, Experiment, check_keys, single
 from .expressions import is_interpolated, resolve
 from .folders import Folders
@@ -35,7 +35,7 @@ def read_request(
     name = single("experiment", overrides.values.pop("experiment", [None]))
     experiment = _experiment(name, overrides, folders)
     parts = experiment.parts
-    grids = build_grids(experiment.shared, parts, experiment.typed, folders)
+    grids = build_grids(experiment.shared, parts, experiment.command_line, folders)
     _check_sweeps(overrides, grids, multirun=multirun)
 
     # Settings may interpolate the parameters that the first grid holds constant.
@@ -86,7 +86,7 @@ def _check_sweeps(overrides: Overrides, grids: list[Grid], *, multirun: bool) ->
             value is None or isinstance(value, list) for value in values
         )
         if are_items and types and all(map(takes_list, types)):
-            raise Refused(f"{word}: a list is written {shlex.quote(f'{key}={show(values)}')}")
+            raise Refused(f"{word}: a list is written {shlex.quote(f'{key}={typed(values)}')}")
         if not multirun:
             raise Refused(f"{word} is a sweep: add -m")
 

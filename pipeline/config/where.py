@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ...tasks.contract import Impossible, InputFile, Refused
+from ...tasks.contract import Impossible, InputFile, Refused, typed
 from .constructors import Constructor
-from .convert import convert, item_type, options, refusing_in, show, suggest
+from .convert import convert, item_type, options, refusing_in, suggest
 from .expressions import evaluator, parse
 from .files import scalar
 from .folders import Folders
@@ -18,12 +18,12 @@ PointValues: TypeAlias = dict[str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
-class _Operand:
-    """A value that a name is compared with, or that is looked for `among` its items."""
+class _Test:
+    """Whether a name equals one of these values, or has the value `among` its items."""
 
     name: str
-    value: Any
-    among: bool = False
+    values: list[Any]
+    among: bool
 
 
 class Filter:
@@ -36,9 +36,10 @@ class Filter:
             group, _, name = key.rpartition(".")
             for each in (key, name, parameter.column):
                 self._keys[each], self._annotations[each] = (group, name), parameter.annotation
-        self._tree = _Operands(parse("where", text))
+        self._tree = _Tests(parse("where", text))
         self._holds = evaluator("where", text, self._tree.root, self)
-        self._converted: dict[str, Any] = {}
+        self._converted: dict[str, list[Any]] = {}
+        self._doubts: dict[str, Refused | None] = {}
         self._values: PointValues = {}
         self.sections: dict[str, Any] = {}
         """The dataclasses that were built for the last point, with None for any that refused."""
@@ -53,14 +54,19 @@ class Filter:
                 return True
             raise
 
+    def finish(self) -> None:
+        """Refuse an item that was looked for and that no point could have held, as if misspelt."""
+        for refusal in filter(None, self._doubts.values()):
+            raise refusal
+
     def __getitem__(self, word: str) -> Any:
         if word in self._keys:
             group, name = self._keys[word]
             section = self._section(group)
             value = self._values[group].get(name) if section is None else getattr(section, name)
             return value.name if isinstance(value, InputFile) else value
-        if word in self._tree.operands:
-            return self._operand(word)
+        if word in self._tree.tests:
+            return self._passes(word)
         free = self._values["columns"]
         if (name := word.removeprefix("columns.")) in free:
             return _tuples(free[name])
@@ -78,77 +84,105 @@ class Filter:
                 self.sections[group] = None
         return self.sections.get(group)
 
-    def _operand(self, word: str) -> Any:
-        operand = self._tree.operands[word]
-        if operand.name not in self._keys:
-            held = self[operand.name]
-            if isinstance(held, str) and held != operand.value and scalar(held) == operand.value:
-                raise Refused(f"where: {operand.name} holds the text {held!r}, which needs quotes")
-            return operand.value
+    def _passes(self, word: str) -> bool:
+        test = self._tree.tests[word]
+        held, values = self[test.name], test.values
+        if test.name not in self._keys:
+            if isinstance(held, str) and held not in values and scalar(held) in values:
+                raise Refused(f"where: {test.name} holds the text {held!r}, which needs quotes")
+            return _has(held, values[0]) if test.among else held in values
         if word not in self._converted:
-            self._converted[word] = _convert(operand, self._annotations[operand.name])
-        value, (group, name) = self._converted[word], self._keys[operand.name]
-        if operand.among and isinstance(items := self[operand.name], tuple):
-            return next((each for each in items if str(each).lower() == str(value).lower()), value)
-        if not isinstance(value, tuple) or (section := self._section(group)) is None:
-            return value
-        # The dataclass may put a list in order, as it does with roles.
+            self._converted[word] = _convert(test, self._annotations[test.name])
+        values, (group, name) = self._converted[word], self._keys[test.name]
+        if test.among:
+            return self._holds_item(word, group, name, values[0])
+        return any(
+            self._is_same_with(group, name, each) if isinstance(each, tuple) else each == held
+            for each in values
+        )
+
+    def _holds_item(self, word: str, group: str, name: str, item: Any) -> bool:
+        """A dataclass may rename an item or move it to another field, as it does with a seer."""
+        written = self._values[group].get(name)
+        holds = _has(self[f"{group}.{name}"], item) or _has(written, item)
+        if holds or not isinstance(written, tuple):
+            self._doubts[word] = None
+            return holds
+        for at in range(len(written) + 1):  # In the place of each item, and then after the last.
+            try:
+                holds = self._is_same_with(group, name, (*written[:at], item, *written[at + 1 :]))
+                self._doubts[word] = None
+            except Refused as refusal:
+                self._doubts.setdefault(word, refusal)
+            if holds and at < len(written):
+                return True
+        return False
+
+    def _is_same_with(self, group: str, name: str, items: tuple[Any, ...]) -> bool:
+        """Whether these items would give the same point, in whatever form it keeps them."""
+        if (section := self._section(group)) is None:
+            return items == self._values[group].get(name)
         with refusing_in("where"):
             try:
-                return getattr(type(section)(**self._values[group] | {name: value}), name)
+                return type(section)(**self._values[group] | {name: items}) == section
             except Impossible:
-                return value
+                return False
 
 
 def check_choices(text: str, folders: Folders) -> None:
     """Refuse a comparison with a game, strategy, task or setup that no row could hold."""
-    for operand in _Operands(parse("where", text)).operands.values():
-        if (group := operand.name) in CHOICES and operand.value is not None and not operand.among:
+    for test in _Tests(parse("where", text)).tests.values():
+        if (group := test.name) in CHOICES and not test.among:
             configs = (folders.defaults({group: each}) for each in folders.choices(group))
-            names = {show(config[f"{group}.name"]) for config in configs}
-            if operand.value not in names:
-                known = suggest(str(operand.value), names)
-                raise Refused(f"where: {group} is never {operand.value!r}; {known}")
+            names = [typed(config[f"{group}.name"]) for config in configs]
+            for value in test.values:
+                if value is not None and value not in names:
+                    known = suggest(str(value), set(names))
+                    raise Refused(f"where: {group} is never {value!r}; {known}")
 
 
-class _Operands:
-    """Takes the written values out of an expression's comparisons, and leaves names for them."""
+class _Tests(ast.NodeTransformer):
+    """Takes each comparison of a name with written values out of an expression, for a new name."""
 
     def __init__(self, root: ast.expr) -> None:
-        self.root, self.operands = root, dict[str, _Operand]()
-        for node in list(ast.walk(root)):
-            if isinstance(node, ast.Compare) and len(node.ops) == 1:
-                self._rewrite(node)
+        self.tests: dict[str, _Test] = {}
+        self.root = self.visit(root)
 
-    def _rewrite(self, node: ast.Compare) -> None:
-        left, (operator,), (right,) = node.left, node.ops, node.comparators
-        among = isinstance(operator, ast.In | ast.NotIn)
-        if not among and not isinstance(operator, ast.Eq | ast.NotEq):
-            return
-        if isinstance(right, ast.Name):
-            node.left = self._named(right.id, left, among=among)
-        elif isinstance(left, ast.Name) and not among:
-            node.comparators = [self._named(left.id, right)]
-        elif isinstance(left, ast.Name) and isinstance(right, ast.Tuple):
-            right.elts = [self._named(left.id, each) for each in right.elts]
-
-    def _named(self, name: str, node: ast.expr, *, among: bool = False) -> ast.expr:
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        match node.left, *node.ops, *node.comparators:
+            case ast.Name(name), ast.In() | ast.NotIn(), ast.Tuple(values):
+                among = False
+            case value, ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn() as sign, ast.Name(name):
+                values, among = [value], isinstance(sign, ast.In | ast.NotIn)
+            case ast.Name(name), ast.Eq() | ast.NotEq(), value:
+                values, among = [value], False
+            case _:
+                return self.generic_visit(node)
         try:
-            value = ast.literal_eval(node)
+            test = _Test(name, list(map(ast.literal_eval, values)), among)
         except (ValueError, TypeError):
-            return node
-        self.operands[word := f"#{len(self.operands)}"] = _Operand(name, value, among)
-        return ast.Name(word)
+            return self.generic_visit(node)
+        self.tests[word := f"#{len(self.tests)}"] = test
+        is_negated = isinstance(node.ops[0], ast.NotEq | ast.NotIn)
+        return ast.UnaryOp(ast.Not(), ast.Name(word)) if is_negated else ast.Name(word)
 
 
-def _convert(operand: _Operand, annotation: Any) -> Any:
-    """As the command line would take it, or refused if the parameter could never equal it."""
-    if operand.among:
+def _convert(test: _Test, annotation: Any) -> list[Any]:
+    """As the command line would take them, or refused if the parameter could never equal one."""
+    if test.among:
         annotation = item_type(annotation) or str
-    if operand.value is None or InputFile in options(annotation):
-        return operand.value
+    if InputFile in options(annotation):
+        return test.values
     with refusing_in("where"):
-        return convert(operand.name, operand.value, annotation)
+        return [
+            each if each is None else convert(test.name, each, annotation) for each in test.values
+        ]
+
+
+def _has(held: Any, value: Any) -> bool:
+    if isinstance(held, tuple):
+        return typed(value).lower() in [typed(each).lower() for each in held]
+    return held is not None and typed(value) in typed(held)
 
 
 def _tuples(value: Any) -> Any:

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from ...analysis.sweeps import Sweep
 from ...analysis.text.tables import ANSWERS
-from ..config.convert import show
+from ...tasks.contract import typed
 
 LONGEST_VALUE = 6_000
 MOST_COLUMNS = 40
@@ -26,7 +26,7 @@ def key(name: str) -> str:
 
 def text(value: Any) -> str:
     """MLflow would cut a long value silently, and a cut fraction is a wrong one."""
-    shown = show(value)
+    shown = typed(value)
     return shown if len(shown) <= LONGEST_VALUE else f"{len(shown):,} characters: see the table"
 
 
@@ -55,8 +55,8 @@ def telling(sweep: Sweep, earlier: Sequence[Params]) -> list[str]:
     """
     own, fixed = shared(sweep), _fixed(sweep)
     words = shlex.split(sweep.provenance["command"])
-    typed = {word.partition("=")[0].lstrip("+").rpartition(".")[2] for word in words if "=" in word}
-    chosen = {*axes(sweep), *typed, "label"}
+    given = {word.partition("=")[0].lstrip("+").rpartition(".")[2] for word in words if "=" in word}
+    chosen = {*axes(sweep), *given, "label"}
     if any(each.get("game") != own.get("game") for each in earlier):
         chosen.add("game")
     first = next((each for each in earlier if each.get("game") == own.get("game")), own)

@@ -13,8 +13,7 @@ import pyarrow as pa
 
 from ...analysis.rows import lists_as_text
 from ...analysis.sweeps import Sweep
-from ...tasks.contract import digest
-from ..config.convert import show
+from ...tasks.contract import digest, typed
 from ..config.spec import GROUPS
 from . import columns
 from .columns import LONGEST_VALUE, key, text
@@ -53,7 +52,7 @@ class RunView:
         return digest(self.kind, self.points, self.error and self.error[:LONGEST_VALUE]).hex()
 
     def name(self, told: Sequence[str]) -> str:
-        values = ((name, show(self.shared[name])) for name in told if name in self.shared)
+        values = ((name, typed(self.shared[name])) for name in told if name in self.shared)
         words = [each if name in ("label", *GROUPS) else f"{name}={each}" for name, each in values]
         return " ".join(filter(None, [" ".join(words)[:200], self.span and self.span[:49]]))
 

@@ -11,6 +11,7 @@ from perfectplay.tasks.contract import Refused
 
 TABLES = "game=avalon strategy=three_guesses game.players=range(5,11)"
 ROLES = "game=avalon game.roles=[merlin],[mordred,merlin]"
+CARDS = "game.players=5 game.mafia=1 game.roles=[],[cop],[doctor]"
 
 
 def kept(words, where, column):
@@ -25,6 +26,13 @@ def kept(words, where, column):
         (ROLES, "roles != ['Mordred','merlin']", "roles", [["merlin"]]),
         (ROLES, "roles not in [['mordred','merlin']]", "roles", [["merlin"]]),
         (ROLES, "'Mordred' not in game.roles", "roles", [["merlin"]]),
+        (CARDS, "'cop' in roles", "cops", [1]),
+        (CARDS, "'seer' in roles and start == 'day'", "cops", [1]),
+        (CARDS, "'witch' not in roles", "cops", [0, 1, 0]),
+        (CARDS, "'cop' not in roles", "doctors", [0, 1]),
+        (CARDS, "roles != ['seer']", "doctors", [0, 1]),
+        (CARDS, "roles in [[], ['doctor']]", "doctors", [0, 1]),
+        ("game.players=7,9", "round(players, -1) == round(players + 3.2)", "players", [7]),
         (TABLES, "evil != 3", "players", [5, 6, 10]),
         (TABLES, "game.evil > 2 and quests[0] == 2", "players", [7]),
         (TABLES, "fails == [1,1,1,1,1]", "players", [5, 6]),
@@ -57,6 +65,8 @@ def test_a_filter_sees_a_point_as_the_table_shows_it(words, where, column, expec
     [
         ("", "mafia^2 < players", "a power is written **"),
         ("", "3999999**3999999 > 0", "at most 10,000 bits"),
+        ("", "round(players, -999999999) > 0", "at most 10,000 bits"),
+        ("", "start not in ('Night')", "needs a list: ['Night']"),
         ("", "9**9**9**9 > 0", "at most 10,000 bits"),
         ("", "players > 5 & mafia < 3", "`and`"),
         ("", "~nightless", "`not`"),
@@ -69,6 +79,8 @@ def test_a_filter_sees_a_point_as_the_table_shows_it(words, where, column, expec
         ("game=werewolf", "game != 'werewolf'", "game is never 'werewolf'"),
         ("", "strategy.players > 5", "strategy.players is no parameter"),
         ("columns.version=1.10", "version != 1.10", "needs quotes"),
+        (ROLES, "'mordrid' not in roles", "mordrid is not one of"),
+        (CARDS, "'docter' in roles", "docter"),
         (ROLES, "roles != 'merlin'", "give a list"),
         (ROLES, "roles != ['merlin', 'mordrid']", "mordrid is not one of"),
         (f"{TABLES} game.players=7,11", "evil > 2", "the official tables are for 5 to 10"),
