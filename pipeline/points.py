@@ -1,5 +1,6 @@
 """Walking the points of one grid, as typed arguments for its constructor."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, product
 from pathlib import Path
@@ -110,4 +111,5 @@ class Points:
 
 def _place(values: PointValues, key: str) -> tuple[dict[str, Any], str]:
     group, _, name = key.partition(".")
+    name = sys.intern(name)  # Or Python matches it to a keyword by comparing it with each.
     return (values[group], name) if name and group in values else (values[""], key)

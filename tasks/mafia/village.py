@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
+from itertools import compress
+from operator import attrgetter, ne
 from typing import Any, Literal, get_args, get_origin
 
 from ..contract import Impossible, Refused, added, typed
@@ -74,8 +76,9 @@ class Setup:
     """With `start="night"`, roles may be claimed before the first night."""
 
     def __post_init__(self) -> None:
-        for key in ("players", *COUNTED):
-            _check_count(key, getattr(self, key))
+        if min(self.players, *_counts(self)) < 0:
+            for key in ("players", *COUNTED):
+                _check_count(key, getattr(self, key))
         for key, choices in _CHOICES.items():
             if (value := getattr(self, key)) not in choices:
                 if str(value).lower() not in choices:
@@ -83,17 +86,17 @@ class Setup:
                 self._put(key, value.lower())
         if self.lynches_to_win is not None and self.lynches_to_win < 1:
             raise Refused(f"game.lynches_to_win={self.lynches_to_win}: give at least 1, or null")
-        self._put("peaceful_nights", tuple(sorted(set(self.peaceful_nights))))
-        if self.peaceful_nights and self.peaceful_nights[0] < 1:
-            raise Refused(f"game.peaceful_nights={typed(self.peaceful_nights)}: count from 1")
-        self._tidy_roles()
+        if self.peaceful_nights != ():
+            self._put("peaceful_nights", nights := tuple(sorted(set(self.peaceful_nights))))
+            if min(nights, default=1) < 1:
+                raise Refused(f"game.peaceful_nights={typed(nights)}: count from 1")
+        if not self.roles == self.lists == self.define == ():
+            self._tidy_roles()
 
     def _put(self, key: str, value: Any) -> None:
         object.__setattr__(self, key, value)
 
     def _tidy_roles(self) -> None:
-        if self.roles == self.lists == self.define == ():
-            return
         try:
             check_defined(self.define)
         except Refused as flaw:
@@ -123,11 +126,7 @@ class Setup:
     @property
     def special_cards(self) -> list[Counter[Role]]:
         """For each list that may be drawn, all the cards but the plain ones."""
-        return _special_cards(self._counted, self.roles, self.lists, self.define)
-
-    @property
-    def _counted(self) -> tuple[int, ...]:
-        return tuple([getattr(self, key) for key in COUNTED])
+        return _special_cards(_counts(self), self.roles, self.lists, self.define)
 
     @property
     def possible_roles(self) -> list[Role]:
@@ -135,7 +134,7 @@ class Setup:
 
     @property
     def has_roles(self) -> bool:
-        return any(self.special_cards)
+        return bool(self.roles or self.lists) or any(_counts(self))
 
     @property
     def is_classic(self) -> bool:
@@ -178,12 +177,12 @@ class Setup:
     @property
     def assumptions(self) -> list[str]:
         """What the value under optimal play rests on, besides the rules and private messages."""
+        roles = self.possible_roles if self.has_roles else []
         saving = ("shield", "jail", "block", "potions")
         may_spare = any(
-            role.vests or (role.side == "town" and role.ability in saving)
-            for role in self.possible_roles
+            role.vests or (role.side == "town" and role.ability in saving) for role in roles
         )
-        sides = {role.side for role in self.possible_roles}
+        sides = {role.side for role in roles}
         may_rest = self.kill == "optional" or "killer" in sides
         has_peace = bool(self.peaceful_nights) or (self.nightless and self.has_roles)
         rests_on = {
@@ -199,7 +198,8 @@ class Setup:
             "the town still has its way when those who want it to lose could outvote it": (
                 not sides.isdisjoint(("possessed", "killer"))
             ),
-            "the witch can confer in private before she chooses": self.may_have("potions"),
+            "the witch can confer in private before she chooses": bool(roles)
+            and self.may_have("potions"),
         }
         return [assumption for assumption, holds in rests_on.items() if holds]
 
@@ -210,7 +210,7 @@ class Setup:
         [2, 3, 4]
         """
         fewest, most = self.beaten_at + 1, (self.players + self.lead_to_win - 1) // 2
-        for cards in self.special_cards:
+        for cards in self.special_cards if self.has_roles else []:
             town, mafia, others = _by_side(cards)
             if self.mafia_wins == "wipe_out" and not any(map(is_plain, cards)):
                 town += 1
@@ -227,8 +227,12 @@ class Setup:
 
     def unsupported(self, *supported: str) -> list[str]:
         """The keys of the other roles and options that are in play."""
-        changed = (key for key, default in _DEFAULTS.items() if getattr(self, key) != default)
-        keys = [key for key in changed if key not in supported and self._matters(key)]
+        changed = compress(_DEFAULTS, map(ne, _values(self), _DEFAULTS.values()))
+        keys = [
+            key
+            for key in changed
+            if key not in supported and key != "players" and self._matters(key)
+        ]
         if self.mafia_wins == "wipe_out" and "wipe_out" not in supported:
             keys.append("mafia_wins")
         return keys
@@ -264,7 +268,7 @@ this, as it hides by night; set game.nightless=false
                 return self.start == "night" and self.has_roles
             case "kill" | "self_kill" | "peaceful_nights":
                 return not self.nightless
-        return key not in ("players", "define")
+        return key != "define"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -275,7 +279,7 @@ class Village(Setup):
     """All of them, with their special cards."""
 
     def __post_init__(self) -> None:
-        counted, roles, lists = self._counted, self.roles, self.lists
+        counted, roles, lists = _counts(self), self.roles, self.lists
         super().__post_init__()
         _check_count("mafia", self.mafia)
         if self.mafia not in (counts := self.mafia_counts()):
@@ -394,6 +398,7 @@ def _by_side(cards: Counter[Role]) -> tuple[int, int, int]:
 
 
 _DEFAULTS = {field.name: field.default for field in fields(Setup)}
+_values, _counts = attrgetter(*_DEFAULTS), attrgetter(*COUNTED)
 _CHOICES = {
     field.name: get_args(field.type) for field in fields(Setup) if get_origin(field.type) is Literal
 }
