@@ -26,9 +26,11 @@ def worth_naming(sweep: Sweep, rows: Rows) -> list[str]:
 
     def goes_without_saying(name: str) -> bool:
         defaults = [config[name] for config in [{"seed": 0}, *configs] if name in config]
-        # A null default is filled in from the other rules.
+        # A null default is filled in from the other rules. A list of records is stored as text.
         return bool(defaults) and all(
-            name not in given if default is None else rows.distinct(name) == [default]
+            name not in given
+            if default is None
+            else rows.distinct(name) in ([default], [str(default)])
             for default in defaults
         )
 
