@@ -1,9 +1,12 @@
 # @package _global_
 # Mafia for three to nine players with up to two cops and two doctors, nearest to a fair game first.
 # Add game.players=7 for one table size, and any house rule, such as game.start=night. Setups that
-# are too large to solve are skipped.
+# are too large to solve exactly get bounds, which a smaller task.gap tightens.
 defaults:
   - override /game: mafia
+
+task:
+  gap: 0.05
 
 sweep:
   game.players: range(3,10)

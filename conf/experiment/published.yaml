@@ -20,8 +20,10 @@ sweeps:
   more: {game.players: 1000, game.mafia: "range(2,500)"}
   sampled: {task: simulate, task.games: 1e4, game.players: 1000, game.mafia: 13}
   by_lot: {strategy: random, game.players: "5,6,7", game.mafia: 2}
-  # A roleblocker has nobody to block here, but makes the solver weigh every strategy of the town.
-  any_lynch: {game.players: "5,6,7", game.mafia: 2, game.roleblockers: 1}
+  # No game lasts nine nights, but this makes the solver weigh every strategy of the town.
+  any_lynch: {game.players: "5,6,7", game.mafia: 2, game.peaceful_nights: [[9]]}
+  named:
+    setup: [lovers, mountainous, nightless, red_flag, semi_nightless, vengeful, white_flag]
   lot_attacked:
     strategy: random
     task: simulate
@@ -313,7 +315,18 @@ claims:
       - {claim: Town's chance with a vigilante, where: {added: vigilante, value_of: game}}
       - {claim: Town's chance against a roleblocker, where: {added: roleblocker, value_of: game}}
       - claim: Town's chance against a serial killer
-        unchecked: three sides have no single value; experiment=role_worth gives one strategy's
+        unchecked: three sides have no single value; optimal play gives only a lower bound
+
+  - source: mafiascum wiki, each setup's page
+    label: named
+    claims:
+      - {claim: Town's chance in Lovers, published: "60%", where: {setup: lovers}}
+      - {claim: Town's chance in Mountainous, published: "244/693", where: {setup: mountainous}}
+      - {claim: Town's chance in Nightless, published: "1/3", where: {setup: nightless}}
+      - {claim: Town's chance in Red Flag, published: "45%", where: {setup: red_flag}}
+      - {claim: Town's chance in Semi-Nightless, published: "157/385", where: {setup: semi_nightless}}
+      - {claim: Town's chance in Vengeful, published: "40%", where: {setup: vengeful}}
+      - {claim: Town's chance in White Flag, published: "47.8%", where: {setup: white_flag}}
 
   - source: Christiano 2018, The Resistance
     claims:

@@ -6,8 +6,9 @@ from fractions import Fraction
 from math import comb, factorial, prod
 
 from ..contract import Chance, Result, Rounds, Task, typed
+from ..solver.budget import ITERATIONS
 from ..solver.sizes import Size, refuse_if_large
-from ..solver.solve import ITERATIONS, Equilibrium
+from ..solver.solve import Equilibrium
 from .game import LOST, WON, Avalon
 from .reduction import SIX_PLAYER_STAGES, reduced
 from .rules import Table

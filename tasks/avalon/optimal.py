@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 
 from ..contract import Refused, Result, Rounds, Task, typed
-from ..solver.solve import DEFAULT_BUDGET, Budget
+from ..solver.budget import DEFAULT_BUDGET, Budget
 from . import mediated
 from .guesses import flaw_in_reduction
 from .options import Play, Prove, Simulate

@@ -18,7 +18,7 @@ from .reading import Rejected
 
 __all__ = ["Rejected", "export", "verify"]
 
-KINDS = ("claims", "equilibrium", "talk")
+KINDS = ("bounds", "claims", "equilibrium", "talk")
 
 
 def verify(certificate: bytes, game: Game | None = None) -> str:

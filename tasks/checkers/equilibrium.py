@@ -27,7 +27,7 @@ def check(certificate: dict[str, Any], game: Game | None = None) -> str:
     if repr(certificate["format"]) != "2":
         raise Rejected(f"its format is {certificate['format']}, and this checker reads format 2")
     game, setup = read_game(certificate["rules"]) if game is None else (game, repr(game))
-    return statement(game, setup, *proved_bounds(game, certificate))
+    return statement(game, setup, in_fractions(*proved_bounds(game, certificate)))
 
 
 def proved_bounds(game: Game, certificate: dict[str, Any]) -> tuple[Fraction, Fraction]:
@@ -46,8 +46,11 @@ def proved_bounds(game: Game, certificate: dict[str, Any]) -> tuple[Fraction, Fr
     return low, high
 
 
-def statement(game: Game, setup: str, low: Fraction, high: Fraction) -> str:
-    value = f"exactly {low}" if low == high else f"between {low} and {high}"
+def in_fractions(low: Fraction, high: Fraction) -> str:
+    return f"exactly {low}" if low == high else f"between {low} and {high}"
+
+
+def statement(game: Game, setup: str, value: str) -> str:
     ifs = "".join(f", if {assumption}" for assumption in game.assumptions)
     return f"In {setup}, optimal play with private messages wins for good with chance {value}{ifs}."
 

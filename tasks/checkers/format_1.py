@@ -11,7 +11,7 @@ from typing import Any
 from ..avalon.game import Avalon
 from ..contract import compute
 from ..solver.solve import Equilibrium
-from .equilibrium import proved_bounds, statement
+from .equilibrium import in_fractions, proved_bounds, statement
 from .games import read_game
 from .reading import Rejected, read_fraction, require_keys
 
@@ -26,6 +26,6 @@ def check(certificate: dict[str, Any]) -> str:
     if low < read_fraction(certificate["low"]) or high > read_fraction(certificate["high"]):
         raise Rejected(
             f"it states from {certificate['low']} to {certificate['high']}. "
-            + statement(game, setup, low, high)
+            + statement(game, setup, in_fractions(low, high))
         )
-    return statement(game, setup, low, high)
+    return statement(game, setup, in_fractions(low, high))

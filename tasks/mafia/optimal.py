@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..contract import Refused, Task
 from ..sampling import Sample
-from ..solver.solve import DEFAULT_BUDGET, Budget
+from ..solver.budget import DEFAULT_BUDGET, Budget
 from . import mediated
 from .roles import TOWNSPERSON, Role
 from .strategies import no_roles
@@ -15,7 +15,7 @@ from .village import OPTIONS, Setup, Village
 def solve(game: Village, task: Budget = DEFAULT_BUDGET) -> Task:
     if plain := as_plain_game(game):
         return no_roles.Solution(plain, "game")
-    return mediated.equilibrium(game, task.iterations)
+    return mediated.equilibrium(game, task)
 
 
 def simulate(game: Village, task: Sample, seed: int) -> Task:
@@ -28,13 +28,7 @@ def simulate(game: Village, task: Sample, seed: int) -> Task:
 
 
 def balance(game: Setup, task: Sample, seed: int) -> Task:
-    search = fair_count(
-        game, solve, lambda village, seed: simulate(village, task, seed), task, seed
-    )
-    if game.has_roles:
-        for mafia in search.counts:  # The search may try any, so refuse a large one now.
-            solve(game.with_mafia(mafia))
-    return search
+    return fair_count(game, solve, lambda village, seed: simulate(village, task, seed), task, seed)
 
 
 def as_plain_game(game: Village) -> Village | None:

@@ -13,7 +13,7 @@ from math import prod
 from typing import NamedTuple
 
 from ..game import SEATS, Game, Message, State
-from .silence import Convention, Past, Reports, Silence
+from .silence import Convention, Past, Reports, Silence, card_of
 from .symmetry import (
     Colouring,
     Line,
@@ -26,7 +26,7 @@ from .symmetry import (
     refine,
     symmetries,
 )
-from .turns import signer
+from .turns import signed, signer
 
 
 class Deal(NamedTuple):
@@ -54,6 +54,10 @@ class Opening(NamedTuple):
     view: int
     lies: Reports
 
+    @property
+    def cards(self) -> list[str]:
+        return [card_of(lie) for lie in self.lies]
+
 
 class Root(NamedTuple):
     """All that the mediator has been told, with each world in which it can be told that."""
@@ -65,8 +69,9 @@ class Root(NamedTuple):
 
 
 class Openings:
-    def __init__(self, game: Game) -> None:
-        self.game, self._silence = game, Silence(game)
+    def __init__(self, game: Game, *, is_brief: bool = False) -> None:
+        """In a brief opening the mediator asks for cards alone, which can only cost it."""
+        self.game, self._silence, self._is_brief = game, Silence(game), is_brief
         self.views = self._views()
         self.conventions: list[Convention] = list(product(*sorted(self._silence.topics.values())))
 
@@ -89,6 +94,9 @@ class Openings:
             truths = []
             if not isinstance(state, bool):
                 truths = sorted(moved(truth, places) for truth in past.truths(state))
+                if self._is_brief:
+                    cards = ((signer(truth), card_of(truth)) for truth in truths)
+                    truths = sorted(signed(seat, Message(card)) for seat, card in cards if card)
                 state = State(state.board, tuple(state.seats[seat] for seat in order))
             deal = Deal(state, tuple(truths), past.needs)
             bag = frozenset(Counter(zip(colouring, _columns(deal, seats), strict=True)).items())
@@ -143,7 +151,7 @@ class Openings:
             shapes[key] |= {moved(truth, colours) for deal in view.deals for truth in deal.truths}
         return {key: sorted(found) for key, found in shapes.items()}
 
-    def all(self) -> Iterator[Opening]:
+    def all(self, most_liars: int = len(SEATS)) -> Iterator[Opening]:
         """One of each kind."""
         for number, view in enumerate(self.views):
             stories = self.stories(view)
@@ -151,10 +159,27 @@ class Openings:
             named = refine(view.colouring, Message.marking("", {at: str(at) for at in stories}))[1]
             found: list[Reports] = [()]
             for told in stories.values():
-                longer = [(*lies, story) for lies in found for story in told]
+                longer = [
+                    (*lies, story) for lies in found if len(lies) < most_liars for story in told
+                ]
                 found += {canonical(named, lies).key: lies for lies in longer}.values()
             for lies in {canonical(view.colouring, lies).key: lies for lies in found}.values():
                 yield Opening(number, lies)
+
+    def size(self, most_liars: int = len(SEATS)) -> int:
+        """About how many pairs of an opening and a deal there are."""
+        pairs = 0
+        for view in self.views:
+            by_liars = [1]
+            for told in self.stories(view).values():
+                by_liars = [
+                    a + len(told) * b for a, b in zip([*by_liars, 0], [0, *by_liars], strict=True)
+                ]
+            kinds = sum(
+                -(-count // symmetries(view.colouring)) for count in by_liars[: most_liars + 1]
+            )
+            pairs += kinds * len(view.deals)
+        return pairs
 
     def script(self, opening: Opening) -> Script:
         view = self.views[opening.view]

@@ -81,7 +81,7 @@ class Silence:
                 words = Counter(option.word for option in questions[seat])
                 chance /= words[pick.word]
                 if len(words) > 1:
-                    topic = f"{_card(past.logs.get(seat, NOTHING))} {'/'.join(sorted(words))}"
+                    topic = f"{card_of(past.logs.get(seat, NOTHING))} {'/'.join(sorted(words))}"
                     self.topics[topic] = [f"{topic}={word}" for word in sorted(words)]
                     needs.add(f"{topic}={pick.word}")
             yield Draw(answers, chance, frozenset(needs))
@@ -101,7 +101,7 @@ class Silence:
 
     def broken(self, state: State, reports: Reports) -> State:
         """The state of the mediator's game, once these claims are made."""
-        cards, active = {signer(each): _card(each) for each in reports}, self.game.active_cards
+        cards, active = {signer(each): card_of(each) for each in reports}, self.game.active_cards
         seats = (
             claimed(record, card if (card := cards.get(seat, "")) in active else None)
             for seat, record in enumerate(state.seats)
@@ -109,7 +109,7 @@ class Silence:
         return State(state.board, tuple(seats))
 
 
-def _card(log: Message) -> str:
+def card_of(log: Message) -> str:
     return log.word.partition("/")[0]
 
 

@@ -66,8 +66,9 @@ def signer(message: Message) -> int:
 
 
 class Mediated:
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game: Game, *, pauses_in_public: bool = False) -> None:
+        """A step goes on until the mediator has a choice or, in public, until it might have one."""
+        self.game, self._pauses_in_public = game, pauses_in_public
         self._is_doomed = lru_cache(1 << 16)(self._is_doomed)
 
     def menus(self, state: State) -> Questions:
@@ -164,7 +165,7 @@ class Mediated:
             return
         state, truths, stories = hearing
         options = prod(map(len, stories))
-        goes_on = [Step(state)] if self.menus(state) else list(self.steps(state, {}))
+        goes_on = [Step(state)] if self._pauses(state) else list(self.steps(state, {}))
         leaving = (Event((), left=left),) if (left := empty_seats(state)) else ()
         for lies in product(*stories):
             told = ((Event(lies, options),) if options > 1 else ()) + leaving
@@ -172,6 +173,13 @@ class Mediated:
             heard = outcome.public, *reports
             for end, events, heard_later, chance in goes_on:
                 yield Step(end, told + events, (heard, *heard_later), outcome.chance * chance)
+
+    def _pauses(self, state: State) -> bool:
+        if (has_choice := bool(self.menus(state))) or not self._pauses_in_public:
+            return has_choice
+        plain, cards = without_claims(state), self.game.active_cards
+        seated = (seat for seat, record in enumerate(state.seats) if record)
+        return any(self.game.might_be_asked(plain, *claim) for claim in product(seated, cards))
 
     def _is_doomed(self, state: State) -> bool:
         """Whether good loses before its side's next decision, whatever anybody does."""

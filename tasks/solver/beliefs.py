@@ -8,6 +8,7 @@ beliefs are relabellings of one another.
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd
 from typing import TypeAlias
@@ -41,13 +42,29 @@ class TooLarge(Exception):
     """A component has more actions than fit in memory."""
 
 
+class OutOfSteps(Exception):
+    """Unrolling has taken more steps than it was given."""
+
+
+@dataclass
+class Meter:
+    most: int | None = None
+    steps: int = 0
+
+    def count(self, steps: int) -> None:
+        self.steps += steps
+        if self.most is not None and self.steps > self.most:
+            raise OutOfSteps
+
+
 class Beliefs:
     """The mediator's decisions in one component, each numbered after those that can follow it.
 
     The last is the choice of a convention.
     """
 
-    def __init__(self, game: Game, openings: Sequence[Opening], breadth: int) -> None:
+    def __init__(self, game: Game, openings: Sequence[Opening], breadth: int, meter: Meter) -> None:
+        self._meter = meter
         self.game, self.openings, self._breadth = game, openings, breadth
         self.rulebook, self._plain = rulebook_of(game), plain_moves_of(game)
         self.evil = Histories()
@@ -139,6 +156,7 @@ class Beliefs:
             belief, self._breadth, decoys=is_early and self._breadth == PLAIN
         ):
             wins, seen = self.after(belief, move)
+            self._meter.count(len(belief) + len(wins) + sum(map(len, seen.values())))
             children = tally()
             for worlds in seen.values():
                 self._enter(worlds, wins, children)

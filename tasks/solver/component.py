@@ -11,7 +11,7 @@ import numpy as np
 from ..game import Game
 from ..mediator.opening import Opening
 from ..mediator.plain import ALL_MOVES
-from .beliefs import Beliefs, TooLarge
+from .beliefs import Beliefs, Meter, TooLarge
 from .cfr import SelfPlay, rounded
 from .sequence_form import Floats, SequenceForm, Weights
 
@@ -53,7 +53,7 @@ class Settled(NamedTuple):
 
 
 def settle(
-    game: Game, openings: Sequence[Opening], bar: Fraction | None, iterations: int
+    game: Game, openings: Sequence[Opening], bar: Fraction | None, iterations: int, meter: Meter
 ) -> Settled:
     """Prove that a component is worth at least `bar`, or else bound it as tightly as can be.
 
@@ -61,13 +61,13 @@ def settle(
     """
     if bar is not None:
         for breadth in range(ALL_MOVES):
-            narrow = _solve(Beliefs(game, openings, breadth), bar, iterations, give_up=True)
+            narrow = _solve(Beliefs(game, openings, breadth, meter), bar, iterations, give_up=True)
             if narrow.low >= bar:
                 return narrow._replace(evil=None, high=Fraction(1))
     with suppress(TooLarge):
-        return _solve(Beliefs(game, openings, ALL_MOVES), bar, iterations, give_up=False)
+        return _solve(Beliefs(game, openings, ALL_MOVES, meter), bar, iterations, give_up=False)
     # What a mediator with fewer moves is sure of is still a lower bound.
-    narrow = _solve(Beliefs(game, openings, ALL_MOVES - 1), None, iterations, give_up=False)
+    narrow = _solve(Beliefs(game, openings, ALL_MOVES - 1, meter), None, iterations, give_up=False)
     return narrow._replace(evil=None, high=Fraction(1))
 
 

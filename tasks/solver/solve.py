@@ -7,28 +7,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ..contract import Chance, Cost, Json, Refused, Result, Round, Rounds
+from ..contract import Chance, Cost, Json, Result, Round, Rounds, Task
 from ..game import Game, Message
 from ..mediator.opening import Opening, openings_of
+from .budget import ITERATIONS
 from .components import scenes
 from .sizes import SMALL, Size
 
-ITERATIONS = 10_000
+STEPS_PER_ITERATION = 200
 SHARDS_PER_WAVE = 4
 MOST_COMPONENTS_PER_SHARD = 256
-
-
-@dataclass(frozen=True, kw_only=True)
-class Budget:
-    iterations: int = ITERATIONS
-    """Of self-play, for each component. What is left when that has done its part buys pivots."""
-
-    def __post_init__(self) -> None:
-        if self.iterations < 1:
-            raise Refused(f"task.iterations={self.iterations}: give at least 1")
-
-
-DEFAULT_BUDGET = Budget()
 
 
 @dataclass(frozen=True)
@@ -36,7 +24,7 @@ class ListComponents:
     """Gives each scene's components, as lists of openings: a view's number, and the lies."""
 
     kind = "equilibrium_components"
-    version = 2
+    version = 3
 
     game: Game
     size: Size
@@ -61,7 +49,7 @@ class SettleComponents:
     """Bounds on the least value of some components, or proof that it is at least `bar`."""
 
     kind = "equilibrium_settle"
-    version = 3
+    version = 4
 
     game: Game
     size: Size
@@ -70,6 +58,8 @@ class SettleComponents:
     iterations: int
     foremost: bool = False
     """Whether it comes so early that it will hardly be dismissed."""
+    most_steps: int | None = None
+    """If unrolling them takes more, the output is None."""
 
     def cost(self) -> Cost:
         actions = self.size.actions
@@ -78,17 +68,21 @@ class SettleComponents:
         return Cost(actions * 2e-6 + sum(map(len, self.components)) * 5e-3, actions * 500)
 
     def run(self) -> Json:
+        from .beliefs import Meter, OutOfSteps
         from .certificate import Playbook, evil_tree
         from .component import settle
         from .summary import in_words
 
         low, playbook = None if self.bar is None else Fraction(self.bar), Playbook()
         held: Json = None
-        for openings in self.components:
-            with _collector_paused():
-                settled = settle(
-                    self.game, list(map(_read_opening, openings)), low, self.iterations
-                )
+        meter = Meter(self.most_steps)
+        for texts in self.components:
+            openings = list(map(_read_opening, texts))
+            try:
+                with _collector_paused():
+                    settled = settle(self.game, openings, low, self.iterations, meter)
+            except OutOfSteps:
+                return None
             playbook.add(settled)
             if low is None or settled.low < low:
                 low = settled.low
@@ -100,6 +94,7 @@ class SettleComponents:
             "conventions": playbook.conventions,
             "mediator": playbook.json(),
             "held": held,
+            "steps": meter.steps,
         }
 
 
@@ -128,7 +123,8 @@ class Solution:
     words: Json = field(default_factory=dict)
 
 
-def solve(game: Game, size: Size, iterations: int) -> Rounds[Solution]:
+def solve(game: Game, size: Size, iterations: int, steps: int | None) -> Rounds[Solution | None]:
+    """None if it takes more than so many steps."""
     (listed,) = yield Round([ListComponents(game, size)])
     solution = Solution()
     for scene in listed:
@@ -142,9 +138,14 @@ def solve(game: Game, size: Size, iterations: int) -> Rounds[Solution]:
             pack = min(-(-wave // SHARDS_PER_WAVE), MOST_COMPONENTS_PER_SHARD)
             packs = (tuple(taken[first : first + pack]) for first in range(0, len(taken), pack))
             shards = [
-                SettleComponents(game, size, each, low, iterations, wave == 1) for each in packs
+                SettleComponents(game, size, each, low, iterations, wave == 1, steps)
+                for each in packs
             ]
             outputs = yield Round(shards, progress)
+            if None in outputs:
+                return None
+            if steps is not None and (steps := steps - sum(each["steps"] for each in outputs)) < 0:
+                return None
             low = min((output["low"] for output in outputs), key=Fraction)
             for output in outputs:
                 solution.conventions = output["conventions"]
@@ -177,24 +178,28 @@ class Equilibrium:
     """The setup, as the certificate states it."""
     iterations: int = ITERATIONS
     size: Size = SMALL
+    otherwise: Task | None = None
+    """What answers instead, if the game takes more than `STEPS_PER_ITERATION` to unroll."""
 
     def rounds(self) -> Rounds[Result]:
         from .summary import summarise
 
-        lower = upper = yield from solve(self.game, self.size, self.iterations)
-        notes = [f"This assumes that {assumption}." for assumption in self.game.assumptions]
+        steps = None if self.otherwise is None else STEPS_PER_ITERATION * self.iterations
+        lower = upper = yield from solve(self.game, self.size, self.iterations, steps)
+        notes = []
+        if lower and (upper_game := self.game.upper_game()) != self.game:
+            notes.append("Evil cannot really plot as one here, so this play gives the lower bound.")
+            upper = Solution(high=Fraction(1))
+            if upper_game is not None:
+                upper = yield from solve(upper_game, self.size, self.iterations, steps)
+        if lower is None or upper is None:
+            assert self.otherwise is not None
+            return (yield from self.otherwise.rounds())
         if lower.low < lower.high:
             notes.append(
                 f"These are bounds: task.iterations={self.iterations} ran out, or a component was "
                 "too large to build in full."
             )
-        if (upper_game := self.game.upper_game()) != self.game:
-            notes.append(
-                "Evil cannot really plot as one here, so this play gives only the lower bound."
-            )
-            upper = Solution(high=Fraction(1))
-            if upper_game is not None:
-                upper = yield from solve(upper_game, self.size, self.iterations)
         low, high = lower.low, upper.high
         certificate = {
             "kind": "equilibrium",

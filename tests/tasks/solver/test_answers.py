@@ -13,7 +13,7 @@ from perfectplay.tasks.contract import Refused
 from perfectplay.tasks.mafia import Setup, Village
 from perfectplay.tasks.mafia import optimal as optimal_mafia
 from perfectplay.tasks.solver import beliefs
-from perfectplay.tasks.solver.solve import Budget
+from perfectplay.tasks.solver.budget import Budget
 
 MORDRED = Table(players=5, roles=("merlin", "mordred"))
 
@@ -88,15 +88,24 @@ def test_the_rule_against_stalling_is_named_where_it_binds():
     ("construct", "message"),
     [
         (
-            lambda: optimal_mafia.solve(Village(players=15, cops=1)),
-            r"about \d\.\de\+\d+ .*strategy=random",
+            lambda: optimal_mafia.solve(Village(players=16, cops=1)),
+            "at most 15 players.*can be far less",
         ),
-        (lambda: optimal_mafia.solve(Village(players=10**9, mafia=9999, doctors=99)), "too large"),
+        (lambda: optimal_mafia.solve(Village(players=10**9, mafia=9999, doctors=99)), "at most 15"),
         (
             lambda: optimal_mafia.solve(Village(cops=1, nightless=True, lynch="optional")),
             "for ever",
         ),
-        (lambda: mafia.balance(Setup(players=30, cops=1)), "too large"),
+        (lambda: mafia.balance(Setup(players=30, cops=1)), "at most 15"),
+        (
+            lambda: optimal_mafia.solve(
+                Village(
+                    players=15, roles=("cop", "doctor", "escort", "tracker", "watcher", "hunter")
+                )
+            ),
+            "1,235,520 deals",
+        ),
+        (lambda: Budget(gap=1), "task.gap=1"),
         (lambda: mafia.simulate(Village(cops=1), games=10), "task=solve"),
         (
             lambda: optimal.solve(Table(players=10, roles=(*MORDRED.roles, "percival", "morgana"))),

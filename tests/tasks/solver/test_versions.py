@@ -4,11 +4,13 @@ from perfectplay.tasks.avalon import Table
 from perfectplay.tasks.avalon.reduction import reduced
 from perfectplay.tasks.contract import digest
 from perfectplay.tasks.mafia.rules import Mafia, Village
+from perfectplay.tasks.solver.large import ListLies, LowerBound, UpperBound
 from perfectplay.tasks.solver.sizes import SMALL
 from perfectplay.tasks.solver.solve import ListComponents, SettleComponents
 
 AVALON = reduced(Table(players=5, roles=("merlin", "mordred")))
 MAFIA = Mafia(Village(players=5, mafia=2, cops=1, doctors=1, roleblockers=1, repeat_shield=False))
+COP = Mafia(Village(players=5, mafia=1, cops=1))
 LATE = Mafia(Village(players=6, cops=1, start="night", early_claims=False))
 
 
@@ -22,12 +24,15 @@ PINS = [
     (
         ListComponents(AVALON, SMALL),
         "equilibrium_components",
-        2,
+        3,
         "35769701dc890885fc126dc995dc5c0b",
     ),
-    (ListComponents(LATE, SMALL), "equilibrium_components", 2, "5713f6063dd64b4306417f5895b866fd"),
-    (settling(AVALON), "equilibrium_settle", 3, "ecbd7f195c94c3c9c78c2bd54ce128b0"),
-    (settling(MAFIA), "equilibrium_settle", 3, "88b7da354f9c2a185af6db4b2f3bad59"),
+    (ListComponents(LATE, SMALL), "equilibrium_components", 3, "5713f6063dd64b4306417f5895b866fd"),
+    (settling(AVALON), "equilibrium_settle", 4, "b5414e19911faab77efd51cd78b39af9"),
+    (settling(MAFIA), "equilibrium_settle", 4, "8f72a053915cd2b047a741bce0d31431"),
+    (ListLies(LATE), "bounds_lies", 1, "1a694c0a73183e8424e53b2b80420dd0"),
+    (LowerBound(COP, False, 1_000_000), "bounds_lower", 1, "a68987b0cf6c7a8d0c64af00c196d147"),
+    (UpperBound(COP, ("cop",), 1_000_000), "bounds_upper", 1, "64349f5c63f7a1dd54e7e0b5f7b87772"),
 ]
 
 

@@ -1,0 +1,255 @@
+"""What the mediator believes after a move, in a form that equal beliefs tend to share.
+
+Classes of seats that a belief treats alike are merged, and the rest are put in order by a hash of
+all that is believed of them. Where two tie, one belief may keep two forms, which costs only time.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..jit import kernel
+from .hashing import Index, Ints, mix, plus, row_name
+from .steps import insert
+from .worlds import ABSENT, CLAIMANT, CLASS, FIRST_SEAT
+
+BELOW_CLASS = (1 << CLASS) - 1
+EVEN_ENOUGH = 1 << 12
+"""Classes are merged if that loses no more than one part in so many of a belief's weight."""
+
+
+class Beliefs(NamedTuple):
+    first: Any
+    """Belief b has the worlds from `first[b]` up to `first[b + 1]`, in a standard order."""
+    worlds: Any
+    weights: Any
+    support: Any
+    """Names each belief's worlds, whatever their weights."""
+    classes: Any
+    """For each belief, what each class of its steps has become."""
+    example: Any
+    """One of its steps."""
+    of_step: Any
+
+
+def gather(names: Ints, worlds: Ints, weights: Ints, *, forgets_weights: bool) -> Beliefs:
+    """The beliefs of the steps that have one name.
+
+    If weights count, a merge only ever lowers them, and so never raises the mediator's least loss.
+    """
+    of_step, example = Index().add(names)
+    found = _gather(of_step, len(example), worlds, weights, forgets_weights)
+    return Beliefs._make((*found, example, of_step))
+
+
+@kernel
+def reclassed(worlds: Ints, classes: Any, links: Ints) -> Ints:
+    """Each world with the classes that its link gives."""
+    later = worlds.copy()
+    for at in range(len(worlds)):
+        _reclass(later[at], classes[links[at]])
+    return later
+
+
+@kernel
+def _reclass(row: Ints, classes: Any) -> None:
+    for place in range(FIRST_SEAT, len(row)):
+        word = row[place]
+        if word != ABSENT:
+            insert(row, place, np.int64(classes[word >> CLASS]) << CLASS | word & BELOW_CLASS)
+
+
+@kernel
+def _gather(of_step: Ints, count: int, worlds: Ints, weights: Ints, forgets: bool) -> tuple:
+    seats, first = worlds.shape[1] - FIRST_SEAT, np.zeros(count + 2, np.int64)
+    for belief in of_step:
+        first[belief + 2] += 1
+    most = max(first.max(), 1)
+    first = first.cumsum()
+    by_belief = np.empty(len(of_step), np.int64)
+    for step in range(len(of_step)):
+        by_belief[first[of_step[step] + 1]] = step
+        first[of_step[step] + 1] += 1
+
+    kept, kept_weights = np.empty_like(worlds), np.empty_like(weights)
+    starts, supports = np.zeros(count + 1, np.int64), np.zeros(count, np.int64)
+    classes = np.zeros((count, seats), np.int8)
+    rows, notes = np.empty((most, worlds.shape[1]), np.int64), np.empty((4, most), np.int64)
+    signs, order = np.empty((4, seats), np.int64), np.empty(most, np.int64)
+    renamed = np.empty(seats, np.int8)
+    for belief in range(count):
+        size = first[belief + 1] - first[belief]
+        for at in range(size):
+            step = by_belief[first[belief] + at]
+            for column in range(rows.shape[1]):
+                rows[at, column] = worlds[step, column]
+            notes[WEIGHT, at] = weights[step]
+        size = _add_up(rows, notes, size)
+        for old in range(seats):
+            classes[belief, old] = old
+        _sign(rows, size, signs)
+        for one in range(seats):
+            for other in range(one + 1, seats):
+                if signs[ALIKE, one] and signs[ALIKE, one] == signs[ALIKE, other]:
+                    merged = _merge(rows, notes, size, one, other, forgets, renamed)
+                    if merged:
+                        size, signs[ALIKE, other], classes[belief, other] = merged, 0, one
+        _order_classes(rows, size, signs, renamed)
+        for old in range(seats):
+            classes[belief, old] = renamed[classes[belief, old]]
+        for at in range(size):
+            _reclass(rows[at], renamed)
+            notes[NAME, at] = row_name(rows[at])
+            supports[belief] = plus(supports[belief], mix(9, notes[NAME, at]))
+            place = at
+            while place and notes[NAME, order[place - 1]] > notes[NAME, at]:
+                order[place] = order[place - 1]
+                place -= 1
+            order[place] = at
+        for at in range(size):
+            for column in range(rows.shape[1]):
+                kept[starts[belief] + at, column] = rows[order[at], column]
+            kept_weights[starts[belief] + at] = notes[WEIGHT, order[at]]
+        starts[belief + 1] = starts[belief] + size
+    return starts, kept[: starts[-1]], kept_weights[: starts[-1]], supports, classes
+
+
+WEIGHT, NAME, WAYS, LEAST = range(4)
+"""The notes kept on each world."""
+ALIKE, LOWEST, SIGN, NEXT_SIGN = range(4)
+"""Those kept on each class."""
+
+
+@kernel
+def _add_up(rows: Ints, notes: Ints, size: int) -> int:
+    """Keep each world once, with the sum of its weights."""
+    kept = 0
+    for at in range(size):
+        name, same = row_name(rows[at]), 0
+        while same < kept and notes[NAME, same] != name:
+            same += 1
+        if same < kept:
+            notes[WEIGHT, same] += notes[WEIGHT, at]
+            continue
+        for column in range(rows.shape[1]):
+            rows[kept, column] = rows[at, column]
+        notes[NAME, kept], notes[WEIGHT, kept] = name, notes[WEIGHT, at]
+        kept += 1
+    return kept
+
+
+@kernel
+def _sign(rows: Ints, size: int, signs: Ints) -> None:
+    """A name for each class that those which might merge with it share, and 0 for claimants."""
+    signs[:] = 0
+    for at in range(size):
+        bag = row_name(rows[at, :FIRST_SEAT])
+        for place in range(FIRST_SEAT, rows.shape[1]):
+            if rows[at, place] != ABSENT:
+                bag = plus(bag, mix(10, rows[at, place] & BELOW_CLASS))
+        for place in range(FIRST_SEAT, rows.shape[1]):
+            word = rows[at, place]
+            if word != ABSENT and not word & CLAIMANT:
+                name = mix(bag, word & BELOW_CLASS)
+                signs[ALIKE, word >> CLASS] |= 1 << (name & 63)
+                signs[LOWEST, word >> CLASS] = min(signs[LOWEST, word >> CLASS], name | 1 << 63)
+    for each in range(signs.shape[1]):
+        if signs[ALIKE, each]:
+            signs[ALIKE, each] = mix(signs[ALIKE, each], signs[LOWEST, each]) | 1
+
+
+@kernel
+def _merge(
+    rows: Ints, notes: Ints, size: int, one: int, other: int, forgets: bool, renamed: Any
+) -> int:
+    """Merge two classes if every way to split them again is as likely. Gives the size, or 0."""
+    splits = 1
+    for at in range(size):
+        name, ways, splits, members, firsts = row_name(rows[at, :FIRST_SEAT]), 1, 1, 0, 0
+        for place in range(FIRST_SEAT, rows.shape[1]):
+            word = rows[at, place]
+            if word == ABSENT:
+                break
+            if word >> CLASS == one:
+                firsts += 1
+            elif word >> CLASS == other:
+                # Binomials, a factor at a time: of the two classes, and of those like him in them.
+                members += 1
+                same = twins = 0
+                for earlier in range(FIRST_SEAT, place + 1):
+                    same += rows[at, earlier] == word
+                    twins += rows[at, earlier] == one << CLASS | word & BELOW_CLASS
+                splits, ways = splits * (firsts + members) // members, ways * (twins + same) // same
+                word = one << CLASS | word & BELOW_CLASS
+            name = plus(name, mix(11, word))
+        notes[NAME, at], notes[WAYS, at] = name, ways
+
+    whole = kept = 0
+    for at in range(size):
+        notes[LEAST, at] = -1
+        first = 0
+        while notes[NAME, first] != notes[NAME, at]:
+            first += 1
+        if first < at:
+            continue
+        ways, least, total = 0, ABSENT, 0
+        for same in range(at, size):
+            if notes[NAME, same] == notes[NAME, at]:
+                ways, total = ways + notes[WAYS, same], total + notes[WEIGHT, same]
+                least = min(least, notes[WEIGHT, same] * splits // notes[WAYS, same])
+        if ways != splits:
+            return 0
+        notes[LEAST, at] = total if forgets else least
+        whole, kept = whole + total, kept + notes[LEAST, at]
+    if (whole - kept - 8 * size) * EVEN_ENOUGH > whole:
+        return 0
+
+    for each in range(len(renamed)):
+        renamed[each] = one if each == other else each
+    merged = 0
+    for at in range(size):
+        if notes[LEAST, at] >= 0:
+            for column in range(rows.shape[1]):
+                rows[merged, column] = rows[at, column]
+            _reclass(rows[merged], renamed)
+            notes[WEIGHT, merged] = notes[LEAST, at]
+            merged += 1
+    return merged
+
+
+@kernel
+def _order_classes(rows: Ints, size: int, signs: Ints, renamed: Any) -> None:
+    """Fill `renamed` with each class's place."""
+    seats = signs.shape[1]
+    signs[SIGN] = 0
+    for stage in range(3):
+        signs[NEXT_SIGN] = 0
+        for at in range(size):
+            bag = row_name(rows[at, :FIRST_SEAT])
+            for place in range(FIRST_SEAT, rows.shape[1]):
+                word = rows[at, place]
+                if word != ABSENT:
+                    bag = plus(bag, mix(signs[SIGN, word >> CLASS], word & BELOW_CLASS))
+            for place in range(FIRST_SEAT, rows.shape[1]):
+                word = rows[at, place]
+                if word != ABSENT:
+                    name = mix(plus(bag, signs[SIGN, word >> CLASS]), word & BELOW_CLASS)
+                    signs[NEXT_SIGN, word >> CLASS] = plus(signs[NEXT_SIGN, word >> CLASS], name)
+        signs[SIGN] = signs[NEXT_SIGN]
+        tied = -1
+        for one in range(seats):
+            for other in range(one):
+                is_tied = signs[SIGN, one] and signs[SIGN, one] == signs[SIGN, other]
+                if is_tied and (tied < 0 or signs[SIGN, one] < signs[SIGN, tied]):
+                    tied = one
+        if tied < 0:
+            break
+        if stage:
+            signs[SIGN, tied] = mix(12, signs[SIGN, tied])
+    for one in range(seats):
+        place = 0
+        for other in range(seats):
+            if signs[SIGN, other]:
+                own, its = signs[SIGN, one], signs[SIGN, other]
+                place += its < own or (its == own and other < one)
+        renamed[one] = min(place, seats - 1)

@@ -1,0 +1,97 @@
+"""The two strategies of a certificate of bounds, and how they are written down."""
+
+import zlib
+from base64 import b64decode, b64encode
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ..contract import Json
+from .hashing import Ints
+from .steps import ATTACKS, NOTHING, REPORTS
+from .worlds import SEAT, WHO, WORD, Codes
+
+MOST_WEIGHT = 1 << 20
+MOST_BYTES = 1 << 31
+
+
+class Controller(NamedTuple):
+    """The mediator's strategy. Plan 0 is the start, and its actions are the conventions."""
+
+    first: Ints
+    """Plan p has the actions from `first[p]` up to `first[p + 1]`."""
+    weights: Ints
+    moves: Ints
+    links: Ints
+    """Each names an action and what the mediator then hears. Without a link, good has lost."""
+    plans: Ints
+    """The plan that each link leads to."""
+    classes: Ints
+    """For each link, what the classes of seats become in that plan."""
+
+    def json(self, codes: Codes) -> Json:
+        used = np.unique(self.moves[self.moves != 0] >> WORD).tolist()
+        arrays = {name: _packed(array) for name, array in self._asdict().items()}
+        return {"words": sorted(codes.words[code] for code in used), **arrays}
+
+    @classmethod
+    def read(cls, written: Json, codes: Codes) -> Self:
+        """Kernels check no index, so everything that becomes one is checked here."""
+        words = [codes.word(word) for word in written["words"]]
+        self = cls(*(_unpacked(written[name]) for name in cls._fields))
+        first, weights, moves, links, plans, classes = self
+        asked = np.sort(np.where(moves != 0, moves >> WHO & SEAT, -1))
+        _require(
+            first.ndim == weights.ndim == links.ndim == 1 and len(first) > 1 and first[0] == 0,
+            (np.diff(first) >= 0).all() and first[-1] == len(weights) == len(moves),
+            moves.ndim == 2 and np.isin(moves[moves != 0] >> WORD, words).all(),
+            not ((asked[:, 1:] == asked[:, :-1]) & (asked[:, 1:] >= 0)).any(),
+            _within(weights, 0, MOST_WEIGHT) and len(np.unique(links)) == len(links),
+            plans.shape == links.shape and _within(plans, 1, len(first) - 2),
+            classes.shape == (len(links), codes.seats) and _within(classes, 0, codes.seats - 1),
+        )
+        return self
+
+
+class Habits(NamedTuple):
+    """Evil's strategy: the weight of each of its options. Where none is listed, all are equal."""
+
+    notes: int
+    keys: Ints
+    weights: Ints
+
+    def json(self) -> Json:
+        return {"notes": self.notes, "keys": _packed(self.keys), "weights": _packed(self.weights)}
+
+    @classmethod
+    def read(cls, written: Json) -> Self:
+        self = cls(written["notes"], _unpacked(written["keys"]), _unpacked(written["weights"]))
+        _require(
+            type(self.notes) is int and self.notes in (NOTHING, ATTACKS, REPORTS),
+            self.keys.shape == self.weights.shape == np.unique(self.keys).shape,
+            _within(self.weights, 1, MOST_WEIGHT),
+        )
+        return self
+
+
+def _within(values: Ints, least: int, most: int) -> Any:
+    return ((values >= least) & (values <= most)).all()
+
+
+def _require(*conditions: Any) -> None:
+    if not all(conditions):
+        raise ValueError("the arrays of a strategy do not fit together")
+
+
+def _packed(array: Ints) -> Json:
+    packed = zlib.compress(array.astype("<i8").tobytes(), 1)
+    return [array.shape, b64encode(packed).decode()]
+
+
+def _unpacked(written: Json) -> Ints:
+    shape, text = written
+    try:
+        raw = zlib.decompressobj().decompress(b64decode(text), MOST_BYTES)
+    except zlib.error as error:
+        raise ValueError(f"an array cannot be unpacked: {error}") from error
+    return np.frombuffer(raw, "<i8").astype(np.int64).reshape(shape)

@@ -1,0 +1,56 @@
+"""Checks a certificate of bounds, by each side's best response to the other's strategy."""
+
+from fractions import Fraction
+from typing import Any
+
+from ..bounds.lower import lower_bound
+from ..bounds.strategies import Controller, Habits
+from ..bounds.upper import BestResponse
+from ..bounds.worlds import ONE, Table
+from ..game import Game
+from ..mediator.opening import openings_of
+from .equilibrium import statement
+from .games import read_game
+from .reading import Rejected, read_fraction, require_keys
+
+MOST_WORK = 10**11
+MOST_CLOSENESS = 10**6
+
+
+def check(certificate: dict[str, Any], game: Game | None = None) -> str:
+    require_keys(certificate, "kind", "format", "rules", "low", "high", "mediator", "evil")
+    if repr(certificate["format"]) != "1":
+        raise Rejected(f"its format is {certificate['format']}, and this checker reads format 1")
+    game, setup = read_game(certificate["rules"]) if game is None else (game, repr(game))
+    low, high = Fraction(0), Fraction(1)
+    if (mediator := certificate["mediator"]) is not None:
+        require_keys(mediator, "work", "is_brief", "words", *Controller._fields)
+        if not isinstance(mediator["is_brief"], bool):
+            raise Rejected("its is_brief must be true or false")
+        table, openings = Table(game), openings_of(game, is_brief=mediator["is_brief"])
+        controller = Controller.read(mediator, table.codes)
+        low = Fraction(
+            lower_bound(table, openings, controller, _count(mediator, "work", MOST_WORK)), ONE
+        )
+    if low < read_fraction(certificate["low"]):
+        raise Rejected(f"the mediator's strategy is sure of only {low}, not {certificate['low']}")
+    if (evil := certificate["evil"]) is not None and (upper_game := game.upper_game()):
+        require_keys(evil, "work", "closeness", *Habits._fields)
+        closeness = _count(evil, "closeness", MOST_CLOSENESS)
+        response = BestResponse(Table(upper_game), Habits.read(evil), closeness)
+        high = Fraction(response.upper_bound(_count(evil, "work", MOST_WORK)), ONE)
+    if high > read_fraction(certificate["high"]):
+        raise Rejected(f"evil's strategy concedes {high}, more than {certificate['high']}")
+    digits = 10**6
+    least, most = low * digits // 1, -(-high * digits // 1)
+    return statement(game, setup, f"between {_decimal(least)} and {_decimal(most)}")
+
+
+def _count(strategy: dict[str, Any], key: str, most: int) -> int:
+    if type(strategy[key]) is not int or not 0 <= strategy[key] <= most:
+        raise Rejected(f"its {key} is {strategy[key]}, and must be a whole number up to {most:,}")
+    return strategy[key]
+
+
+def _decimal(millionths: int) -> str:
+    return f"{millionths // 10**6}.{millionths % 10**6:06}"

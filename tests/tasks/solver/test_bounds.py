@@ -1,0 +1,161 @@
+"""Bounds on large games, against the exact values of small ones."""
+
+import json
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from perfectplay.tasks import compute, mafia
+from perfectplay.tasks.bounds import strategies
+from perfectplay.tasks.checkers import Rejected, verify
+from perfectplay.tasks.contract import Refused, Result, Round
+from perfectplay.tasks.mafia import Setup, Village, roles
+from perfectplay.tasks.mafia.rules import Mafia
+from perfectplay.tasks.solver import Equilibrium
+from perfectplay.tasks.solver.budget import Budget
+from perfectplay.tasks.solver.large import Bounds, LowerBound
+
+ROLES = [
+    *(name for name, role in roles.ROLES.items() if role.side in ("town", "mafia")),
+    "one_shot_cop",
+]
+OPTIONS = {
+    "start": st.sampled_from(["day", "night"]),
+    "lynch": st.sampled_from(["forced", "optional"]),
+    "kill": st.sampled_from(["forced", "optional"]),
+    "flip": st.sampled_from(["role", "side", "none"]),
+    "repeat_shield": st.booleans(),
+    "early_claims": st.booleans(),
+}
+
+
+class GiveUp:
+    def rounds(self):
+        yield Round([])
+        return Result(None)
+
+
+def bounds(village, iterations):
+    return compute(Bounds(Mafia(village), {}, Budget(iterations=iterations)))
+
+
+def holds_the_value(keys, cards, iterations):
+    try:
+        village = Village(roles=tuple(cards), **keys)
+    except Refused:
+        assume(False)
+    result = bounds(village, iterations)
+    exact = compute(Equilibrium(Mafia(village), iterations=2000, otherwise=GiveUp())).chance
+    assume(exact and exact.basis == "exact")
+    value = exact.fraction
+    assert Fraction(result.chance.low) <= value <= Fraction(result.chance.high)
+    assert "between" in verify(result.files["certificate"], Mafia(village))
+
+
+def setups(players, mafiosi):
+    keys = {"players": st.sampled_from(players), "mafia": st.sampled_from(mafiosi)}
+    cards = st.lists(st.sampled_from(ROLES), min_size=1, max_size=2)
+    return given(st.fixed_dictionaries(keys, optional=OPTIONS), cards, st.sampled_from([1, 10, 40]))
+
+
+@settings(max_examples=20)
+@setups([4, 5], [1])
+def test_any_budget_gives_bounds_that_hold_the_value(keys, cards, iterations):
+    holds_the_value(keys, cards, iterations)
+
+
+@pytest.mark.slow
+@settings(max_examples=60)
+@setups([5, 6], [1, 2])
+def test_the_same_with_two_mafia(keys, cards, iterations):
+    holds_the_value(keys, cards, iterations)
+
+
+@pytest.mark.parametrize(
+    ("keys", "value", "gap"),
+    [({"cops": 1}, "17/30", 0.001), ({"doctors": 1}, "1501/4500", 0.01)],
+)
+def test_a_fair_budget_gives_close_bounds(keys, value, gap):
+    chance = bounds(Village(players=7, **keys), 200).chance
+    assert chance.low <= Fraction(value) <= chance.high < chance.low + gap
+
+
+def test_a_mediator_who_asks_for_cards_alone_is_sure_of_less():
+    game = Mafia(Village(players=4, mafia=1, cops=1, start="night", early_claims=False))
+    brief, full = (Fraction(LowerBound(game, each, 10**6).run()["low"]) for each in (True, False))
+    # With the cop alive, the town lynches one of two: both claim, or neither does.
+    assert float(brief) == pytest.approx(1 / 3 * 1 / 3 + 2 / 3 * 1 / 2, abs=1e-6)
+    assert brief < full <= Fraction(26, 45)
+
+
+@pytest.fixture(scope="module")
+def nine():
+    return mafia.solve(Village(players=9, cops=1, doctors=1), iterations=300)
+
+
+def test_nine_players_with_a_cop_and_a_doctor_get_an_answer(nine):
+    # A separate program in C++ proves from 87.784% to 87.818%.
+    assert 0.85 < nine.chance.low < 0.87818
+    assert 0.87784 < nine.chance.high < 0.94
+    assert (nine.chance.basis, nine.chance.value_of) == ("bounded", "game")
+    assert "9 players, 2 mafia, cops=1, doctors=1" in verify(nine.files["certificate"])
+
+
+def test_a_wide_gap_stops_after_the_first_round():
+    rounds = Bounds(Mafia(Village(players=7, doctors=1)), {}, Budget(gap=0.5)).rounds()
+    shards = rounds.send([shard.run() for shard in next(rounds).shards]).shards
+    with pytest.raises(StopIteration):
+        rounds.send([shard.run() for shard in shards])
+
+
+def changed(name, change):
+    def harm(strategy):
+        strategy[name] = strategies._packed(change(strategies._unpacked(strategy[name])))
+
+    return harm
+
+
+@pytest.mark.parametrize(
+    ("side", "harm", "message"),
+    [
+        (None, lambda whole: whole.update(low="88/100"), "sure of only"),
+        (None, lambda whole: whole.update(high="87/100"), "concedes"),
+        (None, lambda whole: whole.update(mediator=None), "sure of only 0"),
+        (None, lambda whole: whole.update(evil=None), "concedes 1"),
+        ("rules", lambda rules: rules.update(mafia=3), "sure of only"),
+        ("mediator", changed("weights", np.flip), "sure of only"),
+        ("mediator", changed("plans", np.flip), "sure of only"),
+        ("mediator", changed("moves", lambda moves: moves | 15 * (moves != 0)), "sure of only"),
+        ("mediator", changed("classes", np.zeros_like), "sure of only"),
+        ("mediator", changed("plans", lambda plans: plans + 10**6), "do not fit"),
+        ("mediator", changed("classes", lambda classes: classes + 40), "do not fit"),
+        ("mediator", changed("weights", np.negative), "do not fit"),
+        ("mediator", changed("first", lambda first: first[:-1]), "do not fit"),
+        ("mediator", lambda strategy: strategy.update(work=10**15), "whole number up to"),
+        ("mediator", lambda strategy: strategy.update(is_brief="no"), "true or false"),
+        ("evil", changed("keys", lambda keys: keys + 1), "concedes"),
+        ("evil", changed("weights", np.negative), "do not fit"),
+        ("evil", lambda strategy: strategy.update(hints=[]), "hints"),
+    ],
+)
+def test_damage_is_named(nine, side, harm, message):
+    certificate = json.loads(nine.files["certificate"])
+    harm(certificate[side] if side else certificate)
+    with pytest.raises(Rejected, match=message):
+        verify(json.dumps(certificate).encode())
+
+
+def test_a_game_that_is_slow_to_unroll_gets_bounds_instead():
+    village = Village(players=6, roles=("tracker", "godfather"))
+    exact, rough = mafia.solve(village).chance, mafia.solve(village, iterations=2).chance
+    assert (exact.basis, rough.basis) == ("exact", "bounded")
+    assert rough.low <= exact.win_chance <= rough.high
+
+
+@pytest.mark.slow
+def test_balance_works_from_bounds():
+    columns = mafia.balance(Setup(players=11, cops=1)).columns
+    assert columns["fewer_low"] > 0.5 > columns["more_high"]
