@@ -3,8 +3,10 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 SEAWEEDFS := .venv/seaweedfs
 POSTGRES := .venv/postgres
+APT_INSTALL := [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release && apt-get -qq update \
+	&& DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends
 
-.PHONY: browser install demo test test-slow lint bench timings pins
+.PHONY: browser postgres install demo test test-slow lint bench timings pins
 
 install: $(INSTALLED)
 
@@ -20,17 +22,15 @@ $(SEAWEEDFS): | $(INSTALLED)
 		micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge seaweedfs=4.18; \
 	fi
 
-$(POSTGRES): | $(INSTALLED)
-	if ! command -v initdb >/dev/null && command -v micromamba >/dev/null; then \
-		micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge postgresql; \
-	fi
+# Tests that lack one of the next two are skipped likewise. Debian's PostgreSQL comes first because
+# root must run it as another user, who may be barred from this folder.
+postgres: install
+	-command -v initdb >/dev/null || [ -n "$(wildcard /usr/lib/postgresql/*/bin/initdb $(POSTGRES))" ] \
+		|| { $(APT_INSTALL) postgresql; } \
+		|| micromamba create --yes --quiet --prefix $(abspath $(POSTGRES)) --channel conda-forge postgresql=18
 
-# The Chromium on PATH, or Debian's for root, or else Playwright's own.
 browser: install
-	command -v chromium >/dev/null \
-		|| { [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release && apt-get -qq update \
-			&& DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends chromium; } \
-		|| $(BIN)/playwright install chromium
+	-command -v chromium >/dev/null || { $(APT_INSTALL) chromium; } || $(BIN)/playwright install chromium
 
 demo: install
 	$(BIN)/perfectplay run experiment=published
@@ -40,10 +40,10 @@ lint: install
 	$(BIN)/ruff format --check
 	$(BIN)/pyright
 
-test: lint browser $(SEAWEEDFS) $(POSTGRES)
+test: lint browser postgres $(SEAWEEDFS)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
-test-slow: browser $(SEAWEEDFS) $(POSTGRES)
+test-slow: browser postgres $(SEAWEEDFS)
 	$(BIN)/pytest -m slow
 
 # `make bench ONLY=mafia` runs the benchmarks whose name holds that word.

@@ -45,9 +45,10 @@ def postgres():
     """A PostgreSQL server on loopback. Call this with a name to get a new database's address."""
     import psycopg
 
-    initdb = shutil.which("initdb") or shutil.which("initdb", path=Path(sys.prefix, "postgres/bin"))
+    elsewhere = [*Path("/usr/lib/postgresql").glob("*/bin"), Path(sys.prefix, "postgres/bin")]
+    initdb = shutil.which("initdb", path=os.pathsep.join(map(str, os.get_exec_path() + elsewhere)))
     if initdb is None:
-        lacking("there is no PostgreSQL: `make test` installs one if it finds micromamba")
+        lacking("there is no PostgreSQL: `make test` installs one as root, or with micromamba")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     server = f"postgresql://tests@127.0.0.1:{port}"
@@ -62,7 +63,8 @@ def postgres():
         if owner:
             shutil.chown(folder, owner)
         run = partial(subprocess.run, cwd=folder, user=owner, check=True)
-        run([initdb, "--username=tests", "--auth=trust", "--encoding=UTF8", "--no-sync", "data"])
+        options = ["--username=tests", "--auth=trust", "--encoding=UTF8", "--no-locale"]
+        run([initdb, *options, "--no-sync", "data"])
         control = [Path(initdb).resolve().with_name("pg_ctl"), "--pgdata=data", "--log=log"]
         run([*control, f"--options=-h 127.0.0.1 -p {port} -k '' -F", "start"])
         yield database
