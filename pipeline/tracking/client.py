@@ -14,6 +14,7 @@ from .address import Target
 from .library import Experiment, MlflowClient, MlflowException, Run, ViewType
 
 _EXPERIMENT_TAGS = {"mlflow.experimentKind": "custom_model_development"}
+"""The UI's own tag, and the only way to keep an experiment from opening on a page about traces."""
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ def lock(database: Path, name: str) -> FileLock:
 
 
 def prepare(database: Path, artifacts: str) -> None:
+    # MLflow has no call that says whether a database is older or newer than itself.
     migrations = ScriptDirectory(str(files("mlflow.store.db_migrations")))
     known = [each.revision for each in migrations.walk_revisions()]
     with lock(database, "database"):
@@ -59,6 +60,7 @@ def _migrate(database: Path) -> None:
             draft.execute(f"PRAGMA journal_mode={journal}")
             if _revision(file):
                 log.info("Migrating %s to this version of MLflow", database)
+                # `mlflow db upgrade`, which has no documented form in Python.
                 database_commands(["upgrade", sqlite_uri(file)], standalone_mode=False)
             MlflowClient(sqlite_uri(file)).search_experiments()
             draft.backup(real)

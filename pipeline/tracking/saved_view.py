@@ -1,4 +1,7 @@
-"""The columns of an experiment's table of runs. By itself it shows no parameter and no metric."""
+"""The columns of an experiment's table of runs. By itself it shows no parameter and no metric.
+
+MLflow has no call that chooses them, so this writes the tag in which its UI saves a view.
+"""
 
 import json
 import time

@@ -20,7 +20,8 @@ from .client import Tracker
 
 def serve(tracker: Tracker, listener: socket.socket) -> threading.Thread:
     """The thread ends with the process."""
-    # `mlflow server` cannot be given a page, so this sets its application up as that command does.
+    # Only a script in the page can keep the columns and close the assistant, and `mlflow server`
+    # takes none. So this sets up that command's application, by its private names.
     from mlflow.server import constants
 
     os.environ[constants.BACKEND_STORE_URI_ENV_VAR] = tracker.target.uri

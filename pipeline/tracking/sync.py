@@ -167,7 +167,7 @@ class _Logger:
     def _create(self, view: RunView, number: int, told: list[str]) -> Run:
         tags = view.tags(self.sweep.parameters) | sweep_run.tags(self.sweep, view.kind)
         tags["fingerprint"] = view.fingerprint
-        if view.kind == "series":
+        if view.kind == "series":  # The UI's own tag: no call sets a run's colour.
             tags["mlflow.runColor"] = _colour(self.sweep, view.series)
         moment = sweep_run.started(self.sweep) - number  # The UI lists the newest run first.
         name = view.name(told) or self.sweep.name[:200]
