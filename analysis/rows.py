@@ -1,7 +1,7 @@
 """The questions that tables, figures and claims ask of a sweep's rows, such as what varies."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -85,8 +85,9 @@ class Rows:
     def groups(self, names: Sequence[str]) -> Iterator[tuple[Record, "Rows"]]:
         """Each combination of these columns' values, as they first appear, with its rows."""
         numbers = self.group_numbers(names)
-        for number in range(numbers.max(initial=-1) + 1):
-            rows = self[numbers == number]
+        order = np.argsort(numbers, kind="stable")
+        for start, stop in pairwise([0, *np.bincount(numbers).cumsum()]):
+            rows = self if stop - start == len(self) else self[order[start:stop]]
             yield {name: rows._column(name)[0].as_py() for name in names}, rows
 
     def axes(self, candidates: Iterable[str], given: Sequence[str] = ()) -> list[str]:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 CHANCE_COLUMNS = ("win_chance", "basis", "low", "high", "fraction", "value_of", "against")
+NAMES = ("label", "setup")
+"""The columns that can stand for several parameters."""
 
 log = logging.getLogger(__name__)
 
@@ -91,8 +93,8 @@ class Sweep:
 
     @property
     def inputs(self) -> list[str]:
-        """The parameters, after the names that can stand for several of them."""
-        names = dict.fromkeys(["label", "setup", *self.parameters])
+        """The parameters, after their `NAMES`."""
+        names = dict.fromkeys([*NAMES, *self.parameters])
         return [name for name in names if name in self.rows.names]
 
     @cached_property

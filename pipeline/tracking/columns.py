@@ -7,9 +7,8 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import Any
 
-import pyarrow as pa
-
-from ...analysis.sweeps import Sweep
+from ...analysis.sweeps import NAMES, Sweep
+from ...analysis.text.rules import worth_naming
 from ...analysis.text.tables import ANSWERS
 from ...tasks.contract import typed
 
@@ -34,17 +33,13 @@ def axes(sweep: Sweep) -> list[str]:
     """The parameters that were set to several values, without those that only follow from them."""
     fixed = _fixed(sweep)
     varied = (name for name in sweep.parameters if name not in fixed)
-    return [name for name in varied if not is_constant(sweep.table[name].drop_null())]
+    return [name for name in varied if len(sweep.rows.distinct(name)) > 1]
 
 
 def shared(sweep: Sweep) -> dict[str, str]:
     """The parameters that all points share."""
-    columns = ((name, sweep.table[name]) for name in sweep.parameters)
-    return {
-        key(name): text(column[0].as_py())
-        for name, column in columns
-        if len(column) and not column.null_count and is_constant(column)
-    }
+    constants = sweep.rows.constants(sweep.parameters)
+    return {key(name): text(value) for name, value in constants.items()}
 
 
 def telling(sweep: Sweep, earlier: Sequence[Params]) -> list[str]:
@@ -56,11 +51,13 @@ def telling(sweep: Sweep, earlier: Sequence[Params]) -> list[str]:
     own, fixed = shared(sweep), _fixed(sweep)
     words = shlex.split(sweep.provenance["command"])
     given = {word.partition("=")[0].lstrip("+").rpartition(".")[2] for word in words if "=" in word}
-    chosen = {*axes(sweep), *given, "label"}
+    chosen = {*sweep.rows.axes([*NAMES, *axes(sweep)]), *given, *NAMES}
     if any(each.get("game") != own.get("game") for each in earlier):
         chosen.add("game")
     first = next((each for each in earlier if each.get("game") == own.get("game")), own)
-    changed = [name for name in sweep.parameters if own.get(name) not in (None, first.get(name))]
+    # What the first sweep varied or lacked is compared with its default instead.
+    known = {*first, *worth_naming(sweep, sweep.rows)}
+    changed = [name for name in own if name in known and own[name] != first.get(name)]
     # What the rules derive, such as the quests of seven players, is named only as a last resort.
     changed = [name for name in changed if fixed.get(name) != "None"] or changed
     inputs = takewhile(lambda name: name != "win_chance", sweep.table.column_names[1:])
@@ -73,7 +70,7 @@ def shown(sweep: Sweep, told: list[str], before: list[str], sweeps: Sequence[Par
     table, parameters = sweep.table, sweep.parameters
 
     def column(name: str) -> str:
-        if is_numeric(table[name]):
+        if sweep.rows.is_numeric(name):
             return f"metrics.`{key(name)}`"
         return f"{'params' if name in parameters else 'tags'}.`{key(name)}`"
 
@@ -86,16 +83,9 @@ def shown(sweep: Sweep, told: list[str], before: list[str], sweeps: Sequence[Par
     answers = [each for each in answers if each in before or each in results]
     # Only an axis is a metric, so a number that some sweep holds constant is shown as a parameter.
     constant = {f"metrics.`{name}`": f"params.`{name}`" for each in sweeps for name in each}
-    columns = (constant.get(each, each) for each in [*map(column, told), *before, *results])
+    differing = map(column, [*told, *axes(sweep)])
+    columns = (constant.get(each, each) for each in [*differing, *before, *results])
     return list(dict.fromkeys([*answers, *columns, "tags.`sweep`"]))[:MOST_COLUMNS]
-
-
-def is_numeric(column: pa.ChunkedArray) -> bool:
-    return pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
-
-
-def is_constant(column: pa.ChunkedArray) -> bool:
-    return column[1:].equals(column[:-1])
 
 
 def _fixed(sweep: Sweep) -> dict[str, str]:

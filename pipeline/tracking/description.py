@@ -3,14 +3,15 @@
 import re
 import shlex
 import textwrap
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote
 
 from ...analysis.location import Location
-from ...analysis.sweeps import Sweep, checksum
+from ...analysis.sweeps import CHANCE_COLUMNS, Sweep, checksum
 from ...analysis.text import wording
-from ...analysis.text.tables import ANSWERS
+from ...analysis.text.sentences import answer_in_words
 from .views import Row, RunView
 
 LONGEST_DETAILS = 3_000
@@ -63,8 +64,7 @@ class Pages:
             command = shlex.join(["perfectplay", "verify", row["certificate"]])
             check = ["To check its certificate:", _verbatim(command)]
         return _paragraphs(
-            " · ".join(filter(None, [_answer(view), *links])),
-            f"It assumes: {_plain(row['assumes'])}." if row.get("assumes") else "",
+            " · ".join([*(f"**{_plain(each)}**" for each in _outcome(view) if each), *links]),
             *_details(row),
             *self._reproduction(run_id),
             *check,
@@ -78,23 +78,13 @@ class Pages:
         return f"#/experiments/{self.experiment}/runs/{run_id}"
 
 
-def _answer(view: RunView) -> str:
-    row = view.shared
-    found = [f"**{name} is {_plain(row[name])}.**" for name in ANSWERS[:-1] if name in row]
+def _outcome(view: RunView) -> Iterator[str]:
     if view.error:
-        found.append(f"**Failed:** {_plain(view.error[:300])}")
+        yield f"Failed: {view.error[:300]}"
     if view.kind == "series":
-        found.append(f"**{wording.counted(len(view.points), 'point')} {_plain(view.span)}.**")
-    elif "win_chance" in row:
-        chance, fraction = wording.chance(row), row.get("fraction", "")
-        if row["basis"] == "exact" and "/" in fraction and len(fraction) <= 70:
-            chance += f" = {fraction}"
-        found.append(f"**The good side wins with chance {chance}.**")
-    if row.keys() >= {"basis", "value_of", "against"}:
-        whose = _plain(wording.whose(row["value_of"], row["against"]))
-        subject = "That" if view.kind == "point" else "Each chance"
-        found.append(f"{subject} is {wording.BASES[row['basis']]}, and {whose}.")
-    return " ".join(found)
+        yield f"{wording.counted(len(view.points), 'point')} {view.span}."
+    else:
+        yield answer_in_words({**dict.fromkeys(CHANCE_COLUMNS), **view.shared})
 
 
 def _details(row: Row) -> list[str]:
@@ -118,7 +108,7 @@ def _paragraphs(*texts: str) -> str:
 def _plain(value: object) -> str:
     """Text that Markdown leaves as it is."""
     return re.sub(
-        r"[^a-zA-Z0-9 ,.;'()=-]", lambda found: f"&#{ord(found[0])};", wording.show(value)
+        r"[^a-zA-Z0-9 ,.;'()=%/-]", lambda found: f"&#{ord(found[0])};", wording.show(value)
     )
 
 

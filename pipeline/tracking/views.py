@@ -9,10 +9,11 @@ from functools import cached_property, partial
 from itertools import count, pairwise
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
 import pyarrow as pa
 
 from ...analysis.rows import lists_as_text
-from ...analysis.sweeps import Sweep
+from ...analysis.sweeps import NAMES, Sweep
 from ...tasks.contract import digest, typed
 from ..config.spec import GROUPS
 from . import columns
@@ -104,26 +105,21 @@ def _series_views(sweep: Sweep, cut: bool) -> Iterator[RunView]:
     """Within each game, strategy and task, the longest axis becomes the metrics' step."""
     axes, results = columns.axes(sweep), _results(sweep)
     numbers = count()
-    for part in _split(sweep.table, ["label", *GROUPS]):
-        along, steps = _longest_axis(part, axes)
+    for _, part in sweep.rows.groups([*NAMES, *GROUPS]):
+        along, steps = _longest_axis(part.table, axes)
         # An axis that is paired with the longest moves along with it, and parts no series.
-        paired = [name for name in axes if len(_groups(part, [along, name])) == len(steps)]
+        paired = [name for name in axes if part.count([along, name]) == len(steps)]
         is_rank = any(str(value) != str(step) for value, step in steps.items())
         step_name = f"rank of {along}" if is_rank else along
-        for series in _split(part, [name for name in axes if name not in paired]):
-            places = [steps[each] for each in lists_as_text(series[along]).to_pylist()]
-            if places != sorted(places):
-                series = series.take(sorted(range(len(places)), key=places.__getitem__))
-                places.sort()
-            shared = {
-                name: value
-                for name, value in next(_rows(series[:1])).items()
-                if name != along and columns.is_constant(series[name])
-            }
+        for _, rows in part.groups([name for name in axes if name not in paired]):
+            places = [steps[each] for each in lists_as_text(rows.table[along]).to_pylist()]
+            series = rows.table.take(np.argsort(places, kind="stable"))
+            places.sort()
+            shared = rows.constants(name for name in rows.names if name != along)
             moving = [name for name in paired if name not in shared and (is_rank or name != along)]
             # Exact values are their own bounds, and a third of the metrics to log.
             dull = ("low", "high") if shared.get("basis") == "exact" else ()
-            curves = [name for name in [*results, *moving] if name not in dull]
+            curves = [it for it in [*results, *moving] if it not in dull and rows.is_numeric(it)]
             constants = [(name, value, 0) for name, value in _numbers(shared, axes)]
             number = next(numbers)
             pieces = math.ceil(len(series) / MOST_STEPS) if cut else 1
@@ -146,7 +142,6 @@ def _curves(table: pa.Table, steps: list[int], constants: list[Metric]) -> list[
     return constants + [
         (name, value, step)
         for name, column in zip(map(key, table.column_names), table.columns, strict=True)
-        if columns.is_numeric(column)
         for value, step in zip(column.to_pylist(), steps, strict=True)
         if _is_number(value)
     ]
@@ -177,18 +172,6 @@ def _results(sweep: Sweep) -> list[str]:
 def _numbers(row: Row, names: list[str]) -> list[tuple[str, float]]:
     """Numeric axes are metrics too, since MLflow sorts parameters as text."""
     return [(key(name), row[name]) for name in names if _is_number(row.get(name))]
-
-
-def _split(table: pa.Table, names: list[str]) -> Iterator[pa.Table]:
-    return (table.take(rows.values) for rows in _groups(table, names)) if names else iter([table])
-
-
-def _groups(table: pa.Table, names: list[str]) -> pa.ChunkedArray:
-    """The numbers of the rows for each combination of these columns' values."""
-    keys = pa.table({str(n): lists_as_text(table[name]) for n, name in enumerate(names)})
-    numbered = keys.append_column("row", pa.arange(0, len(table)))
-    groups = numbered.group_by(keys.column_names, use_threads=False).aggregate([("row", "list")])
-    return groups["row_list"]
 
 
 def _rows(table: pa.Table) -> Iterator[dict[str, Any]]:

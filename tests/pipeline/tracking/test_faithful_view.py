@@ -145,7 +145,7 @@ def test_the_first_releases_runs_keep_the_users_tags_and_notes(user, mlflow, mon
         assert user.call("sync", sweep.id).status == 0
     assert mlflow.ids() == points
     notes = [run.data.tags[NOTE] for run in mlflow.runs()]
-    assert [note[:10] for note in notes] == ["mine", *["**The good"] * 3]
+    assert [note[:10] for note in notes] == ["mine", *["**The town"] * 3]
     pieces = mlflow.runs("series")
     assert len(pieces) == 4
     assert sorted(each for run in pieces for each in mlflow.curve(run, "win_chance")) == sorted(

@@ -66,7 +66,7 @@ def test_two_sweeps_are_told_apart_and_a_point_leads_on(user, page, open_ui):
 
     check_table()
     page.get_by_role("link", name="players=9", exact=True).click()
-    expect(page.get_by_text("The good side wins with chance 0.298413 = 94/315.")).to_be_visible()
+    expect(page.get_by_text("The town wins 29.8% (94/315) if both sides")).to_be_visible()
     expect(page.get_by_text("MLflow Assistant")).to_be_hidden()
     page.go_back()
     check_table()

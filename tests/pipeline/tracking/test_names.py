@@ -35,6 +35,24 @@ def test_a_single_run_is_named_by_what_was_typed(user, mlflow):
     assert {"params.`sides`", "metrics.`sides`"} & set(columns(mlflow)) == {"params.`sides`"}
 
 
+def test_a_sweep_of_setups_lengthens_no_name(user, mlflow):
+    small = ("game.players=7", "game.start=night")
+    for words in (["-m", "setup=mountainous,nightless"], small[:1], small):
+        assert user.call("run", *words, "cluster=inline").status == 0
+    assert mlflow.names() == [
+        *("players=7 start=night mafia=2", "players=7 mafia=2"),
+        *("setup=mountainous", "setup=nightless"),
+    ]
+
+
+def test_a_series_never_runs_across_setups(user, mlflow):
+    words = ("setup=mountainous,nightless", "game.mafia=1,2", "tracking.runs=series")
+    assert user.call("run", "-m", *words, "cluster=inline").status == 0
+    assert mlflow.names("series") == [
+        f"setup={name} by mafia 1 to 2" for name in ("mountainous", "nightless")
+    ]
+
+
 def test_lists_of_lists_name_runs_and_part_series(user, mlflow):
     source = (user.folder / "toy_game.py").read_text()
     nested = source.replace("faces: tuple[int, ...]", "faces: tuple[tuple[int, ...], ...]")
@@ -53,7 +71,7 @@ def test_the_commands_on_a_points_page_work(user, mlflow):
     assert user.call("run", *words).status == 0
     (run,) = mlflow.runs()
     note = run.data.tags["mlflow.note.content"]
-    assert note.startswith("**The good side wins with chance 0.666667 = 2/3.** That is exact")
+    assert note.startswith("**The good side wins 66.7% (2/3) if both sides play perfectly and")
     commands = [shlex.split(line) for line in note.split("\n") if "  perfectplay " in line]
     assert [user.call(*each[1:]).out[:8] for each in commands] == ["Identica", "Verified"]
 
