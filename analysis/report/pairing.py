@@ -59,13 +59,19 @@ def pair(first: Sweep, second: Sweep) -> Pairs:
 
 
 def _names(first: Sweep, second: Sweep) -> tuple[str, str]:
-    """By the setup or the one or two parameters that differ, or else by their names or ids."""
+    """By the setup or the parameters that differ, or else by their names or ids."""
     ours, theirs = (sweep.rows.constants(sweep.inputs) for sweep in (first, second))
     differing = [name for name in ours if name in theirs and ours[name] != theirs[name]]
-    named = worth_naming(first, first.rows) + worth_naming(second, second.rows)
-    differing = ["setup"] if "setup" in differing else [name for name in differing if name in named]
-    if differing and (len(differing) <= 2 or first.name == second.name):
-        one, other = (assignments({n: each[n] for n in differing[:2]}) for each in (ours, theirs))
+    named = [worth_naming(sweep, sweep.rows) for sweep in (first, second)]
+    differing = [name for name in differing if any(name in each for each in named)]
+    differing = ["setup"] if "setup" in differing else differing
+    if 0 < len(differing) <= 2:
+        one, other = (assignments({n: each[n] for n in differing}) for each in (ours, theirs))
+    elif differing and first.name == second.name:
+        one, other = (
+            assignments({n: each[n] for n in differing if n in own}) or "defaults"
+            for each, own in zip((ours, theirs), named, strict=True)
+        )
     else:
         one, other = show(first.name), show(second.name)
     return (one, other) if one != other else (first.id, second.id)

@@ -17,6 +17,9 @@ from ...tasks.contract import Refused
 from ..store.writing import write
 from .arguments import add_settings, settings_from
 
+UNWRITTEN_SUFFIXES = (".docx", ".eps", ".htm", ".jpeg", ".jpg", ".json", ".tsv", ".txt", ".xlsx")
+"""A name that ends so is meant for a file, though a folder's may hold a dot too."""
+
 
 def configure(parser: ArgumentParser) -> None:
     add_settings(parser, "SWEEP OTHER")
@@ -35,6 +38,9 @@ def main(arguments: Namespace) -> int:
     elif suffix in PART_SUFFIXES:
         targets = _named_after(output, report_part(suffix, *sweeps))
         announced = [file for file, _ in targets]
+    elif suffix in UNWRITTEN_SUFFIXES:
+        formats = ", ".join([".html", *PART_SUFFIXES])
+        raise Refused(f"output={output}: give a folder, or a file that ends in one of {formats}")
     else:
         targets = [(output / name, contents) for name, contents in report_files(*sweeps).items()]
         announced = [output / "report.html"]

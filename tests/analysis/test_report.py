@@ -146,6 +146,13 @@ def test_two_sweeps_are_named_by_what_differs(sweep_of, first, second, names, ex
     assert pair(*sweeps).names == expected
 
 
+def test_of_many_differences_each_sweep_is_named_by_its_own(sweep_of):
+    plain = {"peaceful_nights": [], "start": "day", "lynch": "forced"}
+    changes = ({"peaceful_nights": [1], "start": "night"}, {"lynch": "optional"})
+    sweeps = [sweep_of([village(5, 1, **plain | each)], name="same") for each in changes]
+    assert pair(*sweeps).names == ("start=night peaceful_nights=[1]", "lynch=optional")
+
+
 def test_sweeps_that_nothing_tells_apart_are_named_by_their_ids(sweep_of):
     sweeps = [sweep_of([village(5, 1)]) for _ in range(2)]
     assert list(pair(*sweeps).names) == [sweep.id for sweep in sweeps]

@@ -42,6 +42,12 @@ def test_an_output_with_a_format_is_one_file_of_that_format(name, start):
     assert Path(name).read_bytes().startswith(start)
 
 
+@pytest.mark.parametrize(("name", "status"), [("fig.jpg", 2), ("table.xlsx", 2), ("draft.v2", 0)])
+def test_another_format_is_refused_and_not_taken_for_a_folder(name, status):
+    run()
+    assert (main(["report", f"output={name}"]), Path(name).exists()) == (status, status == 0)
+
+
 def test_several_figures_each_get_a_file():
     run("+figures.up.x=players", "+figures.down.kind=bars")
     assert main(["report", "output=paper/fig.pdf"]) == 0
