@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from hashlib import blake2b
 from itertools import compress, count, islice
 from operator import attrgetter
 from typing import Any
 
+import msgspec
 import pyarrow as pa
 
 from ..analysis.sweeps import concatenate
@@ -17,6 +19,8 @@ from .memory import rare_collections
 from .points import Points
 
 ROWS_PER_BATCH = 10_000
+
+_encode = msgspec.json.Encoder(order="deterministic").encode
 
 
 @dataclass
@@ -111,7 +115,7 @@ def _sift(
             continue
         try:
             arguments = points.arguments(values, passes and passes.sections)
-            if (name := digest(identity, arguments, values["columns"])) in seen:
+            if (name := _name(identity, arguments, values["columns"])) in seen:
                 continue
             points.constructor.build(**arguments)
         except Refused as refusal:
@@ -130,13 +134,19 @@ def _sift(
         passes.finish()
 
 
+def _name(identity: bytes, arguments: dict[str, Any], free: dict[str, Any]) -> bytes:
+    """Quicker than `digest`, as it is never stored and a parameter is always finite."""
+    text = _encode(arguments) + (digest(free) if free else b"")
+    return blake2b(identity + text, digest_size=16).digest()
+
+
 def _table(points: Points, rows: list[dict[str, Any]]) -> pa.Table:
     constants = {"label": points.grid.label, **points.choices}
     table = {name: columns.declared([value] * len(rows), str) for name, value in constants.items()}
+    sections = {group: [row[group] for row in rows] for group in rows[0]}
     for key, parameter in points.constructor.parameters.items():
         group, _, name = key.partition(".")
-        values = [row[group] for row in rows]
-        values = list(map(attrgetter(name), values)) if name else values
+        values = list(map(attrgetter(name), sections[group])) if name else sections[group]
         table[parameter.column] = columns.declared(values, parameter.annotation)
     for name in points.free_columns:
         table[name] = columns.inferred([row["columns"][name] for row in rows])

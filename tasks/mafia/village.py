@@ -2,9 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass, fields, replace
-from functools import lru_cache
-from itertools import compress
-from operator import attrgetter, ne
+from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any, Literal, get_args, get_origin
 
 from ..contract import Impossible, Refused, added, typed
@@ -227,12 +226,10 @@ class Setup:
 
     def unsupported(self, *supported: str) -> list[str]:
         """The keys of the other roles and options that are in play."""
-        changed = compress(_DEFAULTS, map(ne, _values(self), _DEFAULTS.values()))
-        keys = [
-            key
-            for key in changed
-            if key not in supported and key != "players" and self._matters(key)
-        ]
+        others, values, defaults = _keys_besides(supported)
+        if values(self) == defaults and self.mafia_wins != "wipe_out":
+            return []
+        keys = [k for k in others if getattr(self, k) != _DEFAULTS[k] and self._matters(k)]
         if self.mafia_wins == "wipe_out" and "wipe_out" not in supported:
             keys.append("mafia_wins")
         return keys
@@ -268,7 +265,7 @@ this, as it hides by night; set game.nightless=false
                 return self.start == "night" and self.has_roles
             case "kill" | "self_kill" | "peaceful_nights":
                 return not self.nightless
-        return key != "define"
+        return True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -398,10 +395,17 @@ def _by_side(cards: Counter[Role]) -> tuple[int, int, int]:
 
 
 _DEFAULTS = {field.name: field.default for field in fields(Setup)}
-_values, _counts = attrgetter(*_DEFAULTS), attrgetter(*COUNTED)
+_counts = attrgetter(*COUNTED)
 _CHOICES = {
     field.name: get_args(field.type) for field in fields(Setup) if get_origin(field.type) is Literal
 }
+
+
+@cache
+def _keys_besides(supported: tuple[str, ...]) -> tuple[list[str], Any, Any]:
+    """With a getter of them all and its defaults, since each point of a sweep asks twice."""
+    keys = [key for key in _DEFAULTS if key not in (*supported, "players", "define")]
+    return keys, attrgetter(*keys), attrgetter(*keys)(Setup())
 
 
 def _check_count(key: str, count: int) -> None:
