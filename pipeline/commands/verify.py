@@ -1,4 +1,4 @@
-"""Check a certificate, with a checker that shares no code with the solver and uses no floats.
+"""Check a certificate, with a checker that shares only the rules with the solver.
 
 FILE is a path or an s3:// address, as the `certificate` column gives it. The exit status is 0 if
 the certificate holds, and 1 if it is rejected.
