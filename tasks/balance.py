@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil, inf
+from typing import Any
 
 from .contract import Chance, Result, Rounds, Task, digest
 from .sampling import Sample
@@ -31,12 +32,12 @@ class Balance:
         tried = yield from self._search()
         fewer, more = _straddling(tried)
         around = [count for count in (fewer, more) if count is not None]
-        nearest = min(around, key=lambda count: abs(_chance(tried[count]).win_chance - 0.5))
+        nearest = min(around, key=lambda count: abs(_likeliest(tried[count]) - 0.5))
         if self.simulated:
             for count in around:
                 tried[count] = yield from self._task(count, self.seed).rounds()
 
-        columns: dict[str, int | float | None] = {"fair_mafia": None if fewer is None else nearest}
+        columns: dict[str, Any] = {"fair_mafia": None if fewer is None else nearest}
         for side, count in (("fewer", fewer), ("more", more)):
             chance = None if count is None else _chance(tried[count])
             columns[f"{side}_mafia"] = count
@@ -45,7 +46,8 @@ class Balance:
                 columns[f"{side}_low"] = chance and chance.low
                 columns[f"{side}_high"] = chance and chance.high
         result = tried[nearest]
-        return Result(result.chance, {**columns, **result.columns}, result.tables, result.files)
+        columns |= result.columns
+        return Result(result.chance, columns, result.tables, result.files, _doubt(tried, around))
 
     @property
     def simulated(self) -> bool:
@@ -77,14 +79,37 @@ class Balance:
 
 def _crossing(tried: dict[int, Result], fewer: int, more: int) -> float:
     """Where the line through two counts' chances falls to one half."""
-    high, low = (_chance(tried[count]).win_chance for count in (fewer, more))
+    high, low = (_likeliest(tried[count]) for count in (fewer, more))
     return fewer + (more - fewer) * (high - 0.5) / (high - low) if high > low else inf
 
 
 def _straddling(tried: dict[int, Result]) -> tuple[int | None, int | None]:
     """The largest count that leaves town at least even, and the smallest that does not."""
-    even = {count for count, result in tried.items() if _chance(result).win_chance >= 0.5}
+    even = {count for count, result in tried.items() if _likeliest(result) >= 0.5}
     return max(even, default=None), min(tried.keys() - even, default=None)
+
+
+def _is_bounded_game(chance: Chance) -> bool:
+    return (chance.basis, chance.value_of) == ("bounded", "game")
+
+
+def _likeliest(result: Result) -> float:
+    """A game's value may be anywhere between its bounds, while a guarantee is its lower one."""
+    chance = _chance(result)
+    return (chance.low + chance.high) / 2 if _is_bounded_game(chance) else chance.win_chance
+
+
+def _doubt(tried: dict[int, Result], around: list[int]) -> str | None:
+    """A warning, unless the bounds prove the counts to straddle one half, and which is nearer."""
+    chances = [_chance(tried[count]) for count in around]
+    if not any(map(_is_bounded_game, chances)):
+        return None
+    ranges = [(each.low, each.high) for each in chances]
+    if len(chances) == 2:
+        ranges.append((sum(low for low, _ in ranges) / 2, sum(high for _, high in ranges) / 2))
+    if not any(low < 0.5 < high for low, high in ranges):
+        return None
+    return "The bounds do not settle the fair count, so it goes by their midpoints."
 
 
 def _chance(result: Result) -> Chance:

@@ -1,6 +1,7 @@
 """Optimal play in Mafia, by the cheapest method that gives the game's value."""
 
 from dataclasses import replace
+from functools import partial
 
 from ..contract import Refused, Task
 from ..sampling import Sample
@@ -10,6 +11,9 @@ from .roles import TOWNSPERSON, Role
 from .strategies import no_roles
 from .strategies.balancing import fair_count
 from .village import OPTIONS, Setup, Village
+
+ROUGHLY = Budget(gap=0.02)
+"""Enough to tell one count of mafia from the next."""
 
 
 def solve(game: Village, task: Budget = DEFAULT_BUDGET) -> Task:
@@ -28,7 +32,13 @@ def simulate(game: Village, task: Sample, seed: int) -> Task:
 
 
 def balance(game: Setup, task: Sample, seed: int) -> Task:
-    return fair_count(game, solve, lambda village, seed: simulate(village, task, seed), task, seed)
+    return fair_count(
+        game,
+        partial(solve, task=ROUGHLY),
+        lambda village, seed: simulate(village, task, seed),
+        task,
+        seed,
+    )
 
 
 def as_plain_game(game: Village) -> Village | None:

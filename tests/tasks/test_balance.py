@@ -116,3 +116,31 @@ def test_a_refusal_comes_before_any_work():
 
     with pytest.raises(Refused, match="too large"):
         Balance(counts=range(1, 5), solve=refuse, simulate=None, sample=Sample(), seed=0)
+
+
+@dataclass(frozen=True)
+class Between:
+    low: float
+    high: float
+
+    def rounds(self):
+        yield Round([])
+        return Result(Chance.bounded(self.low, self.high, value_of="game", against="any"))
+
+
+@pytest.mark.parametrize(
+    ("ranges", "fair", "is_settled"),
+    [
+        ([(0.8, 0.9), (0.52, 0.55), (0.2, 0.3)], 2, True),
+        ([(0.8, 0.9), (0.49, 0.55), (0.2, 0.3)], 2, False),
+        ([(0.9, 1.0), (0.6, 0.9), (0.3, 0.4)], 3, False),
+    ],
+)
+def test_bounds_on_a_game_say_whether_they_settle_the_count(ranges, fair, is_settled):
+    def solve(count):
+        return Between(*ranges[count - 1])
+
+    result = compute(
+        Balance(counts=range(1, 4), solve=solve, simulate=None, sample=Sample(), seed=0)
+    )
+    assert (result.columns["fair_mafia"], result.details is None) == (fair, is_settled)
