@@ -15,6 +15,7 @@ from .rules import Table
 
 LAST_TEAMS = 4
 """About how many are worth a last try."""
+FEW_DEALS = 100
 
 
 def equilibrium(table: Table, iterations: int = ITERATIONS) -> Task:
@@ -63,7 +64,10 @@ def _size(game: Avalon) -> Size:
         later = plays(passed) + plays(failed)
         return comb(seats, size) * later if later else LAST_TEAMS
 
-    return Size(openings // alike + 1, plays(0) * (1 + len(seen)) ** 2 // 4)
+    actions = plays(0) * (1 + len(seen)) ** 2 // 4
+    if not seen:  # With no claim to narrow them down, each action is tried in every deal.
+        actions *= max(1, comb(seats, evil.total()) // FEW_DEALS)
+    return Size(openings // alike + 1, actions)
 
 
 _SEERS = ("merlin", "percival")

@@ -105,6 +105,12 @@ def test_the_rule_against_stalling_is_named_where_it_binds():
             ),
             "1,235,520 deals",
         ),
+        (
+            lambda: optimal.solve(
+                Table(players=14, evil=5, quests=(3, 4, 4, 5, 5), roles=("oberon",))
+            ),
+            "too large.*strategy=three_guesses",
+        ),
         (lambda: Budget(gap=1), "task.gap=1"),
         (lambda: mafia.simulate(Village(cops=1), games=10), "task=solve"),
         (
