@@ -111,6 +111,8 @@ class Round:
     shards: Sequence[Shard]
     progress: Mapping[str, float] = field(default_factory=dict)
     """What the task has found so far: shown while it runs, stored, and drawn in MLflow."""
+    seconds_later: float = 0
+    """About how long the rounds after it may take on one core. A dry run reports it."""
 
 
 ValueOf: TypeAlias = Literal["game", "strategy"]

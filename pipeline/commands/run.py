@@ -108,6 +108,8 @@ def _preview(plan: Plan, settings: Settings) -> str:
     to_do = f"{tally.points - stored:,}"
     if tally.computed_shards:
         work = f"{counted(tally.computed_shards, 'shard')} and {duration(tally.seconds_waiting)}"
+        if tally.seconds_later >= 1:
+            work += f", and perhaps {duration(tally.seconds_later)} more,"
         to_do += f"  (at least {work} on one core)"
     lines = {"points": f"{tally.points:,}", "stored": f"{stored:,}", "to do": to_do}
     for why in dict.fromkeys(["impossible", *plan.skipped.counts]):

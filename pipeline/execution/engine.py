@@ -35,6 +35,8 @@ class Tally:
     computed_shards: int = 0
     seconds_done: float = 0
     seconds_waiting: float = 0
+    seconds_later: float = 0
+    """What the rounds that are not yet known may take, as far as the tasks say."""
     has_later_rounds: bool = False
 
     @property
@@ -53,6 +55,7 @@ class _Point:
     rounds: Rounds[Result]
     salt: bytes
     round: int = 0
+    seconds_later: float = 0
     outputs: list[str] | None = None
     missing: int = 0
     error: tuple[int, str] | None = None
@@ -140,6 +143,8 @@ class Engine:
         return _Point(self.tally.started - 1, _rounds(task), salt)
 
     def _next_round(self, point: _Point) -> list[Job]:
+        self.tally.seconds_later -= point.seconds_later
+        point.seconds_later = 0
         if point.error is not None:
             self._fail(point, point.error[1])
             return []
@@ -165,7 +170,8 @@ class Engine:
             self._fail(point, describe(failure))
             return []
         self.tally.has_later_rounds |= point.round > 0 or bool(upcoming.progress)
-        point.round += 1
+        self.tally.seconds_later += upcoming.seconds_later
+        point.round, point.seconds_later = point.round + 1, upcoming.seconds_later
         point.outputs, point.missing = [""] * len(jobs), len(jobs)
         if jobs:
             self._blocked += 1

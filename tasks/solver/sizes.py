@@ -16,6 +16,10 @@ class Size(NamedTuple):
     actions: int
     """The mediator's, in the component that decides the value."""
 
+    @property
+    def seconds(self) -> float:
+        return self.actions * 5e-5 + self.profiles * 1e-3
+
 
 SMALL = Size(1, 1)
 

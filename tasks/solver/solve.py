@@ -64,7 +64,7 @@ class SettleComponents:
     def cost(self) -> Cost:
         actions = self.size.actions
         if self.foremost:
-            return Cost(actions * 5e-5, actions * 1000)
+            return Cost(self.size.seconds, actions * 1000)
         return Cost(actions * 2e-6 + sum(map(len, self.components)) * 5e-3, actions * 500)
 
     def run(self) -> Json:
@@ -125,7 +125,7 @@ class Solution:
 
 def solve(game: Game, size: Size, iterations: int, steps: int | None) -> Rounds[Solution | None]:
     """None if it takes more than so many steps."""
-    (listed,) = yield Round([ListComponents(game, size)])
+    (listed,) = yield Round([ListComponents(game, size)], seconds_later=size.seconds)
     solution = Solution()
     for scene in listed:
         waiting, low, held = list(map(tuple, scene)), None, None

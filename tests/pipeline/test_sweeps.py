@@ -1,5 +1,7 @@
 """From overrides and experiment files to the points of a table."""
 
+import re
+
 import pandas as pd
 import pytest
 import yaml
@@ -254,3 +256,14 @@ def test_list_shows_a_users_own_game_and_what_it_goes_with(user):
     lines = [line.split() for line in user.call("list").out.splitlines()]
     assert ["toy", "Dice,", "for", "the", "pipeline's", "tests."] in lines
     assert ["toy", "throw", "solve"] in lines
+
+
+def test_a_dry_run_adds_what_later_rounds_may_take(user):
+    def later(iterations):
+        game = "game.players=9", "game.cops=1", "game.doctors=1"
+        printed = user.call("run", *game, f"task.iterations={iterations}", "dry_run=true").out
+        minutes, seconds = re.search(r"perhaps 0:(\d\d):(\d\d) more", printed).groups()
+        return 60 * int(minutes) + int(seconds)
+
+    # Each round takes four times the one before, from 625 iterations on.
+    assert later(10_000) == pytest.approx((1 + 4 + 16) / (1 + 4) * later(2500), rel=0.05)

@@ -89,7 +89,8 @@ class Bounds:
     def rounds(self) -> Rounds[Result]:
         lower, upper, stories = {"low": "0"}, {"high": "1"}, []
         upper_game = self.game.upper_game()
-        [(cards, is_brief)] = yield Round([ListLies(self.game)])
+        later = 2 * SECONDS_PER_WORK * sum(self._works())
+        [(cards, is_brief)] = yield Round([ListLies(self.game)], seconds_later=later)
         if upper_game:
             stories = [(), *((card,) for card in cards), *[tuple(cards)] * (len(cards) > 1)]
         low, high = Fraction(0), Fraction(1)
@@ -98,14 +99,15 @@ class Bounds:
             share = work // max(1, len(stories) // 2)
             uppers = [UpperBound(upper_game, each, share) for each in stories if upper_game]
             progress = {"low": float(low), "high": float(high)}
-            found, *held = yield Round([LowerBound(self.game, is_brief, work), *uppers], progress)
+            later -= 2 * SECONDS_PER_WORK * work
+            shards = [LowerBound(self.game, is_brief, work), *uppers]
+            found, *held = yield Round(shards, progress, later)
             lower = max(lower, found, key=lambda each: Fraction(each["low"]))
             upper = min([upper, *held], key=lambda each: Fraction(each["high"]))
             low, high = Fraction(lower["low"]), Fraction(upper["high"])
             if high - low <= self.budget.gap:
                 break
-            hopes = [each["self_play"] for each in held]
-            stories = [stories[hopes.index(min(hopes))]] if held else []
+            stories = _most_promising(dict(zip(stories, held, strict=True)))
         certificate = {
             "kind": "bounds",
             "format": 1,
@@ -134,3 +136,13 @@ class Bounds:
         if self.game.upper_game() != self.game:
             return "Evil cannot really plot as one here, so the bounds need not meet."
         return f"task.iterations={4 * self.budget.iterations} may tighten these bounds."
+
+
+def _most_promising(held: dict[tuple[str, ...], Json]) -> list[tuple[str, ...]]:
+    """By self-play, which flatters a choice of several cards, as the mediator has more to learn.
+
+    So that choice must have proved the best bound too.
+    """
+    best = min(held, key=lambda cards: Fraction(held[cards]["high"]), default=None)
+    fair = [cards for cards in held if len(cards) < 2 or cards == best]
+    return sorted(fair, key=lambda cards: held[cards]["self_play"])[:1]

@@ -18,7 +18,6 @@ SMOOTHING = 0.03
 """Play by lot covers for habits that only a move which self-play has not tried would punish."""
 ROUGH, FINE = 100, 10_000
 """The closeness of a best response: while evil learns, and at the end."""
-FIRST_SHARE = 20
 
 
 def train_mediator(game: Game, work: int, *, is_brief: bool) -> Json:
@@ -39,9 +38,9 @@ def train_evil(game: Game, cards: Collection[str], work: int) -> Json:
     lies = (each for each in openings.all(most_liars=1) if set(each.cards).issubset(cards))
     graph = Graph(table, openings, lies, Memory(ATTACKS, recalls=False))
     growth, learning = Growth(graph, work), work * 2 // 3
-    growth.until(work // FIRST_SHARE)
+    growth.until(work // 20)
     self_play = growth.polish(work // 100)
-    tried, smoothing = [], 1.0
+    tried, smoothing = [], 1.0  # Play by lot comes first, as its best response is the quickest.
     while not tried or table.work < learning:
         chances, before = smoothed(graph, smoothing), table.work
         habits = habits_of(graph, chances)
