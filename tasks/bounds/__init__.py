@@ -3,7 +3,8 @@
 Once one side's strategy is fixed, the other's best response is a search that can stop at any time
 with a proved bound. All of it is in integers, rounded against the side whose strategy is tested.
 
-`worlds` packs the mediator's game into arrays, `steps` plays moves on them, and `beliefs` names
-what the mediator then knows. `strategies` are what a certificate holds, and `lower` and `upper`
-are the two best responses.
+`worlds` packs the mediator's game into arrays, and `steps` plays moves on them: it draws `lots` for
+the seats, does a `lookup` of what the rules say, and adds to each side's `knowledge`. `beliefs`
+gathers the worlds that the mediator then confuses. `strategies` are what a certificate holds, and
+`lower` and `upper` are the two best responses.
 """

@@ -8,14 +8,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..jit import kernel
-from .hashing import Index, Ints, mix, plus, row_name
-from .steps import insert
-from .worlds import ABSENT, CLAIMANT, CLASS, FIRST_SEAT
+from ..jit import inlined, kernel
+from .hashing import Index, Ints, mix, plus, put, row_name
+from .worlds import ABSENT, CLAIMANT, CLASS, FIRST_SEAT, insert
 
 BELOW_CLASS = (1 << CLASS) - 1
 EVEN_ENOUGH = 1 << 12
 """Classes are merged if that loses no more than one part in so many of a belief's weight."""
+ROUNDING = 8
+"""The weight that a world may lose besides, which rounding alone can cost."""
+WEIGHT, NAME, WAYS, LEAST = range(4)
+"""The rows of `by_world`. `WAYS` counts the splits of a merged class that give this world, and
+`LEAST` is the merged world's weight, or -1 if an earlier world stands for it."""
+ALIKE, LOWEST, SIGN, NEXT_SIGN = range(4)
+"""The rows of `signs`, which hold names for the classes: two for merging and two for ordering."""
 
 
 class Beliefs(NamedTuple):
@@ -74,7 +80,7 @@ def _gather(of_step: Ints, count: int, worlds: Ints, weights: Ints, forgets: boo
     kept, kept_weights = np.empty_like(worlds), np.empty_like(weights)
     starts, supports = np.zeros(count + 1, np.int64), np.zeros(count, np.int64)
     classes = np.zeros((count, seats), np.int8)
-    rows, notes = np.empty((most, worlds.shape[1]), np.int64), np.empty((4, most), np.int64)
+    rows, by_world = np.empty((most, worlds.shape[1]), np.int64), np.empty((4, most), np.int64)
     signs, order = np.empty((4, seats), np.int64), np.empty(most, np.int64)
     renamed = np.empty(seats, np.int8)
     for belief in range(count):
@@ -83,70 +89,76 @@ def _gather(of_step: Ints, count: int, worlds: Ints, weights: Ints, forgets: boo
             step = by_belief[first[belief] + at]
             for column in range(rows.shape[1]):
                 rows[at, column] = worlds[step, column]
-            notes[WEIGHT, at] = weights[step]
-        size = _add_up(rows, notes, size)
-        for old in range(seats):
-            classes[belief, old] = old
-        _sign(rows, size, signs)
-        for one in range(seats):
-            for other in range(one + 1, seats):
-                if signs[ALIKE, one] and signs[ALIKE, one] == signs[ALIKE, other]:
-                    merged = _merge(rows, notes, size, one, other, forgets, renamed)
-                    if merged:
-                        size, signs[ALIKE, other], classes[belief, other] = merged, 0, one
+            by_world[WEIGHT, at] = weights[step]
+        size = _add_up(rows, by_world, size)
+        size = _merge_all(rows, by_world, size, signs, forgets, renamed, classes[belief])
         _order_classes(rows, size, signs, renamed)
         for old in range(seats):
             classes[belief, old] = renamed[classes[belief, old]]
         for at in range(size):
             _reclass(rows[at], renamed)
-            notes[NAME, at] = row_name(rows[at])
-            supports[belief] = plus(supports[belief], mix(9, notes[NAME, at]))
+            by_world[NAME, at] = row_name(rows[at])
+            supports[belief] = put(supports[belief], by_world[NAME, at])
             place = at
-            while place and notes[NAME, order[place - 1]] > notes[NAME, at]:
+            while place and by_world[NAME, order[place - 1]] > by_world[NAME, at]:
                 order[place] = order[place - 1]
                 place -= 1
             order[place] = at
         for at in range(size):
             for column in range(rows.shape[1]):
                 kept[starts[belief] + at, column] = rows[order[at], column]
-            kept_weights[starts[belief] + at] = notes[WEIGHT, order[at]]
+            kept_weights[starts[belief] + at] = by_world[WEIGHT, order[at]]
         starts[belief + 1] = starts[belief] + size
     return starts, kept[: starts[-1]], kept_weights[: starts[-1]], supports, classes
 
 
-WEIGHT, NAME, WAYS, LEAST = range(4)
-"""The notes kept on each world."""
-ALIKE, LOWEST, SIGN, NEXT_SIGN = range(4)
-"""Those kept on each class."""
-
-
 @kernel
-def _add_up(rows: Ints, notes: Ints, size: int) -> int:
+def _add_up(rows: Ints, by_world: Ints, size: int) -> int:
     """Keep each world once, with the sum of its weights."""
     kept = 0
     for at in range(size):
         name, same = row_name(rows[at]), 0
-        while same < kept and notes[NAME, same] != name:
+        while same < kept and by_world[NAME, same] != name:
             same += 1
         if same < kept:
-            notes[WEIGHT, same] += notes[WEIGHT, at]
+            by_world[WEIGHT, same] += by_world[WEIGHT, at]
             continue
         for column in range(rows.shape[1]):
             rows[kept, column] = rows[at, column]
-        notes[NAME, kept], notes[WEIGHT, kept] = name, notes[WEIGHT, at]
+        by_world[NAME, kept], by_world[WEIGHT, kept] = name, by_world[WEIGHT, at]
         kept += 1
     return kept
 
 
+@inlined
+def _merge_all(
+    rows: Ints, by_world: Ints, size: int, signs: Ints, forgets: bool, renamed: Any, classes: Any
+) -> int:
+    """Fill `classes` with the class that each has joined, and give the number of worlds left."""
+    for each in range(len(classes)):
+        classes[each] = each
+    _sign(rows, size, signs)
+    for one in range(len(classes)):
+        for other in range(one + 1, len(classes)):
+            if signs[ALIKE, one] and signs[ALIKE, one] == signs[ALIKE, other]:
+                merged = _merge(rows, by_world, size, one, other, forgets, renamed)
+                if merged:
+                    size, signs[ALIKE, other], classes[other] = merged, 0, one
+    return size
+
+
 @kernel
 def _sign(rows: Ints, size: int, signs: Ints) -> None:
-    """A name for each class that those which might merge with it share, and 0 for claimants."""
+    """A name for each class that those which might merge with it share, and 0 for claimants.
+
+    A claimant stays a class of his own, or the mediator would lose track of who has told it what.
+    """
     signs[:] = 0
     for at in range(size):
         bag = row_name(rows[at, :FIRST_SEAT])
         for place in range(FIRST_SEAT, rows.shape[1]):
             if rows[at, place] != ABSENT:
-                bag = plus(bag, mix(10, rows[at, place] & BELOW_CLASS))
+                bag = put(bag, rows[at, place] & BELOW_CLASS)
         for place in range(FIRST_SEAT, rows.shape[1]):
             word = rows[at, place]
             if word != ABSENT and not word & CLAIMANT:
@@ -158,11 +170,9 @@ def _sign(rows: Ints, size: int, signs: Ints) -> None:
             signs[ALIKE, each] = mix(signs[ALIKE, each], signs[LOWEST, each]) | 1
 
 
-@kernel
-def _merge(
-    rows: Ints, notes: Ints, size: int, one: int, other: int, forgets: bool, renamed: Any
-) -> int:
-    """Merge two classes if every way to split them again is as likely. Gives the size, or 0."""
+@inlined
+def _count_splits(rows: Ints, by_world: Ints, size: int, one: int, other: int) -> int:
+    """The ways to split two merged classes again. Each world gets its merged name and its ways."""
     splits = 1
     for at in range(size):
         name, ways, splits, members, firsts = row_name(rows[at, :FIRST_SEAT]), 1, 1, 0, 0
@@ -181,45 +191,56 @@ def _merge(
                     twins += rows[at, earlier] == one << CLASS | word & BELOW_CLASS
                 splits, ways = splits * (firsts + members) // members, ways * (twins + same) // same
                 word = one << CLASS | word & BELOW_CLASS
-            name = plus(name, mix(11, word))
-        notes[NAME, at], notes[WAYS, at] = name, ways
+            name = put(name, word)
+        by_world[NAME, at], by_world[WAYS, at] = name, ways
+    return splits
 
-    whole = kept = 0
+
+@kernel
+def _merge(
+    rows: Ints, by_world: Ints, size: int, one: int, other: int, forgets: bool, renamed: Any
+) -> int:
+    """Merge two classes if every way to split them again is as likely. Gives the size, or 0."""
+    splits, whole, kept = _count_splits(rows, by_world, size, one, other), 0, 0
     for at in range(size):
-        notes[LEAST, at] = -1
+        by_world[LEAST, at] = -1
         first = 0
-        while notes[NAME, first] != notes[NAME, at]:
+        while by_world[NAME, first] != by_world[NAME, at]:
             first += 1
         if first < at:
             continue
         ways, least, total = 0, ABSENT, 0
         for same in range(at, size):
-            if notes[NAME, same] == notes[NAME, at]:
-                ways, total = ways + notes[WAYS, same], total + notes[WEIGHT, same]
-                least = min(least, notes[WEIGHT, same] * splits // notes[WAYS, same])
+            if by_world[NAME, same] == by_world[NAME, at]:
+                ways, total = ways + by_world[WAYS, same], total + by_world[WEIGHT, same]
+                least = min(least, by_world[WEIGHT, same] * splits // by_world[WAYS, same])
         if ways != splits:
             return 0
-        notes[LEAST, at] = total if forgets else least
-        whole, kept = whole + total, kept + notes[LEAST, at]
-    if (whole - kept - 8 * size) * EVEN_ENOUGH > whole:
+        by_world[LEAST, at] = total if forgets else least
+        whole, kept = whole + total, kept + by_world[LEAST, at]
+    if (whole - kept - ROUNDING * size) * EVEN_ENOUGH > whole:
         return 0
 
     for each in range(len(renamed)):
         renamed[each] = one if each == other else each
     merged = 0
     for at in range(size):
-        if notes[LEAST, at] >= 0:
+        if by_world[LEAST, at] >= 0:
             for column in range(rows.shape[1]):
                 rows[merged, column] = rows[at, column]
             _reclass(rows[merged], renamed)
-            notes[WEIGHT, merged] = notes[LEAST, at]
+            by_world[WEIGHT, merged] = by_world[LEAST, at]
             merged += 1
     return merged
 
 
 @kernel
 def _order_classes(rows: Ints, size: int, signs: Ints, renamed: Any) -> None:
-    """Fill `renamed` with each class's place."""
+    """Fill `renamed` with each class's place.
+
+    This is colour refinement: a class is named by the worlds that it is in, and those by their
+    classes. A tie that outlasts the second stage is broken by hand.
+    """
     seats = signs.shape[1]
     signs[SIGN] = 0
     for stage in range(3):
@@ -245,7 +266,7 @@ def _order_classes(rows: Ints, size: int, signs: Ints, renamed: Any) -> None:
         if tied < 0:
             break
         if stage:
-            signs[SIGN, tied] = mix(12, signs[SIGN, tied])
+            signs[SIGN, tied] = put(0, signs[SIGN, tied])
     for one in range(seats):
         place = 0
         for other in range(seats):

@@ -14,12 +14,13 @@ Ints: TypeAlias = NDArray[np.int64]
 
 @cache
 def name_of(*parts: object) -> int:
+    """The same in every process, as `hash` is not."""
     return int.from_bytes(blake2b(repr(parts).encode(), digest_size=8).digest(), signed=True)
 
 
 @inlined
 def mix(first: Any, second: Any) -> Any:
-    """A name for a pair."""
+    """A name for a pair, with the multipliers of SplitMix64."""
     bits = np.uint64(first) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(0x632BE59BD9B4E019)
     bits = (bits ^ (bits >> np.uint64(31)) ^ np.uint64(second)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(29))) * np.uint64(0x94D049BB133111EB)
@@ -30,6 +31,12 @@ def mix(first: Any, second: Any) -> Any:
 def plus(bag: Any, name: Any) -> Any:
     """The name of a bag is the sum of its members' names, so it needs no sort."""
     return np.int64(np.uint64(bag) + np.uint64(name))
+
+
+@inlined
+def put(bag: Any, member: Any) -> Any:
+    """`plus` for a small number or another bag, whose sums would be alike unless it is mixed."""
+    return plus(bag, mix(-1, member))
 
 
 @kernel

@@ -14,8 +14,9 @@ from ..jit import kernel
 from ..mediator.opening import Openings
 from .beliefs import reclassed
 from .graphs import Frontier, in_order_of_play
-from .hashing import Column, Index, Ints, mix, mix_all, plus, ranges, row_names
-from .steps import NOTHING, Memory, Steps, class_shares, inherited, insert, open_game, play
+from .hashing import Column, Index, Ints, mix, mix_all, put, ranges, row_names
+from .knowledge import NOTHING
+from .steps import Memory, Steps, class_shares, inherited, open_game, play
 from .strategies import Controller
 from .worlds import (
     ABSENT,
@@ -32,16 +33,20 @@ from .worlds import (
     WON,
     Table,
     goes_on,
+    insert,
 )
 
 BATCH = 4096
 FINE = 20
 """Chances in the tree have this many bits more than `ONE`."""
 SMALLEST_LOSS = ONE << FINE >> 26
+"""A leaf at which good may lose less than this is not searched."""
 UNSEEN = -1 << CLASS | RECORD
 """A seat's word without evil's memory."""
 CHOICE = -1
-"""In place of an edge's weight."""
+"""In place of an edge's weight: evil takes the worst for good of such edges."""
+WIN = 0
+"""The first vertex of the shown game."""
 
 
 class Played(NamedTuple):
@@ -60,6 +65,8 @@ class Played(NamedTuple):
 
 
 class Player:
+    """Follows a controller. Whatever that leaves out or may not do has no step, and so is lost."""
+
     def __init__(self, table: Table, controller: Controller) -> None:
         self.table, self._controller, self._links = table, controller, Index(controller.links)
         sums = np.append(0, controller.weights.cumsum())[controller.first]
@@ -115,57 +122,69 @@ class Shown:
     """The game in which evil is shown the state. One that the work does not reach is lost."""
 
     def __init__(self, player: Player, opened: Played, most_work: int) -> None:
-        self._states, frontier = Index(), Frontier()
-        plans, worlds = Column(), Column(opened.worlds.shape[1])
-        sources, targets, weights = (Column(dtype=np.int32) for _ in range(3))
-        self._vertices, vertices = Column(), 1  # Vertex 0 is a win.
-
-        def reach(played: Played, chances: Any) -> Ints:
-            nonlocal vertices
-            later = _as_shown(played.plans, played.worlds)
-            states, new = self._states.add(later[:, PAST])
-            plans.extend(played.plans[new])
-            worlds.extend(later[new])
-            self._vertices.extend(vertices + np.arange(len(new)))
-            vertices += len(new)
-            linked = played.linked
-            frontier.reach(states, chances[played.state[linked]] * played.shares[linked] / ONE)
-            return self._vertices.all[states]
-
-        reach(opened, np.ones(1))
-        while frontier and player.table.work < most_work:
-            states, chances = frontier.take(min(BATCH, 8 + len(self._states) // 8))
-            played = player.play(plans.all[states], worlds.all[states])
-            steps, later = played.steps, reach(played, chances)
-            # Evil's decisions and options are vertices. A sight counts as the vertex before it.
-            keys, new = Index().add(steps.key)
-            chosen, is_vertex = np.flatnonzero(steps.size), np.zeros(len(new), bool)
-            is_vertex[keys[chosen]] = is_vertex[keys[steps.parent[chosen]]] = True
-            new = new[is_vertex]
-            own = np.full(len(keys), -1)
-            own[keys[new]] = vertices + np.arange(len(new))
-            vertices += len(new)
-            starts = self._vertices.all[states][played.node_state]
-            at = inherited(steps.parent, own[keys], starts)
-            before = np.where(steps.parent[new] < 0, starts[new], at[steps.parent[new]])
-            leaves = at[steps.node]
-            for edges in (
-                (before, at[new], np.where(steps.size[new] > 0, CHOICE, ONE)),
-                (leaves[played.won], np.zeros(played.won.sum()), played.shares[played.won]),
-                (leaves[played.linked], later, played.shares[played.linked]),
-            ):
-                for column, values in zip((sources, targets, weights), edges, strict=True):
-                    column.extend(values)
-        order = in_order_of_play(sources.all, targets.all, vertices, -1)
-        self._values = _least_wins(order, sources.all, targets.all, weights.all, vertices)
+        self._states, self._frontier = Index(), Frontier()
+        self._plans, self._worlds = Column(), Column(opened.worlds.shape[1])
+        self._vertex_of, self._vertices = Column(), WIN + 1
+        self._edges = sources, targets, weights = [Column(dtype=np.int32) for _ in range(3)]
+        self._reach(opened, np.ones(1))
+        while self._frontier and player.table.work < most_work:
+            states, chances = self._frontier.take(min(BATCH, 8 + len(self._states) // 8))
+            played = player.play(self._plans.all[states], self._worlds.all[states])
+            later = self._reach(played, chances)
+            leaves = self._add_choices(played.steps, self._vertex_of.all[states][played.node_state])
+            won, linked = played.won, played.linked
+            self._join(leaves[won], np.full(won.sum(), WIN), played.shares[won])
+            self._join(leaves[linked], later, played.shares[linked])
+        order = in_order_of_play(sources.all, targets.all, self._vertices, -1)
+        self._values = _least_wins(order, sources.all, targets.all, weights.all, self._vertices)
+        # The search that follows needs the memory.
+        del self._frontier, self._plans, self._worlds, self._edges
 
     def bounds(self, plans: Ints, worlds: Ints) -> Ints:
         states = self._states.find(_as_shown(plans, worlds)[:, PAST])
-        return np.where(states >= 0, self._values[self._vertices.all[states]], 0)
+        return np.where(states >= 0, self._values[self._vertex_of.all[states]], 0)
+
+    def _reach(self, played: Played, chances: Any) -> Ints:
+        """The vertex that each linked step leads to, given a rough chance for each played state."""
+        later, linked = _as_shown(played.plans, played.worlds), played.linked
+        states, new = self._states.add(later[:, PAST])
+        self._plans.extend(played.plans[new])
+        self._worlds.extend(later[new])
+        self._vertex_of.extend(self._new_vertices(len(new)))
+        self._frontier.reach(states, chances[played.state[linked]] * played.shares[linked] / ONE)
+        return self._vertex_of.all[states]
+
+    def _add_choices(self, steps: Steps, starts: Ints) -> Ints:
+        """Make vertices of evil's decisions and options, and give the last one before each step.
+
+        `starts` has the vertex of each node's state. Nodes with one key share a vertex, because
+        evil is shown neither the move nor the lots.
+        """
+        keys, new = Index().add(steps.key)
+        chosen, is_vertex = np.flatnonzero(steps.size), np.zeros(len(new), bool)
+        is_vertex[keys[chosen]] = is_vertex[keys[steps.parent[chosen]]] = True
+        new, own = new[is_vertex], np.full(len(keys), -1)
+        own[keys[new]] = self._new_vertices(len(new))
+        at = inherited(steps.parent, own[keys], starts)
+        before = np.where(steps.parent[new] < 0, starts[new], at[steps.parent[new]])
+        self._join(before, at[new], np.where(steps.size[new] > 0, CHOICE, ONE))
+        return at[steps.node]
+
+    def _new_vertices(self, count: int) -> Ints:
+        self._vertices += count
+        return np.arange(self._vertices - count, self._vertices)
+
+    def _join(self, sources: Ints, targets: Ints, weights: Ints) -> None:
+        for column, values in zip(self._edges, (sources, targets, weights), strict=True):
+            column.extend(values)
 
 
 class Search:
-    """Evil's tree. A leaf is all the states in which evil has one history."""
+    """Evil's tree. A leaf is all the states in which evil has one history.
+
+    A node has the chances that good `wins` there at once, that the shown game proves for later
+    (`hopes`), and that are left (`losses`). None of them counts evil's own choices.
+    """
 
     def __init__(self, player: Player, shown: Shown, opened: Played) -> None:
         self._player, self._shown = player, shown
@@ -186,15 +205,18 @@ class Search:
             losses = self._losses.all * is_played
             if self._player.table.work >= most_work or losses.max() < SMALLEST_LOSS:
                 return int(least) >> FINE
-            is_taken = losses >= max(SMALLEST_LOSS, losses.max() // 16)
-            states = np.flatnonzero(is_taken[self._leaf.all])
-            states = states[np.argsort(self._leaf.all[states], kind="stable")]
+            states = self._batch(losses >= max(SMALLEST_LOSS, losses.max() // 16))
             leaves = self._leaf.all[states]
-            states = states[leaves <= leaves[: 8 * BATCH][-1]]
-            leaves = leaves[: len(states)]
             self._hopes.all[leaves] = self._losses.all[leaves] = 0
             played = self._player.play(self._plans.all[states], self._worlds.all[states])
             self._grow(played, leaves, self._chances.all[states])
+
+    def _batch(self, is_wanted: Any) -> Ints:
+        """The states of the first of these leaves. No leaf is split, since its hopes go as one."""
+        states = np.flatnonzero(is_wanted[self._leaf.all])
+        states = states[np.argsort(self._leaf.all[states], kind="stable")]
+        leaves = self._leaf.all[states]
+        return states[leaves <= leaves[: 8 * BATCH][-1]]
 
     def _grow(self, played: Played, leaves: Ints, chances: Ints) -> None:
         steps = played.steps
@@ -241,7 +263,7 @@ def _as_shown(plans: Ints, worlds: Ints) -> Ints:
             word = worlds[at, place]
             if word != ABSENT:
                 colour = word >> COLOUR & COLOURS
-                contents[colour] = plus(contents[colour], mix(13, word & UNSEEN))
+                contents[colour] = put(contents[colour], word & UNSEEN)
         for colour in range(width):
             ranks[colour] = 0
             for other in range(width):
@@ -254,15 +276,16 @@ def _as_shown(plans: Ints, worlds: Ints) -> Ints:
                 colour = word >> COLOUR & COLOURS
                 word = word & UNSEEN | ranks[colour] << COLOUR
                 insert(row, place, word)
-                name = plus(name, mix(14, word))
+                name = put(name, word)
         row[PAST] = name
     return shown
 
 
 @kernel
 def _least_wins(order: Any, sources: Any, targets: Any, weights: Any, vertices: int) -> Ints:
+    """Each vertex's weighted sum over chance edges, plus the least over evil's choices."""
     sums, least = np.zeros(vertices, np.int64), np.full(vertices, -1, np.int64)
-    sums[0] = ONE
+    sums[WIN] = ONE
     for edge in order[::-1]:
         source, value = sources[edge], sums[targets[edge]] + max(least[targets[edge]], 0)
         if weights[edge] != CHOICE:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..contract import Json
 from .hashing import Ints
-from .steps import ATTACKS, NOTHING, REPORTS
+from .knowledge import ATTACKS, NOTHING, REPORTS
 from .worlds import SEAT, WHO, WORD, Codes
 
 MOST_WEIGHT = 1 << 20
@@ -43,7 +43,7 @@ class Controller(NamedTuple):
         asked = np.sort(np.where(moves != 0, moves >> WHO & SEAT, -1))
         _require(
             first.ndim == weights.ndim == links.ndim == 1 and len(first) > 1 and first[0] == 0,
-            (np.diff(first) >= 0).all() and first[-1] == len(weights) == len(moves),
+            (first[:-1] <= first[1:]).all() and first[-1] == len(weights) == len(moves),
             moves.ndim == 2 and np.isin(moves[moves != 0] >> WORD, words).all(),
             not ((asked[:, 1:] == asked[:, :-1]) & (asked[:, 1:] >= 0)).any(),
             _within(weights, 0, MOST_WEIGHT) and len(np.unique(links)) == len(links),
@@ -54,7 +54,10 @@ class Controller(NamedTuple):
 
 
 class Habits(NamedTuple):
-    """Evil's strategy: the weight of each of its options. Where none is listed, all are equal."""
+    """Evil's strategy: the weight of each of its options. Where none is listed, all are equal.
+
+    But it makes only the first claims that are listed, and gives up where none of those is.
+    """
 
     notes: int
     keys: Ints

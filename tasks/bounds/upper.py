@@ -40,6 +40,9 @@ MOST_PAIRS = 200_000
 """Of worlds and moves. A belief with more is not searched."""
 VISIT = 1500
 """The work of a search, besides its steps."""
+EARLIER, LOSS, WEIGHTS = range(3)
+"""A searched belief on the shelf: where the one before it with those worlds starts, or -1; its
+loss; and from there on its weights, which add up to nearly `ONE`."""
 
 
 class Later(NamedTuple):
@@ -63,8 +66,6 @@ class BestResponse:
         self._weights = np.append(habits.weights, 0)
         self._supports, self._latest = Index(), Column()
         self._shelf = Column()
-        """For each belief searched: where the one before it with those worlds starts, its loss,
-        and its weights, which add up to nearly `ONE`."""
 
     def upper_bound(self, work: int) -> int:
         """Out of `ONE`. At most one of evil lies at the opening."""
@@ -78,13 +79,14 @@ class BestResponse:
         return ONE - self._least_loss(steps, sources, np.full(len(sources), ONE), ONE)[0]
 
     def best_move(self, worlds: Ints, chances: Ints, work: int) -> tuple[int, ...] | None:
+        """Advice for a solver, which proves nothing."""
         self._most_work, mass = self._table.work + work, int(chances.sum())
         return self._search(forgotten(worlds), chances * ONE // mass, mass)[1]
 
     def _search(
         self, worlds: Ints, weights: Ints, reach: int
     ) -> tuple[int, tuple[int, ...] | None]:
-        """A belief's least loss, and a move that makes it."""
+        """A belief's least loss, and a move that makes it. `reach` is the belief's own chance."""
         first = worlds[0].tolist()
         moves = _all_moves(self._table.codes.menus(*state_of(first)), classes_of(first))
         self._table.work += VISIT
@@ -117,13 +119,17 @@ class BestResponse:
             if belief < 0 or self._table.work >= self._most_work:
                 return int(loss), int(best)
             own = slice(beliefs.first[belief], beliefs.first[belief + 1])
-            mass = int(beliefs.weights[own].sum())
-            scaled = beliefs.weights[own] * ONE // mass
-            loss, _ = self._search(beliefs.worlds[own], scaled, reach * mass // ONE)
-            before = self._latest.all[supports[belief]]
-            self._latest.all[supports[belief]] = len(self._shelf)
-            self._shelf.extend(np.append([before, loss], scaled))
-            later.loss[belief], later.doubt[belief] = max(later.loss[belief], loss * mass // ONE), 0
+            loss = self._shelve(supports[belief], beliefs.worlds[own], beliefs.weights[own], reach)
+            later.loss[belief], later.doubt[belief] = max(later.loss[belief], loss), 0
+
+    def _shelve(self, support: int, worlds: Ints, weights: Ints, reach: int) -> int:
+        """Search a belief, keep it for those with the same worlds, and give its loss."""
+        mass = int(weights.sum())
+        scaled = weights * ONE // mass
+        loss, _ = self._search(worlds, scaled, reach * mass // ONE)
+        earlier, self._latest.all[support] = self._latest.all[support], len(self._shelf)
+        self._shelf.extend(np.append([earlier, loss], scaled))
+        return loss * mass // ONE
 
 
 @lru_cache(1 << 12)
@@ -165,20 +171,16 @@ def _doubts(beliefs: Beliefs) -> Ints:
     worlds, seats = beliefs.worlds, beliefs.worlds.shape[1]
     for belief in range(len(doubts)):
         first, end = beliefs.first[belief], beliefs.first[belief + 1]
-        suspected = most = 0
+        suspected = 0
         for world in range(first, end):
-            evil = 0
             for word in worlds[world, FIRST_SEAT:]:
                 if word != ABSENT and word & EVIL:
-                    suspected, evil = suspected | 1 << (word >> CLASS), evil + 1
-            most = max(most, evil)
+                    suspected |= 1 << (word >> CLASS)
         alive = suspects = 0
         for place in range(FIRST_SEAT, seats):
             if worlds[first, place] != ABSENT:
-                alive, suspects = (
-                    alive + 1,
-                    suspects + (suspected >> (worlds[first, place] >> CLASS) & 1),
-                )
+                alive += 1
+                suspects += suspected >> (worlds[first, place] >> CLASS) & 1
         if alive - 1 <= 2 * suspects:
             doubts[belief] = beliefs.weights[first:end].sum()
     return doubts
@@ -196,17 +198,17 @@ def _fit(
             scale, mass = ABSENT, 0
             for world in range(first, end):
                 mass += beliefs.weights[world]
-                weight = shelf[point + 2 + world - first]
+                weight = shelf[point + WEIGHTS + world - first]
                 if weight:
                     scale = min(scale, beliefs.weights[world] * ONE // weight)
-            later.loss[belief] = max(later.loss[belief], scale * shelf[point + 1] // ONE)
+            later.loss[belief] = max(later.loss[belief], scale * shelf[point + LOSS] // ONE)
             # A belief that is 16 times less likely may be missed by twice as much.
             missed, chance = (mass - scale) * closeness, reach * mass // ONE
             while chance < ONE // 16 and missed > 0:
                 missed, chance = missed // 2, 16 * chance + 1
-            if missed <= mass or not shelf[point + 1]:
+            if missed <= mass or not shelf[point + LOSS]:
                 later.doubt[belief] = 0
-            point, tried = shelf[point], tried + 1
+            point, tried = shelf[point + EARLIER], tried + 1
         later.compared[belief] = latest[later.support[belief]]
 
 

@@ -14,22 +14,31 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ..game import GOOD, Game, Message, State
+from ..jit import kernel
 from ..mediator.turns import SIGNATURE, Claimed, Event, Mediated, Step
 from .hashing import Column, Index, Ints, name_of
 
 BOARD, PAST, SHOWN, FIRST_SEAT = range(4)
-"""Evil's whole past, or 0 if it has forgotten that; and its opening with what deaths have shown."""
+"""A world's columns. `PAST` names all that evil has seen and done, or is 0 if it has forgotten.
+`SHOWN` names what it never forgets: its opening, and what deaths have shown."""
 LOST, WON = 0, 1
 """The boards of finished games."""
 EVIL, CLAIMANT = 1, 2
+"""The flags in a record."""
 NOTE, COLOUR, CLASS = 40, 51, 56
 """Where these start in a seat's word. The record and its two flags lie below them."""
 RECORD, NOTES, COLOURS = (1 << NOTE) - 1, (1 << COLOUR - NOTE) - 1, (1 << CLASS - COLOUR) - 1
 ABSENT = (1 << 63) - 1
+"""The word of a seat that has been dropped. It sorts last."""
 ONE = 1 << 30
 """A chance of 1, in fixed point."""
 WORD, WHO, SEAT = 10, 5, 31
-"""A part of a move is a word's name, who is asked and whom it names. Seats count from 1."""
+"""A part of a move is `word << WORD | who << WHO | target`, or 0 for none.
+
+Seats count from 1, and `SEAT` masks one. Good as a whole is asked as 0, and 0 names nobody."""
+WORD_CODES = (1 << 50) - 1
+ASKING = 400
+"""How much longer a step takes in the rules than in a kernel."""
 
 Menus: TypeAlias = tuple[tuple[int, ...], ...]
 """For each who is asked, the parts of a move that he may be given."""
@@ -48,6 +57,17 @@ def classes_of(world: list[int]) -> tuple[int, ...]:
     return tuple([seat >> CLASS for seat in world[FIRST_SEAT:] if seat != ABSENT])
 
 
+@kernel
+def insert(row: Ints, end: int, word: int) -> int:
+    """Put a seat among the sorted ones before `end`, and give the new end."""
+    place = end
+    while place > FIRST_SEAT and row[place - 1] > word:
+        row[place] = row[place - 1]
+        place -= 1
+    row[place] = word
+    return end + 1
+
+
 def extensions(move: tuple[int, ...], menu: Sequence[int], classes: Sequence[int]) -> list[int]:
     """The parts that can follow a move's. Within a class, a move names the first seats."""
     named = {part & SEAT for part in move}
@@ -58,19 +78,26 @@ def extensions(move: tuple[int, ...], menu: Sequence[int], classes: Sequence[int
     ]
 
 
+FIRST_NODE, FIRST_STEP = range(2)
+PARENT, IS_CHOICE, FIRST_MARK, END_MARK = range(4)
+LEAF, CHANCE, PUBLIC, FIRST_HEARD, END_HEARD = range(5)
+MARKED, SIGNER, MARK = range(3)
+
+
 class Rules(NamedTuple):
     """For each entry of the table, the tree of evil's events, and the steps at its leaves."""
 
     entries: Any
-    """First node, and first step. The next entry's are the ends."""
+    """`FIRST_NODE` and `FIRST_STEP`. The next entry's are the ends."""
     nodes: Any
-    """Parent within the entry, whether evil chose it, first mark and end."""
+    """`PARENT` within the entry, `IS_CHOICE`, and evil's marks from `FIRST_MARK` to `END_MARK`."""
     steps: Any
-    """Node within the entry, chance, the public marks' name, first mark heard and end."""
+    """`LEAF` within the entry, `CHANCE`, a name for the `PUBLIC` marks without their seats, and
+    the mediator's marks from `FIRST_HEARD` to `END_HEARD`."""
     outcomes: Any
     """For each step, the board and the seats' records, with 0 for one who has left."""
     marks: Any
-    """Seat or -1, signer or -1, and name."""
+    """The `MARKED` seat and the `SIGNER`, or -1 for either, and a name for the `MARK`."""
 
 
 class Table:
@@ -94,16 +121,14 @@ class Table:
         entries, all_nodes, all_steps, all_outcomes, all_marks = self._columns
         for state, move in zip(states.tolist(), moves.tolist(), strict=True):
             nodes, steps, outcomes, marks = self.codes.entry(tuple(state), tuple(move))
-            all_nodes.extend(nodes + np.array([0, 0, 1, 1]) * len(all_marks))
-            all_steps.extend(steps + np.array([0, 0, 0, 1, 1]) * len(all_marks))
+            all_nodes.extend(nodes)
+            all_steps.extend(steps)
+            all_nodes.all[-len(nodes) :, FIRST_MARK:] += len(all_marks)
+            all_steps.all[-len(steps) :, FIRST_HEARD:] += len(all_marks)
             all_outcomes.extend(outcomes)
             all_marks.extend(marks)
             entries.extend([(len(all_nodes), len(all_steps))])
             self.work += ASKING * (4 + len(steps))
-
-
-ASKING = 400
-"""How much longer a step takes in the rules than in a kernel."""
 
 
 class Codes:
@@ -124,7 +149,7 @@ class Codes:
     def board(self, state: State | bool) -> int:
         if isinstance(state, bool):
             return WON if state else LOST
-        return self._kept(name_of("board", state.board) | 2, state.board)
+        return self._kept(name_of("board", state.board) | 2, state.board)  # Not `LOST` or `WON`.
 
     def record(self, seat: Claimed | None) -> int:
         if seat is None:
@@ -133,7 +158,7 @@ class Codes:
         return self._kept(name_of("seat", seat) << 2 & RECORD | flags, seat)
 
     def word(self, word: str) -> int:
-        self.words[code := name_of(word) & (1 << 50) - 1] = word
+        self.words[code := name_of(word) & WORD_CODES] = word
         return code
 
     def _kept(self, code: int, value: Hashable) -> int:
@@ -168,6 +193,7 @@ class Codes:
         return self.word(answer.word) << WORD | (0 if who == GOOD else who + 1) << WHO | target
 
     def entry(self, state: tuple[int, ...], move: tuple[int, ...]) -> tuple[Ints, ...]:
+        """The nodes, steps, outcomes and marks of a move, as in `Rules`."""
         orders = {}
         for part in filter(None, move):
             who, target = part >> WHO & SEAT, part & SEAT
@@ -183,7 +209,10 @@ _codes_of = lru_cache(maxsize=2)(Codes)
 
 
 class _Entry:
-    """Sights that come in a row share a node, and the first node is always a sight."""
+    """Sights that come in a row share a node, and the first node is always a sight.
+
+    So every choice has a parent, and evil takes in the orders that it overhears before it chooses.
+    """
 
     def __init__(self, codes: Codes) -> None:
         self._codes = codes
@@ -229,6 +258,7 @@ class _Entry:
 
 @lru_cache(1 << 16)
 def _marks_of(turn: int, message: Message) -> list[tuple[int, int, int]]:
+    """Several signers are only told the same bare word, so no mark belongs to one of them."""
     signers = [seat for seat, mark in message.marks if mark.startswith(SIGNATURE)]
     signer = signers[0] if len(signers) == 1 else -1
     marks = [(seat, signer, name_of(turn, message.word, mark)) for seat, mark in message.marks]

@@ -1,6 +1,7 @@
 """Checks a certificate of bounds, by each side's best response to the other's strategy."""
 
 from fractions import Fraction
+from math import ceil, floor
 from typing import Any
 
 from ..bounds.lower import lower_bound
@@ -22,28 +23,38 @@ def check(certificate: dict[str, Any], game: Game | None = None) -> str:
     if repr(certificate["format"]) != "1":
         raise Rejected(f"its format is {certificate['format']}, and this checker reads format 1")
     game, setup = read_game(certificate["rules"]) if game is None else (game, repr(game))
-    low, high = Fraction(0), Fraction(1)
-    if (mediator := certificate["mediator"]) is not None:
-        require_keys(mediator, "work", "is_brief", "words", *Controller._fields)
-        if not isinstance(mediator["is_brief"], bool):
-            raise Rejected("its is_brief must be true or false")
-        table, openings = Table(game), openings_of(game, is_brief=mediator["is_brief"])
-        controller = Controller.read(mediator, table.codes)
-        low = Fraction(
-            lower_bound(table, openings, controller, _count(mediator, "work", MOST_WORK)), ONE
-        )
+    low = Fraction(_sure_of(certificate["mediator"], game), ONE)
     if low < read_fraction(certificate["low"]):
         raise Rejected(f"the mediator's strategy is sure of only {low}, not {certificate['low']}")
-    if (evil := certificate["evil"]) is not None and (upper_game := game.upper_game()):
-        require_keys(evil, "work", "closeness", *Habits._fields)
-        closeness = _count(evil, "closeness", MOST_CLOSENESS)
-        response = BestResponse(Table(upper_game), Habits.read(evil), closeness)
-        high = Fraction(response.upper_bound(_count(evil, "work", MOST_WORK)), ONE)
+    high = Fraction(_conceded(certificate["evil"], game), ONE)
     if high > read_fraction(certificate["high"]):
         raise Rejected(f"evil's strategy concedes {high}, more than {certificate['high']}")
-    digits = 10**6
-    least, most = low * digits // 1, -(-high * digits // 1)
+    least, most = floor(low * 10**6), ceil(high * 10**6)
     return statement(game, setup, f"between {_decimal(least)} and {_decimal(most)}")
+
+
+def _sure_of(mediator: dict[str, Any] | None, game: Game) -> int:
+    if mediator is None:
+        return 0
+    require_keys(mediator, "work", "is_brief", "words", *Controller._fields)
+    if not isinstance(mediator["is_brief"], bool):
+        raise Rejected("its is_brief must be true or false")
+    table, work = Table(game), _count(mediator, "work", MOST_WORK)
+    controller = Controller.read(mediator, table.codes)
+    return lower_bound(table, openings_of(game, is_brief=mediator["is_brief"]), controller, work)
+
+
+def _conceded(evil: dict[str, Any] | None, game: Game) -> int:
+    if evil is None:
+        return ONE
+    if (upper_game := game.upper_game()) is None:
+        raise Rejected("it has a strategy for evil, who cannot plot as one in this game")
+    require_keys(evil, "work", "closeness", *Habits._fields)
+    closeness, work = _count(evil, "closeness", MOST_CLOSENESS), _count(evil, "work", MOST_WORK)
+    try:
+        return BestResponse(Table(upper_game), Habits.read(evil), closeness).upper_bound(work)
+    except NotImplementedError as error:
+        raise Rejected(f"its game cannot be checked: {error}") from error
 
 
 def _count(strategy: dict[str, Any], key: str, most: int) -> int:

@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from fractions import Fraction
 
+from ...bounds.knowledge import ATTACKS, REPORTS
 from ...bounds.lower import lower_bound
-from ...bounds.steps import ATTACKS, REPORTS, Memory
+from ...bounds.steps import Memory
 from ...bounds.upper import BestResponse
 from ...bounds.worlds import ONE, Table
 from ...contract import Json

@@ -31,8 +31,8 @@ PINS = [
     (settling(AVALON), "equilibrium_settle", 4, "b5414e19911faab77efd51cd78b39af9"),
     (settling(MAFIA), "equilibrium_settle", 4, "8f72a053915cd2b047a741bce0d31431"),
     (ListLies(LATE), "bounds_lies", 1, "1a694c0a73183e8424e53b2b80420dd0"),
-    (LowerBound(COP, False, 1_000_000), "bounds_lower", 1, "a68987b0cf6c7a8d0c64af00c196d147"),
-    (UpperBound(COP, ("cop",), 1_000_000), "bounds_upper", 1, "64349f5c63f7a1dd54e7e0b5f7b87772"),
+    (LowerBound(COP, False, 1_000_000), "bounds_lower", 1, "780ddcfa45cb0efcbca5fab048787b2b"),
+    (UpperBound(COP, ("cop",), 1_000_000), "bounds_upper", 1, "b30ddfca8a9042674c87876068de1b2d"),
 ]
 
 
