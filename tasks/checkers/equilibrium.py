@@ -7,14 +7,25 @@ out counts against it. docs/equilibrium-certificates.md describes the format.
 
 import gc
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from math import lcm
 from typing import Any
 
 from ..game import GOOD, SEATS, Game
 from ..mediator.opening import Root, openings_of
 from ..mediator.plain import plain_moves_of
-from ..mediator.rulebook import LOST, WON, Belief, Number, Worlds, read_part, rulebook_of, tally
+from ..mediator.rulebook import (
+    LOST,
+    WON,
+    Belief,
+    Number,
+    Worlds,
+    in_lowest_terms,
+    read_part,
+    rulebook_of,
+    tally,
+)
 from ..mediator.symmetry import Line, Script
 from .games import read_game
 from .reading import Rejected, read_fraction, require_keys
@@ -82,7 +93,7 @@ class _Floor:
         return Fraction(self._least(0))
 
     def _worlds(self, root: Root) -> Worlds:
-        worlds = defaultdict(Fraction)
+        worlds = tally()
         for (script, colouring, state), weight in root.worlds.items():
             worlds[self._after(0, script), self._rulebook.number(colouring, state)] += weight
         return worlds
@@ -99,14 +110,16 @@ class _Floor:
                 # Evil sees the orders that it is sent, and a made-up one could blur its sight.
                 if orders and orders.difference(*self._rulebook.menus(belief[0][1])):
                     raise Rejected(f"the move {move} gives an order that nobody could be given")
-                flow, seen = Fraction(inflow * weight, total), defaultdict(tally)
+                flow, won, seen = Fraction(inflow * weight, total), tally(), defaultdict(tally)
                 for history, situation, share in belief:
                     for script, later, heard, chance in self._rulebook.advance(situation, move):
                         past = self._after(history, script)
                         if later == WON:
-                            self._wins[past] += flow * share * chance
+                            won[past] += share * chance
                         elif later != LOST:
                             seen[heard][past, later] += share * chance
+                for past, share in won.items():
+                    self._wins[past] += flow * share
                 for heard, worlds in seen.items():
                     self._arrive(worlds, flow, links.get(heard), waiting)
 
@@ -119,10 +132,12 @@ class _Floor:
             if not 0 <= plan < len(waiting) or sorted(letters) != list(SEATS[:seats]):
                 raise Rejected(f"the link {link} names no earlier plan, or no order of the seats")
             order = tuple(map(SEATS.index, letters))
+            scale, shares = in_lowest_terms(worlds.values())
             belief = (
-                (past, rulebook.reordered(at, order), worlds[past, at]) for past, at in worlds
+                (past, rulebook.reordered(at, order), share)
+                for (past, at), share in zip(worlds, shares, strict=True)
             )
-            waiting[plan][tuple(sorted(belief))] += flow
+            waiting[plan][tuple(sorted(belief))] += flow * scale
         elif _is_sure_win(self._game, situations):
             for (history, _), share in worlds.items():
                 self._wins[history] += flow * share
@@ -160,41 +175,56 @@ class _Ceiling:
         return 1 - Fraction(min(sum(map(self._loss_at, each.values())) for each in by_convention))
 
     def _loss_at(self, root: Root) -> Number:
-        worlds = defaultdict(Fraction)
+        worlds = tally()
         for (script, colouring, state), weight in root.worlds.items():
             worlds[self._after(0, script), self._rulebook.number(colouring, state)] += weight
         if (situation := next(iter(worlds))[1]) == LOST:
-            return sum(self._histories[past][0] * weight for (past, _), weight in worlds.items())
+            return self._chance([(past, weight) for (past, _), weight in worlds.items()])
         return 0 if situation == WON else self._least_loss(worlds)
 
     def _least_loss(self, worlds: Worlds) -> Number:
         belief, _, scale = self._rulebook.standard(worlds)
-        if belief not in self._known:
+        if (loss := self._known.get(belief)) is None:
             is_sure = _is_sure_win(self._game, [situation for _, situation, _ in belief])
-            self._known[belief] = 0 if is_sure else min(self._losses(belief))
-        return self._known[belief] * scale
+            loss = self._known[belief] = 0 if is_sure else self._best_response(belief)
+        return loss if scale == 1 else loss * scale
 
-    def _losses(self, belief: Belief) -> Iterator[Number]:
-        rulebook = self._rulebook
-        stakes = [self._histories[history][0] * weight for history, _, weight in belief]
-        yield sum(stakes)
-        for move in rulebook.all_moves(belief):
-            lost, seen = [], defaultdict(tally)
-            for (history, situation, weight), stake in zip(belief, stakes, strict=True):
-                steps = (
-                    ()
-                    if move in rulebook.hopeless(situation)
-                    else rulebook.advance(situation, move)
-                )
-                if not steps:
-                    lost.append(stake)
-                for script, later, heard, chance in steps:
-                    if later != WON and (past := self._after(history, script)) is not None:
-                        if later == LOST:
-                            lost.append(self._histories[past][0] * (weight * chance))
-                        else:
-                            seen[heard][past, later] += weight * chance
-            yield sum(lost) + sum(map(self._least_loss, seen.values()))
+    def _best_response(self, belief: Belief) -> Number:
+        least = self._chance([(history, weight) for history, _, weight in belief])
+        for move in self._rulebook.all_moves(belief):
+            loss, sights = self._try(belief, move)
+            for worlds in sights:
+                if loss >= least:
+                    break  # No loss is negative, so this move cannot be better.
+                loss += self._least_loss(worlds)
+            least = min(least, loss)
+        return least
+
+    def _try(self, belief: Belief, move: str) -> tuple[Number, Iterable[Worlds]]:
+        """What a move loses at once, and the worlds after each sight."""
+        rulebook, lost, seen = self._rulebook, [], defaultdict(tally)
+        for history, situation, weight in belief:
+            if move in rulebook.hopeless(situation) or not (
+                steps := rulebook.advance(situation, move)
+            ):
+                lost.append((history, weight))
+                continue
+            for script, later, heard, chance in steps:
+                if later != WON and (past := self._after(history, script)) is not None:
+                    if later == LOST:
+                        lost.append((past, weight * chance))
+                    else:
+                        seen[heard][past, later] += weight * chance
+        return self._chance(lost), seen.values()
+
+    def _chance(self, weights: Sequence[tuple[int, Number]]) -> Number:
+        """Of some weighted histories. One common denominator is quicker than adding fractions."""
+        if not weights:
+            return 0
+        chances = [(self._histories[history][0], weight) for history, weight in weights]
+        whole = lcm(*[chance.denominator for chance, _ in chances])
+        parts = [at.numerator * whole // at.denominator * weight for at, weight in chances]
+        return Fraction(sum(parts), whole)
 
     def _after(self, history: int, script: Script) -> Any:
         """None if evil never plays so."""

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import product
-from math import prod
+from math import factorial, lcm, prod
 from typing import NamedTuple
 
 from ..game import SEATS, Game, Message, State
@@ -74,6 +74,7 @@ class Openings:
         self.game, self._silence, self._is_brief = game, Silence(game), is_brief
         self.views = self._views()
         self.conventions: list[Convention] = list(product(*sorted(self._silence.topics.values())))
+        self._chance = lru_cache(1 << 12)(lambda weight: Fraction(weight, self._whole))
 
     def _views(self) -> list[View]:
         views: dict[Script, View] = {}
@@ -85,7 +86,7 @@ class Openings:
                 line.size for line in script if line.size == line.options > 0
             )
             script = tuple(Line(line.key) if line.size == line.options else line for line in script)
-            order = sorted(range(seats), key=colouring.__getitem__)
+            order = tuple(sorted(range(seats), key=colouring.__getitem__))
             places, colouring = inverse(order), "".join(sorted(colouring))
             if (view := views.get(script)) is None:
                 public, deals = moved(past.public, places), defaultdict(Fraction)
@@ -194,15 +195,15 @@ class Openings:
 
     def roots(self, openings: Iterable[Opening]) -> dict[Convention, dict[str, Root]]:
         """Under each convention, the roots that these openings lead to, by their keys."""
-        roots: dict[Convention, dict[str, Root]] = {each: {} for each in self.conventions}
-        bags: dict[tuple, Fraction] = defaultdict(Fraction)
+        bags: dict[tuple, int] = defaultdict(int)
         told: dict[str, tuple[Colouring, Message, Reports]] = {}
         for opening in openings:
             view, script = self.views[opening.view], self.script(opening)
             evils = canonical(view.colouring, opening.lies).colourings
             for deal, chance in view.deals.items():
                 key, colourings = _profile(view, deal, opening.lies)
-                weight = chance * Fraction(script[-1].size, len(evils) * len(colourings))
+                weight = chance.numerator * self._whole // chance.denominator
+                weight = weight * script[-1].size // (len(evils) * len(colourings))
                 reports = deal.truths + opening.lies
                 board, seats = self._start(deal, reports, len(view.colouring))
                 for colouring in colourings:
@@ -211,17 +212,29 @@ class Openings:
                     for evil in evils:
                         bag = frozenset(Counter(zip(colouring, evil, seats, strict=True)).items())
                         bags[key, deal.needs, script, board, bag] += weight
+        found = {each: defaultdict(lambda: defaultdict(int)) for each in self.conventions}
         for (key, needs, script, board, bag), weight in bags.items():
-            colouring, public, reports = told[key]
-            worlds = _shuffled(colouring, board, bag)
-            for convention in filter(set(needs).issubset, roots):
-                root = roots[convention].setdefault(
-                    key, Root(public, reports, defaultdict(Fraction))
-                )
-                share = weight / len(worlds)
+            worlds = _shuffled(told[key][0], board, bag)
+            for convention in filter(set(needs).issubset, found):
                 for evil, state in worlds:
-                    root.worlds[script, evil, state] += share
-        return roots
+                    found[convention][key][script, evil, state] += weight // len(worlds)
+        return {
+            convention: {
+                key: Root(*told[key][1:], {at: self._chance(n) for at, n in weights.items()})
+                for key, weights in by_key.items()
+            }
+            for convention, by_key in found.items()
+        }
+
+    @cached_property
+    def _whole(self) -> int:
+        """A denominator for all weights, which is quicker than fractions.
+
+        A deal's chance is split three times, each among relabellings whose number divides seats!.
+        """
+        chances = (chance for view in self.views for chance in view.deals.values())
+        seats = max(len(view.colouring) for view in self.views)
+        return lcm(*{chance.denominator for chance in chances}) * factorial(seats) ** 3
 
     def _start(self, deal: Deal, reports: Reports, seats: int) -> tuple[tuple | bool, tuple]:
         if isinstance(deal.state, bool):
@@ -253,7 +266,7 @@ def _framed(
     order = sorted(
         range(len(seats)), key=lambda at: (seats[at] is None, at not in claimants, colouring[at])
     )
-    places = inverse(order)
+    places = inverse(tuple(order))
     reports = tuple(sorted((moved(report, places) for report in reports), key=signer))
     return "".join(colouring[seat] for seat in order), moved(public, places), reports
 
@@ -265,8 +278,11 @@ def _shuffled(
     if isinstance(board, bool):
         return [("", board)]
     by_colour = defaultdict(list)
-    for (colour, *column), count in sorted(bag, key=repr):
-        by_colour[colour] += [tuple(column)] * count
+    for (colour, evil, record), count in bag:
+        by_colour[colour] += [(evil, record)] * count
+    for alike in by_colour.values():
+        if len(alike) > 1:
+            alike.sort(key=repr)  # A set's order differs from process to process.
     columns = [by_colour[colour].pop() for colour in colouring]
     seated = sum(record is not None for _, record in columns)
     shuffles = (

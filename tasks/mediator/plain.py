@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
 from ..game import GOOD, Game, Message
-from .rulebook import LOST, WON, Belief, Menu, Rulebook, moves_from, part, read_part, rulebook_of
+from .rulebook import LOST, WON, Belief, Menu, Rulebook, part, read_part, rulebook_of
 
 WHOLE_TEAMS, PLAIN, ALL_MOVES = range(3)
 """Ever wider choices of moves. The first names all who may be good together, where it may."""
@@ -36,7 +36,7 @@ class PlainMoves:
             else self._plain(menu, teams)
             for menu in rulebook.menus(first)
         )
-        return moves_from(menus, rulebook.twins(belief))
+        return rulebook.moves(belief, menus)
 
     def _plain(self, menu: Menu, evil_teams: frozenset[frozenset[int]]) -> Menu:
         suspects, caught = frozenset.union(*evil_teams), frozenset.intersection(*evil_teams)
@@ -72,7 +72,7 @@ class PlainMoves:
         return self._wins([situation])
 
     def _wins(self, situations: Collection[int]) -> bool:
-        known = self._rulebook.standard({(0, situation): 1 for situation in situations}).belief
+        known = self._rulebook.standard({(0, situation): 1 for situation in situations})[0]
         if (sure := self._is_sure.get(known)) is None:
             moves = self.moves(known, WHOLE_TEAMS)
             sure = self._is_sure[known] = any(self._is_safe(known, move) for move in moves)

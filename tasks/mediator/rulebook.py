@@ -5,13 +5,13 @@ depends on its contents alone, so that no result depends on what a process did b
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import blake2b
 from itertools import product
-from math import gcd, lcm
-from typing import Any, NamedTuple, TypeAlias
+from math import gcd, lcm, prod
+from typing import Any, TypeAlias
 
 from ..game import GOOD, SEATS, Game, Message, State
 from .symmetry import Colouring, Script, follow, inverse, moved
@@ -21,6 +21,8 @@ LOST, WON = 0, 1
 """The two situations in which the game is over."""
 COLOUR_BITS = 5
 CACHED = 1 << 19
+FEW_MOVES = 4
+"""Trying so many is quicker than finding out which of them are alike."""
 
 Number: TypeAlias = Fraction | int
 Worlds: TypeAlias = Mapping[tuple[int, int], Number]
@@ -30,25 +32,10 @@ Belief: TypeAlias = tuple[tuple[int, int, int], ...]
 Order: TypeAlias = tuple[int, ...]
 Menu: TypeAlias = tuple[str, ...]
 """Parts of a move, such as `A check C` or `* lynch B`. A move joins one of each with commas."""
+Advance: TypeAlias = tuple[Script, int, str, Number]
+"""Evil's events, the situation after them, what the mediator hears, and the chance of it all."""
 
-
-def tally() -> defaultdict[Any, Number]:
-    return defaultdict(int)
-
-
-class Advance(NamedTuple):
-    script: Script
-    situation: int
-    heard: str
-    chance: Number
-
-
-class Standard(NamedTuple):
-    belief: Belief
-    order: Order
-    """The seats, as the belief takes them."""
-    scale: Number
-    """What the weights were divided by."""
+tally: Callable[[], defaultdict[Any, Number]] = partial(defaultdict, int)
 
 
 class Rulebook:
@@ -66,6 +53,7 @@ class Rulebook:
         self.evil_seats = lru_cache(CACHED)(self.evil_seats)
         self.hopeless = lru_cache(CACHED)(self.hopeless)
         self._seat_hashes = lru_cache(CACHED)(self._seat_hashes)
+        self._ranks = lru_cache(CACHED)(self._ranks)
         self._in_order = lru_cache(CACHED)(self._in_order)
         self._steps = lru_cache(CACHED)(self._steps)
 
@@ -131,11 +119,9 @@ class Rulebook:
         """All that a move can lead to, or nothing if it loses whatever evil does."""
         situation, move, order = self._sorted(situation, move)
         return [
-            Advance(script, later, "", chance)
+            (script, later, "", chance)
             if later in (WON, LOST)
-            else Advance(
-                script, self.reordered(later, _back(order, left)), _text(heard, order), chance
-            )
+            else (script, self.reordered(later, _back(order, left)), _text(heard, order), chance)
             for script, later, left, heard, chance in self._in_order(situation, move)
         ]
 
@@ -157,40 +143,45 @@ class Rulebook:
 
     def _sorted(self, situation: int, move: str) -> tuple[int, str, Order]:
         """The rules are asked once for all relabellings that this sort makes equal."""
-        seats = self._situations[situation][1:]
-        records = [seat >> COLOUR_BITS for seat in seats] + [0]
-        own, named = _parts_by_seat(move, len(seats))
-        looks = [
-            (records[at], own[at], [(word, records[who]) for word, who in named[at]], seats[at])
-            for at in range(len(seats))
-        ]
-        order = tuple(sorted(range(len(seats)), key=looks.__getitem__))
+        ranks = self._ranks(self.uncoloured(situation), move)
+        looks = list(zip(ranks, self._situations[situation][1:], strict=True))
+        order = tuple(sorted(range(len(looks)), key=looks.__getitem__))
         return self.reordered(situation, order), moved_move(move, inverse(order)), order
+
+    def _ranks(self, situation: int, move: str) -> list[int]:
+        """Where each seat comes by its record and its part in a move. Equals share a rank."""
+        records = [*self._situations[situation][1:], 0]
+        own, named = _parts_by_seat(move, self.seats(situation))
+        looks = [
+            (records[at], own[at], [(word, records[who]) for word, who in by])
+            for at, by in enumerate(named)
+        ]
+        return list(map(sorted(looks).index, looks))
 
     def _in_order(self, situation: int, move: str) -> list[tuple]:
         start = "".join(
             [SEATS[seat % (1 << COLOUR_BITS)] for seat in self._situations[situation][1:]]
         )
-        found = []
+        found = tally()
         for outcome, events, heard, chance in self._steps(self.uncoloured(situation), move):
             script, colouring = follow(start, events)
-            found.append(
-                (script, self.number(colouring, outcome), empty_seats(outcome), heard, chance)
-            )
-        return found
+            while isinstance(outcome, bool) and script and not script[-1].size:
+                script = script[:-1]  # What evil sees after its last choice is of no use to it.
+            found[script, self.number(colouring, outcome), empty_seats(outcome), heard] += chance
+        return [(*step, chance) for step, chance in found.items()]
 
     def _steps(self, situation: int, move: str) -> list:
         orders = dict(map(read_part, filter(None, move.split(","))))
         steps = list(self.mediated.steps(self.state(situation), orders))
         return [] if all(step.outcome is False for step in steps) else steps
 
-    def standard(self, worlds: Worlds) -> Standard:
-        """The belief with its seats in a standard order.
+    def standard(self, worlds: Worlds) -> tuple[Belief, Order, Number]:
+        """The belief in a standard order of the seats, that order, and the weights' divisor.
 
         Seats are sorted by a hash of all that is believed of them. Where two different seats tie,
         one belief may keep two forms, which costs time and no accuracy.
         """
-        scale, weights = in_lowest_terms(list(worlds.values()))
+        scale, weights = in_lowest_terms(worlds.values())
         by_seat = self._belief_hashes(worlds)
         order = tuple(sorted(range(len(by_seat)), key=by_seat.__getitem__))
         reordered = self.reordered
@@ -198,9 +189,14 @@ class Rulebook:
             (history, reordered(situation, order), weight)
             for (history, situation), weight in zip(worlds, weights, strict=True)
         ]
-        return Standard(tuple(sorted(belief)), order, scale)
+        return tuple(sorted(belief)), order, scale
 
-    def twins(self, belief: Belief) -> frozenset[int]:
+    def moves(self, belief: Belief, menus: tuple[Menu, ...]) -> Sequence[str]:
+        """One of each kind, unless there are few anyway."""
+        are_few = prod(map(len, menus)) <= FEW_MOVES
+        return moves_from(menus, frozenset() if are_few else self._twins(belief))
+
+    def _twins(self, belief: Belief) -> frozenset[int]:
         """The seats that get no order, and can swap with the one before without a difference."""
         hashes, found = self._belief_hashes([world[:2] for world in belief]), []
         asked = {read_part(menu[0])[0] for menu in self.menus(belief[0][1])}
@@ -228,14 +224,17 @@ class Rulebook:
 
     def all_moves(self, belief: Belief) -> Sequence[str]:
         """One of each kind, but for those that are hopeless in every world."""
-        menus = self.menus(belief[0][1])
-        hopeless = frozenset.intersection(*{self.hopeless(at) for _, at, _ in belief})
-        if hopeless:
-            menus = (tuple([move for move in menus[0] if move not in hopeless]),)
-        return moves_from(menus, self.twins(belief))
+        hopeless = frozenset([self.hopeless(at) for _, at, _ in belief])
+        return self.moves(belief, _without(self.menus(belief[0][1]), hopeless))
 
 
 rulebook_of = lru_cache(maxsize=1)(Rulebook)
+
+
+@lru_cache(maxsize=1 << 16)
+def _without(menus: tuple[Menu, ...], hopeless: frozenset[frozenset[str]]) -> tuple[Menu, ...]:
+    everywhere = frozenset.intersection(*hopeless)
+    return tuple(tuple([move for move in menu if move not in everywhere]) for menu in menus)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -293,7 +292,7 @@ def _parts_by_seat(move: str, seats: int) -> tuple[list[str], list[list[tuple[st
 @lru_cache(CACHED)
 def _back(order: Order, left: tuple[int, ...]) -> Order:
     """The order that undoes `order`, once some of its places have been left."""
-    return inverse([seat for place, seat in enumerate(order) if place not in left])
+    return inverse(tuple([seat for place, seat in enumerate(order) if place not in left]))
 
 
 @lru_cache(CACHED)
@@ -302,13 +301,15 @@ def _text(heard: tuple[tuple[Message, ...], ...], order: Order) -> str:
     return ";".join(",".join(turn) for turn in turns)
 
 
-def in_lowest_terms(weights: Sequence[Number]) -> tuple[Number, Sequence[int]]:
+def in_lowest_terms(weights: Collection[Any]) -> tuple[Number, Collection[int]]:
     """A factor, and the whole numbers with no common divisor that it multiplies.
 
     >>> in_lowest_terms([Fraction(1, 2), 3])
     (Fraction(1, 2), [1, 6])
     """
-    whole = lcm(*[weight.denominator for weight in weights])
-    parts = [weight.numerator * (whole // weight.denominator) for weight in weights]
-    shared = gcd(*parts) or 1
-    return shared if whole == 1 else Fraction(shared, whole), [each // shared for each in parts]
+    if Fraction in map(type, weights):
+        whole = lcm(*[weight.denominator for weight in weights])
+        shared, parts = in_lowest_terms([at.numerator * whole // at.denominator for at in weights])
+        return shared if whole == 1 else Fraction(shared, whole), parts
+    shared = gcd(*weights) or 1
+    return shared, weights if shared == 1 else [weight // shared for weight in weights]

@@ -81,6 +81,7 @@ class Canonical(NamedTuple):
     """One for each order of the reports that gives the key: look-alike claimants can swap."""
 
 
+@lru_cache(maxsize=1 << 16)
 def canonical(colouring: Colouring, reports: tuple[Message, ...]) -> Canonical:
     """The least key that any order of the reports gives to a side with this colouring.
 
@@ -91,12 +92,14 @@ def canonical(colouring: Colouring, reports: tuple[Message, ...]) -> Canonical:
     keys, orders = [], [(colouring, reports)]
     for _ in reports:
         longer = [
-            (*refine(colouring, report), left[:index] + left[index + 1 :])
+            (refine(colouring, report), left, at)
             for colouring, left in orders
-            for index, report in enumerate(left)
+            for at, report in enumerate(left)
         ]
-        keys.append(min([key for key, _, _ in longer]))
-        orders = [(colouring, left) for key, colouring, left in longer if key == keys[-1]]
+        keys.append(least := min(longer)[0][0])
+        orders = [
+            (finer, left[:at] + left[at + 1 :]) for (key, finer), left, at in longer if key == least
+        ]
     return Canonical(",".join(keys), sorted(colouring for colouring, _ in orders))
 
 
@@ -105,7 +108,8 @@ def moved(message: Message, places: Sequence[int]) -> Message:
     return Message(message.word, tuple(sorted([(places[at], mark) for at, mark in message.marks])))
 
 
-def inverse(order: Sequence[int]) -> tuple[int, ...]:
+@lru_cache(maxsize=1 << 16)
+def inverse(order: tuple[int, ...]) -> tuple[int, ...]:
     return tuple(sorted(range(len(order)), key=order.__getitem__))
 
 
@@ -115,17 +119,23 @@ def arrangements(colouring: Colouring, columns: Sequence[Column]) -> list[tuple[
     >>> ["".join(each) for each in arrangements("ABAA", "xy..")]
     ['xy..', '.yx.', '.y.x']
     """
+    shuffles = _shuffles(colouring, tuple(map(columns.index, columns)))
+    return [tuple([columns[seat] for seat in shuffle]) for shuffle in shuffles]
+
+
+@lru_cache(maxsize=1 << 12)
+def _shuffles(colouring: Colouring, kinds: tuple[int, ...]) -> list[tuple[int, ...]]:
     by_colour = sorted(range(len(colouring)), key=colouring.__getitem__)
-    places = inverse(by_colour)
+    places = inverse(tuple(by_colour))
     classes = [
-        list(_orders(Counter(columns[seat] for seat in by_colour if colouring[seat] == colour)))
+        list(_orders(Counter(kinds[seat] for seat in by_colour if colouring[seat] == colour)))
         for colour in sorted(set(colouring))
     ]
     rows = (sum(parts, ()) for parts in product(*classes))
     return [tuple([row[place] for place in places]) for row in rows]
 
 
-def _orders(bag: Counter[Column]) -> Iterator[tuple[Column, ...]]:
+def _orders(bag: Counter[int]) -> Iterator[tuple[int, ...]]:
     if len(bag) == 1:
         yield tuple(bag.elements())
         return

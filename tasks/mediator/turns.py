@@ -56,11 +56,13 @@ class Hearing(NamedTuple):
     stories: Sequence[Sequence[Message]]
 
 
+@lru_cache(maxsize=1 << 16)
 def signed(seat: int, message: Message) -> Message:
     marks = dict(message.marks)
     return Message.marking(message.word, marks | {seat: SIGNATURE + marks.get(seat, "-")})
 
 
+@lru_cache(maxsize=1 << 16)
 def signer(message: Message) -> int:
     return next(seat for seat, mark in message.marks if mark.startswith(SIGNATURE))
 

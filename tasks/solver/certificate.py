@@ -3,6 +3,7 @@
 from collections import defaultdict
 from fractions import Fraction
 from math import gcd
+from typing import TypeAlias
 
 from ..contract import Json
 from ..game import SEATS
@@ -10,6 +11,9 @@ from ..mediator.rulebook import LOST, WON, Belief, Worlds
 from .component import Settled
 from .histories import START
 from .sequence_form import Weights
+
+Written: TypeAlias = dict[int, int | None]
+"""The number of each decision's plan, if it needs one."""
 
 
 class Playbook:
@@ -21,33 +25,31 @@ class Playbook:
         self._plans: dict[tuple, int] = {}
 
     def add(self, settled: Settled) -> None:
-        beliefs, written = settled.beliefs, {}
-
-        def link(worlds: Worlds) -> tuple[int, str] | None:
-            """The plan for a belief, with the order in which that plan takes the seats."""
-            if next(iter(worlds))[1] in (WON, LOST):
-                return None
-            belief, order, _ = beliefs.rulebook.standard(worlds)
-            decision = beliefs.numbers[belief]
-            if decision not in written:
-                written[decision] = write(belief, settled.options(decision))
-            if written[decision] is None:
-                return None
-            return written[decision], "".join(SEATS[seat] for seat in order)
-
-        def write(belief: Belief, options: dict[str, int]) -> int | None:
-            plan = []
-            for move, weight in options.items():
-                seen = beliefs.after(belief, move)[1].items()
-                links = [(heard, link(worlds)) for heard, worlds in seen]
-                plan.append((weight, move, tuple(pair for pair in links if pair[1])))
-            return self._plans.setdefault(tuple(plan), len(self._plans)) if plan else None
-
-        self.conventions = settled.conventions
+        self.conventions, written = settled.conventions, {}
         for convention in self.conventions:
-            for key, (_, worlds) in beliefs.roots[convention].items():
-                if found := link(worlds):
+            for key, (_, worlds) in settled.beliefs.roots[convention].items():
+                if found := self._link(settled, worlds, written):
                     self._openings[convention][key] = found
+
+    def _link(self, settled: Settled, worlds: Worlds, written: Written) -> tuple[int, str] | None:
+        """The plan for a belief, with the order in which that plan takes the seats."""
+        if next(iter(worlds))[1] in (WON, LOST):
+            return None
+        belief, order, _ = settled.beliefs.rulebook.standard(worlds)
+        decision = settled.beliefs.numbers[belief]
+        if decision not in written:
+            written[decision] = self._write(settled, belief, written)
+        if (plan := written[decision]) is None:
+            return None
+        return plan, "".join(SEATS[seat] for seat in order)
+
+    def _write(self, settled: Settled, belief: Belief, written: Written) -> int | None:
+        plan = []
+        for move, weight in settled.options(settled.beliefs.numbers[belief]).items():
+            seen = settled.beliefs.after(belief, move)[1].items()
+            links = [(heard, self._link(settled, worlds, written)) for heard, worlds in seen]
+            plan.append((weight, move, tuple(pair for pair in links if pair[1])))
+        return self._plans.setdefault(tuple(plan), len(self._plans)) if plan else None
 
     def json(self) -> Json:
         plans = [
@@ -61,8 +63,9 @@ def evil_tree(settled: Settled, evil: Weights) -> Json:
     histories = settled.beliefs.evil
     ranks, sizes = histories.ranks().tolist(), settled.form.sizes.tolist()
     children = defaultdict(dict)
-    for (parent, key), child in histories.children.items():
-        children[parent][key] = child
+    for key, by_parent in histories.children.items():
+        for parent, child in by_parent.items():
+            children[parent][key] = child
 
     def write(history: int, *, has_opened: bool) -> Json:
         after = children.get(history, {})

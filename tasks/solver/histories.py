@@ -1,5 +1,7 @@
 """Evil's side of a component: all that it can have seen and done, up to relabelling."""
 
+from collections import defaultdict
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,7 +19,8 @@ class Histories:
     """
 
     def __init__(self) -> None:
-        self.children: dict[tuple[int, str], int] = {}
+        self.children: defaultdict[str, dict[int, int]] = defaultdict(dict)
+        """For each key, the history that it leads to from each that it can follow."""
         self.sequence = [-1, 0]
         """The last sequence on the way to each history."""
         self._decided_at = [0]
@@ -25,10 +28,11 @@ class Histories:
         self._sizes = [1]
 
     def follow(self, history: int, script: Script) -> int:
-        for key, size, _ in script:
-            child = self.children.get((history, key))
-            if child is None:
-                child = self.children[history, key] = len(self.sequence)
+        for line in script:
+            children = self.children[line.key]
+            if (child := children.get(history)) is None:
+                child, size = len(self.sequence), line.size
+                children[history] = child
                 self.sequence.append(len(self._sizes) if size else self.sequence[history])
                 if size:
                     self._sizes.append(size)

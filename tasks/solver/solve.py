@@ -68,6 +68,10 @@ class SettleComponents:
         return Cost(actions * 2e-6 + sum(map(len, self.components)) * 5e-3, actions * 500)
 
     def run(self) -> Json:
+        with _collector_paused():
+            return self._settle_all()
+
+    def _settle_all(self) -> Json:
         from .beliefs import Meter, OutOfSteps
         from .certificate import Playbook, evil_tree
         from .component import settle
@@ -79,8 +83,7 @@ class SettleComponents:
         for texts in self.components:
             openings = list(map(_read_opening, texts))
             try:
-                with _collector_paused():
-                    settled = settle(self.game, openings, low, self.iterations, meter)
+                settled = settle(self.game, openings, low, self.iterations, meter)
             except OutOfSteps:
                 return None
             playbook.add(settled)
