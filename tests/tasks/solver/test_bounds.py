@@ -18,18 +18,22 @@ from perfectplay.tasks.solver import Equilibrium
 from perfectplay.tasks.solver.budget import Budget
 from perfectplay.tasks.solver.large import Bounds, LowerBound
 
-ROLES = [
-    *(name for name, role in roles.ROLES.items() if role.side in ("town", "mafia")),
-    "one_shot_cop",
-]
+ROLES = [*roles.ROLES, "one_shot_cop", "even_night_doctor", "macho_cop", "lover_townsperson"]
 OPTIONS = {
     "start": st.sampled_from(["day", "night"]),
     "lynch": st.sampled_from(["forced", "optional"]),
     "kill": st.sampled_from(["forced", "optional"]),
     "flip": st.sampled_from(["role", "side", "none"]),
-    "repeat_shield": st.booleans(),
-    "early_claims": st.booleans(),
+    "lists": st.sampled_from([(("doctor",), ()), (("godfather",), ())]),
+    **dict.fromkeys(("repeat_shield", "early_claims", "self_shield", "head_start"), st.booleans()),
 }
+
+
+class League(Mafia):
+    """The possessed and killers really do plot with the mafia, so that there is a value."""
+
+    def upper_game(self):
+        return self
 
 
 class GiveUp:
@@ -38,21 +42,23 @@ class GiveUp:
         return Result(None)
 
 
-def bounds(village, iterations):
-    return compute(Bounds(Mafia(village), {}, Budget(iterations=iterations)))
+def bounds(game, iterations):
+    return compute(Bounds(game, {}, Budget(iterations=iterations)))
 
 
 def holds_the_value(keys, cards, iterations):
+    # With a third special card, late claims alone can take half a minute.
+    cards = cards[:1] if "lists" in keys else cards
     try:
         village = Village(roles=tuple(cards), **keys)
     except Refused:
         assume(False)
-    result = bounds(village, iterations)
-    exact = compute(Equilibrium(Mafia(village), iterations=2000, otherwise=GiveUp())).chance
+    game = League(village)
+    exact = compute(Equilibrium(game, iterations=2000, otherwise=GiveUp())).chance
     assume(exact and exact.basis == "exact")
-    value = exact.fraction
+    result, value = bounds(game, iterations), exact.fraction
     assert Fraction(result.chance.low) <= value <= Fraction(result.chance.high)
-    assert "between" in verify(result.files["certificate"], Mafia(village))
+    assert "between" in verify(result.files["certificate"], game)
 
 
 def setups(players, mafiosi):
@@ -79,7 +85,7 @@ def test_the_same_with_two_mafia(keys, cards, iterations):
     [({"cops": 1}, "17/30", 0.001), ({"doctors": 1}, "1501/4500", 0.01)],
 )
 def test_a_fair_budget_gives_close_bounds(keys, value, gap):
-    chance = bounds(Village(players=7, **keys), 200).chance
+    chance = bounds(Mafia(Village(players=7, **keys)), 200).chance
     assert chance.low <= Fraction(value) <= chance.high < chance.low + gap
 
 
