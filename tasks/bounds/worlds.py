@@ -39,6 +39,8 @@ Seats count from 1, and `SEAT` masks one. Good as a whole is asked as 0, and 0 n
 WORD_CODES = (1 << 50) - 1
 ASKING = 400
 """How much longer a step takes in the rules than in a kernel."""
+MOST_STEPS = 5000
+"""Of one move in one world."""
 
 Menus: TypeAlias = tuple[tuple[int, ...], ...]
 """For each who is asked, the parts of a move that he may be given."""
@@ -101,10 +103,14 @@ class Rules(NamedTuple):
 
 
 class Table:
-    """Asks the rules about each sorted state and move once, when it first comes up."""
+    """Asks the rules about each sorted state and move once, when it first comes up.
 
-    def __init__(self, game: Game) -> None:
-        self.codes = _codes_of(game)
+    An entry is left without steps if it would have too many, or once twice `budget` is spent.
+    Nobody wins there, which counts against whichever strategy is tested.
+    """
+
+    def __init__(self, game: Game, budget: int) -> None:
+        self.codes, self._budget = _codes_of(game), budget
         self.seats = self.codes.seats
         self.keys = Index()
         self._columns = Rules(Column(2), Column(4), Column(5), Column(1 + self.seats), Column(3))
@@ -120,15 +126,17 @@ class Table:
         """Add entries: each state is a board and records, with a move on those seats."""
         entries, all_nodes, all_steps, all_outcomes, all_marks = self._columns
         for state, move in zip(states.tolist(), moves.tolist(), strict=True):
-            nodes, steps, outcomes, marks = self.codes.entry(tuple(state), tuple(move))
+            is_asked = self.work <= 2 * self._budget
+            entry = self.codes.entry(tuple(state), tuple(move)) if is_asked else None
+            nodes, steps, outcomes, marks = entry or _NO_STEPS
             all_nodes.extend(nodes)
             all_steps.extend(steps)
             all_nodes.all[-len(nodes) :, FIRST_MARK:] += len(all_marks)
-            all_steps.all[-len(steps) :, FIRST_HEARD:] += len(all_marks)
+            all_steps.all[len(all_steps) - len(steps) :, FIRST_HEARD:] += len(all_marks)
             all_outcomes.extend(outcomes)
             all_marks.extend(marks)
             entries.extend([(len(all_nodes), len(all_steps))])
-            self.work += ASKING * (4 + len(steps))
+            self.work += ASKING * (4 + len(steps) if entry else MOST_STEPS * is_asked)
 
 
 class Codes:
@@ -192,19 +200,24 @@ class Codes:
         target = answer.seats[0] + 1 if answer.marks else 0
         return self.word(answer.word) << WORD | (0 if who == GOOD else who + 1) << WHO | target
 
-    def entry(self, state: tuple[int, ...], move: tuple[int, ...]) -> tuple[Ints, ...]:
-        """The nodes, steps, outcomes and marks of a move, as in `Rules`."""
+    def entry(self, state: tuple[int, ...], move: tuple[int, ...]) -> tuple[Ints, ...] | None:
+        """The nodes, steps, outcomes and marks of a move, as in `Rules`, or None if too many."""
         orders = {}
         for part in filter(None, move):
             who, target = part >> WHO & SEAT, part & SEAT
             answer = Message.about(self.words[part >> WORD], *[target - 1] * bool(target))
             orders[who - 1 if who else GOOD] = answer
         entry = _Entry(self)
-        for step in self._mediated.steps(self._state(state[0], state[1:]), orders):
+        for count, step in enumerate(
+            self._mediated.steps(self._state(state[0], state[1:]), orders)
+        ):
+            if count == MOST_STEPS:
+                return None
             entry.add(step)
         return entry.arrays()
 
 
+_NO_STEPS = np.array([[-1, False, 0, 0]]), (), (), ()
 _codes_of = lru_cache(maxsize=2)(Codes)
 
 

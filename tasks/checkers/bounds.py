@@ -9,6 +9,7 @@ from ..bounds.strategies import Controller, Habits
 from ..bounds.upper import BestResponse
 from ..bounds.worlds import ONE, Table
 from ..game import Game
+from ..mediator.brief import Brief
 from ..mediator.opening import openings_of
 from .equilibrium import statement
 from .games import read_game
@@ -39,9 +40,10 @@ def _sure_of(mediator: dict[str, Any] | None, game: Game) -> int:
     require_keys(mediator, "work", "is_brief", "words", *Controller._fields)
     if not isinstance(mediator["is_brief"], bool):
         raise Rejected("its is_brief must be true or false")
-    table, work = Table(game), _count(mediator, "work", MOST_WORK)
+    game, work = Brief(game) if mediator["is_brief"] else game, _count(mediator, "work", MOST_WORK)
+    table = Table(game, work)
     controller = Controller.read(mediator, table.codes)
-    return lower_bound(table, openings_of(game, is_brief=mediator["is_brief"]), controller, work)
+    return lower_bound(table, openings_of(game), controller, work)
 
 
 def _conceded(evil: dict[str, Any] | None, game: Game) -> int:
@@ -52,7 +54,7 @@ def _conceded(evil: dict[str, Any] | None, game: Game) -> int:
     require_keys(evil, "work", "closeness", *Habits._fields)
     closeness, work = _count(evil, "closeness", MOST_CLOSENESS), _count(evil, "work", MOST_WORK)
     try:
-        return BestResponse(Table(upper_game), Habits.read(evil), closeness).upper_bound(work)
+        return BestResponse(Table(upper_game, work), Habits.read(evil), closeness).upper_bound(work)
     except NotImplementedError as error:
         raise Rejected(f"its game cannot be checked: {error}") from error
 

@@ -36,7 +36,7 @@ def equilibrium(village: Village, budget: Budget = DEFAULT_BUDGET) -> Task:
     ):
         return Equilibrium(game, rules, budget.iterations, size)
     _refuse_if_large(village)
-    bounds = Bounds(game, rules, budget)
+    bounds = Bounds(game, rules, budget, village.may_have("track", "watch", "greet"))
     if size.actions * _deals(village) > WORTH_A_TRY * 100 or size.actions > WORTH_A_TRY:
         return bounds
     return Equilibrium(game, rules, budget.iterations, Size(1, min(size.actions, 100_000)), bounds)

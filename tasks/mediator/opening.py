@@ -13,6 +13,7 @@ from math import factorial, lcm, prod
 from typing import NamedTuple
 
 from ..game import SEATS, Game, Message, State
+from .brief import Brief
 from .silence import Convention, Past, Reports, Silence, card_of
 from .symmetry import (
     Colouring,
@@ -69,9 +70,8 @@ class Root(NamedTuple):
 
 
 class Openings:
-    def __init__(self, game: Game, *, is_brief: bool = False) -> None:
-        """In a brief opening the mediator asks for cards alone, which can only cost it."""
-        self.game, self._silence, self._is_brief = game, Silence(game), is_brief
+    def __init__(self, game: Game) -> None:
+        self.game, self._silence = game, Silence(game)
         self.views = self._views()
         self.conventions: list[Convention] = list(product(*sorted(self._silence.topics.values())))
         self._chance = lru_cache(1 << 12)(lambda weight: Fraction(weight, self._whole))
@@ -95,7 +95,7 @@ class Openings:
             truths = []
             if not isinstance(state, bool):
                 truths = sorted(moved(truth, places) for truth in past.truths(state))
-                if self._is_brief:
+                if isinstance(self.game, Brief):
                     cards = ((signer(truth), card_of(truth)) for truth in truths)
                     truths = sorted(signed(seat, Message(card)) for seat, card in cards if card)
                 state = State(state.board, tuple(state.seats[seat] for seat in order))

@@ -18,6 +18,8 @@ WORK_PER_ITERATION = 32_000
 FIRST_ITERATIONS = 625
 MOST_OPENINGS = 50_000
 """With their deals. Past this, the mediator of the lower bound asks for cards alone."""
+FAR = 0.05
+"""A best response that ends so far from self-play has run out of work."""
 SECONDS_PER_WORK, BYTES_PER_WORK = 2e-7, 4
 
 
@@ -85,12 +87,15 @@ class Bounds:
     rules: Mapping[str, Json]
     """The setup, as the certificate states it."""
     budget: Budget
+    tries_brief: bool = False
+    """Whether reports name seats, so that a mediator who asks for less may get further."""
 
     def rounds(self) -> Rounds[Result]:
         lower, upper, stories = {"low": "0"}, {"high": "1"}, []
         upper_game = self.game.upper_game()
         later = 2 * SECONDS_PER_WORK * sum(self._works())
-        [(cards, is_brief)] = yield Round([ListLies(self.game)], seconds_later=later)
+        [(cards, is_too_long)] = yield Round([ListLies(self.game)], seconds_later=later)
+        briefs = [True] if is_too_long else [False, True][: 1 + self.tries_brief]
         if upper_game:
             stories = [(), *((card,) for card in cards), *[tuple(cards)] * (len(cards) > 1)]
         low, high = Fraction(0), Fraction(1)
@@ -100,11 +105,12 @@ class Bounds:
             uppers = [UpperBound(upper_game, each, share) for each in stories if upper_game]
             progress = {"low": float(low), "high": float(high)}
             later -= 2 * SECONDS_PER_WORK * work
-            shards = [LowerBound(self.game, is_brief, work), *uppers]
-            found, *held = yield Round(shards, progress, later)
-            lower = max(lower, found, key=lambda each: Fraction(each["low"]))
+            lowers = [LowerBound(self.game, is_brief, work) for is_brief in briefs]
+            outputs = yield Round([*lowers, *uppers], progress, later)
+            found, held = max(outputs[: len(lowers)], key=_low), outputs[len(lowers) :]
+            lower, briefs = max(lower, found, key=_low), [found["strategy"]["is_brief"]]
             upper = min([upper, *held], key=lambda each: Fraction(each["high"]))
-            low, high = Fraction(lower["low"]), Fraction(upper["high"])
+            low, high = _low(lower), Fraction(upper["high"])
             if high - low <= self.budget.gap:
                 break
             stories = _most_promising(dict(zip(stories, held, strict=True)))
@@ -138,11 +144,18 @@ class Bounds:
         return f"task.iterations={4 * self.budget.iterations} may tighten these bounds."
 
 
+def _low(output: Json) -> Fraction:
+    return Fraction(output["low"])
+
+
 def _most_promising(held: dict[tuple[str, ...], Json]) -> list[tuple[str, ...]]:
     """By self-play, which flatters a choice of several cards, as the mediator has more to learn.
 
-    So that choice must have proved the best bound too.
+    So that choice must have proved the best bound too. Silence is the quickest to prove, and stays
+    until its search has come to an end.
     """
     best = min(held, key=lambda cards: Fraction(held[cards]["high"]), default=None)
     fair = [cards for cards in held if len(cards) < 2 or cards == best]
-    return sorted(fair, key=lambda cards: held[cards]["self_play"])[:1]
+    chosen = sorted(fair, key=lambda cards: held[cards]["self_play"])[:1]
+    is_open = () in held and Fraction(held[()]["high"]) > held[()]["self_play"] + FAR
+    return list(dict.fromkeys([*chosen, *[()] * is_open]))

@@ -10,6 +10,7 @@ from ...bounds.upper import BestResponse
 from ...bounds.worlds import ONE, Table
 from ...contract import Json
 from ...game import Game
+from ...mediator.brief import Brief
 from ...mediator.opening import openings_of
 from .graph import Graph
 from .growth import Growth
@@ -22,20 +23,21 @@ ROUGH, FINE = 100, 10_000
 
 
 def train_mediator(game: Game, work: int, *, is_brief: bool) -> Json:
-    table, openings = Table(game), openings_of(game, is_brief=is_brief)
+    game = Brief(game) if is_brief else game
+    table, openings = Table(game, work), openings_of(game)
     graph = Graph(table, openings, openings.all(), Memory(REPORTS, recalls=True))
     growth = Growth(graph, work)
     growth.until(work * 4 // 5)
     growth.polish(work // 5)
     controller = controller_of(graph)
-    low = Fraction(lower_bound(Table(game), openings, controller, work), ONE)
+    low = Fraction(lower_bound(Table(game, work), openings, controller, work), ONE)
     strategy = {"work": work, "is_brief": is_brief, **controller.json(table.codes)}
     return {"low": str(low), "strategy": strategy}
 
 
 def train_evil(game: Game, cards: Collection[str], work: int) -> Json:
     """Evil learns in self-play, against a mediator who adopts each true best response to it."""
-    table, openings = Table(game), openings_of(game)
+    table, openings = Table(game, work), openings_of(game)
     lies = (each for each in openings.all(most_liars=1) if set(each.cards).issubset(cards))
     graph = Graph(table, openings, lies, Memory(ATTACKS, recalls=False))
     growth, learning = Growth(graph, work), work * 2 // 3
@@ -55,7 +57,7 @@ def train_evil(game: Game, cards: Collection[str], work: int) -> Json:
     _, habits = min(tried, key=lambda each: each[0])
     # The checker starts from an empty table, so the bound that is stated must too.
     highs = {
-        each: BestResponse(Table(game), habits, each).upper_bound(work // 2)
+        each: BestResponse(Table(game, work // 2), habits, each).upper_bound(work // 2)
         for each in (ROUGH, FINE)
     }
     closeness = min(highs, key=highs.__getitem__)

@@ -33,12 +33,12 @@ def by_lot(game):
 
 
 def conceded(game, strategy, work=10**6):
-    return Fraction(BestResponse(Table(game), strategy, 10_000).upper_bound(work), ONE)
+    return Fraction(BestResponse(Table(game, work), strategy, 10_000).upper_bound(work), ONE)
 
 
 def sure_of(game, word, seat, work):
     """If the mediator merges all seats, and then gives one answer and has no further plan."""
-    table, openings = Table(game), openings_of(game)
+    table, openings = Table(game, 10**9), openings_of(game)
     heard = np.unique(open_game(table, openings, openings.all()).heard)
     controller = Controller(
         first=np.array([0, 1, 2]),

@@ -9,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from perfectplay.tasks import compute, mafia
-from perfectplay.tasks.bounds import strategies
+from perfectplay.tasks.bounds import strategies, worlds
 from perfectplay.tasks.checkers import Rejected, verify
 from perfectplay.tasks.contract import Refused, Result, Round
 from perfectplay.tasks.mafia import Setup, Village, roles
@@ -95,6 +95,21 @@ def test_a_mediator_who_asks_for_cards_alone_is_sure_of_less():
     # With the cop alive, the town lynches one of two: both claim, or neither does.
     assert float(brief) == pytest.approx(1 / 3 * 1 / 3 + 2 / 3 * 1 / 2, abs=1e-6)
     assert brief < full <= Fraction(26, 45)
+
+
+@pytest.mark.parametrize("role", ["tracker", "watcher", "friendly_neighbour", "witch"])
+def test_a_mediator_who_never_asks_about_seats_is_sure_of_no_more(role):
+    game = Mafia(Village(players=5, mafia=1, roles=(role,)))
+    value = compute(Equilibrium(game)).chance.fraction
+    # Ignoring the role wins 7/15.
+    assert 0.46 < Fraction(LowerBound(game, True, 10**6).run()["low"]) <= value
+
+
+def test_a_move_with_too_many_steps_counts_against_both_sides(monkeypatch):
+    monkeypatch.setattr(worlds, "MOST_STEPS", 2)
+    # The rules remember their entries, so no other test may use this game.
+    chance = bounds(Village(players=5, mafia=1, cops=1, peaceful_nights=(9,)), 50).chance
+    assert chance.low < 0.7 < 0.8 < chance.high  # Its value is 3/4.
 
 
 @pytest.fixture(scope="module")
