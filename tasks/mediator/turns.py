@@ -72,6 +72,7 @@ class Mediated:
         """A step goes on until the mediator has a choice or, in public, until it might have one."""
         self.game, self._pauses_in_public = game, pauses_in_public
         self._is_doomed = lru_cache(1 << 16)(self._is_doomed)
+        self._until_pause = lru_cache(1 << 12)(self._until_pause)
 
     def menus(self, state: State) -> Questions:
         """What the mediator chooses from. It is the same in all states that it can confuse."""
@@ -93,8 +94,7 @@ class Mediated:
         orders = self.overheard(plain, move)
         overheard = (Event(orders),) if orders else ()
         for events, outcome in self.turn(plain, questions, obeyed):
-            for step in self._reports(state, outcome):
-                yield step._replace(events=overheard + events + step.events)
+            yield from self._reports(state, outcome, overheard + events)
 
     def obeyed(self, state: State, questions: Questions, move: Move) -> Move | None:
         """The good players' answers, or None if the rules forbid one of them."""
@@ -161,20 +161,24 @@ class Mediated:
         state = State(later.board, tuple(claimed(new, old and old.card) for new, old in seats))
         return Hearing(state, truths, stories)
 
-    def _reports(self, before: State, outcome: Outcome) -> Iterator[Step]:
+    def _reports(self, before: State, outcome: Outcome, seen: tuple[Event, ...]) -> Iterator[Step]:
         if isinstance(hearing := self.hearing(before, outcome), bool):
-            yield Step(hearing, chance=outcome.chance)
+            yield Step(hearing, seen, (), outcome.chance)
             return
         state, truths, stories = hearing
         options = prod(map(len, stories))
-        goes_on = [Step(state)] if self._pauses(state) else list(self.steps(state, {}))
+        goes_on = self._until_pause(state)
         leaving = (Event((), left=left),) if (left := empty_seats(state)) else ()
         for lies in product(*stories):
-            told = ((Event(lies, options),) if options > 1 else ()) + leaving
+            told = seen + ((Event(lies, options),) if options > 1 else ()) + leaving
             reports = (report for report in (*truths, *lies) if not _is_blank(report))
             heard = outcome.public, *reports
             for end, events, heard_later, chance in goes_on:
                 yield Step(end, told + events, (heard, *heard_later), outcome.chance * chance)
+
+    def _until_pause(self, state: State) -> list[Step]:
+        """Remembered, as moves that differ only in the orders to liars come to the same states."""
+        return [Step(state)] if self._pauses(state) else list(self.steps(state, {}))
 
     def _pauses(self, state: State) -> bool:
         if (has_choice := bool(self.menus(state))) or not self._pauses_in_public:
@@ -201,6 +205,7 @@ def empty_seats(outcome: State | bool) -> tuple[int, ...]:
     return tuple([seat for seat, record in enumerate(seats) if record is None])
 
 
+@lru_cache(maxsize=1 << 16)
 def _is_blank(report: Message) -> bool:
     return report == signed(signer(report), NOTHING)
 
