@@ -111,6 +111,9 @@ class Rulebook:
         menus = self.menus(situation)
         if len(menus) != 1 or read_part(menus[0][0])[0] != GOOD:
             return frozenset()
+        in_order, _, order = self._sorted(situation, "")
+        if in_order != situation:
+            return frozenset([moved_move(move, order) for move in self.hopeless(in_order)])
         return frozenset(
             move for move in menus[0] if not self._steps(*self._sorted(situation, move)[:2])
         )
@@ -254,6 +257,7 @@ def moves_from(menus: tuple[Menu, ...], twins: frozenset[int]) -> list[str]:
     return [",".join(parts) for parts, _ in moves]
 
 
+@lru_cache(maxsize=1 << 16)
 def part(who: int, answer: Message) -> str:
     return f"{'*' if who == GOOD else SEATS[who]} {answer}"
 
@@ -267,13 +271,11 @@ def read_part(text: str) -> tuple[int, Message]:
 @lru_cache(CACHED)
 def moved_move(move: str, places: Order) -> str:
     """The move after each seat has gone to its place."""
-    parts = map(read_part, filter(None, move.split(",")))
-    return ",".join(
-        sorted(
-            part(who if who == GOOD else places[who], moved(answer, places))
-            for who, answer in parts
-        )
-    )
+    parts = [
+        part(who if who == GOOD else places[who], moved(answer, places))
+        for who, answer in map(read_part, filter(None, move.split(",")))
+    ]
+    return ",".join(sorted(parts))
 
 
 @lru_cache(CACHED)
