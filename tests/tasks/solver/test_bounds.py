@@ -108,7 +108,7 @@ def test_a_mediator_who_never_asks_about_seats_is_sure_of_no_more(role):
 def test_a_move_with_too_many_steps_counts_against_both_sides(monkeypatch):
     monkeypatch.setattr(worlds, "MOST_STEPS", 2)
     # The rules remember their entries, so no other test may use this game.
-    chance = bounds(Village(players=5, mafia=1, cops=1, peaceful_nights=(9,)), 50).chance
+    chance = bounds(Mafia(Village(players=5, mafia=1, cops=1, peaceful_nights=(9,))), 50).chance
     assert chance.low < 0.7 < 0.8 < chance.high  # Its value is 3/4.
 
 
