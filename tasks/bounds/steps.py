@@ -1,6 +1,7 @@
 """Playing many moves in many worlds at once."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
@@ -47,6 +48,7 @@ from .worlds import (
     PUBLIC,
     SHOWN,
     WON,
+    Codes,
     Rules,
     Table,
     insert,
@@ -101,6 +103,11 @@ def open_game(table: Table, openings: Openings, lies: Iterable[Opening]) -> Step
     Evil does not know the convention. So all share one tree, in which it has the same options
     even where `lies` leaves out all that one of them leads to under some convention.
     """
+    return _open_game(table.codes, openings, tuple(lies))
+
+
+@lru_cache(maxsize=3)
+def _open_game(codes: Codes, openings: Openings, lies: tuple[Opening, ...]) -> Steps:
     nodes, steps, worlds = {}, [], []
     for source, roots in enumerate(openings.roots(lies).values()):
         for profile, root in roots.items():
@@ -113,25 +120,25 @@ def open_game(table: Table, openings: Openings, lies: Iterable[Opening]) -> Step
                     node = nodes.setdefault(found, len(nodes))
                 share = weight * ONE // prod(line.size or 1 for line in script)
                 steps.append((source, node, share, name_of(profile)))
-                worlds.append(_first_world(table, script, colouring, state))
+                worlds.append(_first_world(codes, script, colouring, state))
     tree, leaves = (
         np.array(list(rows), np.int64).reshape(-1, 4).T.copy() for rows in (nodes, steps)
     )
     return Steps._make(
-        (*tree, *leaves, np.array(worlds, np.int64).reshape(-1, FIRST_SEAT + table.seats))
+        (*tree, *leaves, np.array(worlds, np.int64).reshape(-1, FIRST_SEAT + codes.seats))
     )
 
 
-def _first_world(table: Table, script: Script, colouring: str, state: State | bool) -> list[int]:
+def _first_world(codes: Codes, script: Script, colouring: str, state: State | bool) -> list[int]:
     """Each seat is a class of its own, and evil's first note on it is its colour."""
-    records = () if isinstance(state, bool) else map(table.codes.record, state.seats)
+    records = () if isinstance(state, bool) else map(codes.record, state.seats)
     colours = map(SEATS.index, colouring)
     seats = [
         seat << CLASS | colour << COLOUR | colour << NOTE | record
         for seat, (colour, record) in enumerate(zip(colours, records, strict=True))
     ]
     past = shown = opening_key(script)
-    return [table.codes.board(state), past, shown, *seats, *[ABSENT] * (table.seats - len(seats))]
+    return [codes.board(state), past, shown, *seats, *[ABSENT] * (codes.seats - len(seats))]
 
 
 @kernel

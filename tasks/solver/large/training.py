@@ -20,6 +20,8 @@ SMOOTHING = 0.03
 """Play by lot covers for habits that only a move which self-play has not tried would punish."""
 ROUGH, FINE = 100, 10_000
 """The closeness of a best response: while evil learns, and at the end."""
+CLOSE_ENOUGH, FEWEST_TRIES = 1e-6, 3
+"""Evil has nothing more to learn once its best response agrees with self-play."""
 
 
 def train_mediator(game: Game, work: int, *, is_brief: bool) -> Json:
@@ -50,6 +52,8 @@ def train_evil(game: Game, cards: Collection[str], work: int) -> Json:
         response = BestResponse(table, habits, ROUGH)
         tried.append((response.upper_bound(max(work // 4, learning - before)), habits))
         spent, smoothing = max(table.work - before, work // 200), SMOOTHING
+        if tried[-1][0] / ONE < self_play + CLOSE_ENOUGH and len(tried) > FEWEST_TRIES:
+            break
         if table.work < learning:
             growth.follow(response, chances, 4 * spent)
             growth.until(min(table.work + spent, learning))
