@@ -1,6 +1,6 @@
 # @package _global_
 # Every named setup under optimal play, beside the published figure where there is one.
-# It takes about half an hour of two cores, and a quarter of that with task.iterations=2500.
+# It takes about 13 minutes of one core with task.iterations=2500, and some four times that by default.
 defaults:
   - override /game: mafia
 
@@ -39,4 +39,4 @@ sweep:
     - white_flag
 
 table:
-  columns: [setup, players, mafia, low, high, fraction, published]
+  columns: [setup, players, mafia, win_chance, fraction, published]
