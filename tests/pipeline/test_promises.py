@@ -244,7 +244,7 @@ def test_ray_gives_the_same_bits_quietly_and_ctrl_c_loses_nothing(user, proxy):
     ended = user.finish(user.start(*user.toy_words(*grid), **proxy.environment))
     assert ended.status == 0
     assert ", 0 reused" not in ended.err
-    assert "remaining" in ended.err
+    assert " of 20 points" in ended.err
     assert proxy.asked == []
     assert open_sweep().table.drop_columns("pause") == user.table(*GRID).drop_columns("pause")
 
