@@ -21,6 +21,8 @@ class Job:
     memory: int = 0
     crashes: int = 0
     """How often a worker or a node died under it. After the first time it runs alone."""
+    has_crashed_alone: bool = False
+    """Whether its worker has died with a node to itself, and that node seemed to live on."""
 
 
 class Backlog:

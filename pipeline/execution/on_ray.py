@@ -2,8 +2,8 @@
 
 A worker can die of its shard, of a neighbour that takes all memory, or with its node, and Ray
 cannot always tell which. So a crash only makes a shard a suspect. After a few, it gets a trial: a
-node to itself. It fails if its worker dies there too while the node lives on, or if several nodes
-die in its trials.
+node to itself. It fails if its worker dies there twice while the node lives on, or if several nodes
+die in its trials. Once is no proof, as a node that is shutting down still answers for a moment.
 """
 
 import logging
@@ -137,9 +137,12 @@ class OnRay:
             if isinstance(crash, exceptions.RuntimeEnvSetupError):  # Ray does not say where.
                 self._nodes.are_sound(self._nodes.usable.values())
             if pack.trial and self._nodes.are_sound([pack.trial]):
-                return [(pack.jobs[0], Outcome(None, _explain(crash), 0))]
-            for job in pack.jobs:
-                job.crashes += 1
+                if pack.jobs[0].has_crashed_alone:
+                    return [(pack.jobs[0], Outcome(None, _explain(crash), 0))]
+                pack.jobs[0].has_crashed_alone = True
+            else:
+                for job in pack.jobs:
+                    job.crashes += 1
             if pack.trial and pack.jobs[0].crashes >= CRASHES_BEFORE_TRIAL + MOST_TRIALS:
                 return [(pack.jobs[0], Outcome(None, _KILLS_NODES, 0))]
         for job in pack.jobs[len(outcomes) :]:

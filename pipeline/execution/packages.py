@@ -4,6 +4,7 @@ A worker may lack any package, so importing this module needs none.
 """
 
 import pickle
+import signal
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -36,6 +37,8 @@ def call_if_same(
     expected: Mapping[str, str | None], own_sources: Mapping[str, bytes], call: bytes
 ) -> Any:
     """Make a pickled call, which is not even unpickled where the versions differ."""
+    # Ray's handler raises SystemExit, for which a shard would be blamed when its node shuts down.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if expected and installed() != expected:
         import ray
 

@@ -231,8 +231,12 @@ def test_nodes_join_and_one_with_other_packages_gets_no_work(user, cluster, driv
         unfit.kill()
 
 
-def test_a_node_that_dies_never_takes_a_shards_last_try(cluster, driver):
-    """It is shut down in order, as a reclaimed machine is, so Ray reports a crashed worker."""
+@pytest.mark.parametrize("lingers", [False, True])
+def test_a_node_that_dies_never_takes_a_shards_last_try(cluster, driver, lingers):
+    """It is shut down in order, as a reclaimed machine is, so Ray reports a crashed worker.
+
+    One that lingers still answers when the driver asks whether it lives.
+    """
     grid = ("game.dice=1", "game.rounds=2")
     cluster.resize(2)
     cluster.close_gate()
@@ -242,9 +246,12 @@ def test_a_node_that_dies_never_takes_a_shards_last_try(cluster, driver):
         (worker,) = cluster.held().keys() - killed
         node = cluster.held()[worker]
         killed.add(worker)
-        if tries < CRASHES_BEFORE_TRIAL:
-            worker.kill()
-    node.kill(first=signal.SIGTERM)
+        if tries < CRASHES_BEFORE_TRIAL or lingers:
+            worker.terminate()
+    if lingers:
+        driver.wait_for(process, lambda: cluster.held().keys() - killed)
+    else:
+        node.kill(first=signal.SIGTERM)
     driver.ends_undisturbed(process, grid)
 
 

@@ -14,18 +14,19 @@ CURVES = """() => [...document.querySelectorAll('.js-plotly-plot')]
     .map(line => line.x.map((x, i) => [x, line.y[i]]))"""
 FROM_LEFT_TO_RIGHT = """cells => cells.sort((a, b) => a.offsetLeft - b.offsetLeft)
     .map(cell => cell.innerText)"""
+CHARTS = "/experiments/1/runs?compareRunsMode=CHART"
 
 expect.set_options(timeout=90_000)
 
 
 @pytest.fixture
 def open_ui(user, mlflow, page):
+    """Call it to get the address that `ui` prints."""
     started = []
 
     def open_ui():
         started.append(process := user.start("ui", "--port", str(user.free_port())))
-        page.goto(address := process.stdout.readline().strip())
-        return address.partition("/#")[0]
+        return process.stdout.readline().strip()
 
     yield open_ui
     for process in started:
@@ -34,6 +35,12 @@ def open_ui(user, mlflow, page):
         process.send_signal(signal.SIGINT)
         ended = user.finish(process)
         assert (ended.status, re.search("Traceback|ERROR|Warning", ended.err)) == (130, None)
+
+
+def visit(page, address, route):
+    """In a fresh document, since the one before may still be about to rewrite its address."""
+    page.goto("about:blank")
+    page.goto(f"{address.partition('#')[0]}#{route}")
 
 
 def curves(user, page, metric, until):
@@ -50,12 +57,11 @@ def curves(user, page, metric, until):
 def test_two_sweeps_are_told_apart_and_a_point_leads_on(user, page, open_ui):
     words = ("run", "-m", "game.players=7,9", "cluster=inline")
     user.call(*words)
-    site = open_ui()
+    page.goto(address := open_ui())
     page.get_by_role("link", name="players=9").wait_for()
     user.call(*words, "game.start=night")
     user.table("game.sides=5", "strategy.souvenir=true", "tracking=mlflow")
-    page.reload()
-    page.goto(f"{site}/#/experiments")
+    visit(page, address, "/experiments")
     page.get_by_role("link", name="perfectplay").click()
 
     def check_table():
@@ -73,7 +79,7 @@ def test_two_sweeps_are_told_apart_and_a_point_leads_on(user, page, open_ui):
     page.reload()
     check_table()
 
-    page.goto(f"{site}/#/experiments/2/runs")
+    visit(page, address, "/experiments/2/runs")
     page.get_by_role("link", name="sides=5").click()
     with page.expect_popup() as opened:
         page.get_by_role("link", name="Its certificate").click()
@@ -84,10 +90,9 @@ def test_two_sweeps_are_told_apart_and_a_point_leads_on(user, page, open_ui):
 def test_a_long_series_is_drawn_point_for_point(user, page, open_ui):
     words = ("game.players=range(5,400)", "game.mafia=1,2,3", "cluster=inline", "tracking=none")
     user.call("run", "-m", *words)
-    site = open_ui()
+    address = open_ui()
     user.wait_until(lambda: "0 new runs" in user.call("sync").out)
-    page.goto(f"{site}/#/experiments/1/runs?compareRunsMode=CHART")
-    page.reload()
+    visit(page, address, CHARTS)
     lines = curves(user, page, "win_chance", lambda it: len({each[0] for each in it if each}) == 6)
     rows = load("results")
     assert {point for line in lines for point in line} == set(
@@ -105,7 +110,7 @@ def test_a_tasks_bounds_are_drawn_while_it_runs(user, mlflow, page, open_ui):
     words = ("game.rounds=9999", "strategy.pause=0.5", "strategy.souvenir=true", "tracking=mlflow")
     sweep = user.start(*user.toy_words(*words))
     user.wait_until(lambda: any("high/point 0" in it.data.metrics for it in mlflow.runs("sweep")))
-    page.goto(f"{open_ui()}/#/experiments/1/runs?compareRunsMode=CHART")
+    visit(page, open_ui(), CHARTS)
     lines = curves(user, page, "point 0", lambda it: len({each[0] for each in it if each[1:]}) == 2)
     assert {tuple(line[:2]) for line in lines} == {
         ((0, 0), (1, 0.5 - 1 / 3)),
