@@ -1,0 +1,69 @@
+"""A game's messages in the players' words. A `Game` has no English, so each has a `Wording`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeAlias
+
+from .game import NOTHING, REST, Message
+
+Names: TypeAlias = Sequence[str]
+"""A name for each seat."""
+
+
+@dataclass(frozen=True)
+class Wording:
+    """Reads a message's own word out, which is all that a game without a subclass gets.
+
+    Every method gives a clause with no capital and no full stop, or "" if there is nothing to say.
+
+    >>> Wording().answer(Message.parse("point_at A C:left"), ["Ann", "Bob", "Cy"])
+    'point at Ann and Cy (left)'
+    """
+
+    good: ClassVar[str] = "good"
+    evil: ClassVar[str] = "evil"
+
+    def role(self, card: str) -> str:
+        """As it follows "is" or "claims to be". The plain good card is ""."""
+        return plain(card) or "a plain player"
+
+    def answer(self, answer: Message, names: Names) -> str:
+        """As an order, such as "lynch Bob"."""
+        return "do nothing" if answer in (REST, NOTHING) else _read_out(answer, names)
+
+    def shown(self, public: Message, names: Names, board: Any = None) -> str:
+        """What all see after a turn. The board from before the turn makes it more exact."""
+        return _read_out(public, names)
+
+    def dealt(self, card: Message, names: Names) -> str:
+        """A player's role and what he sees in the deal, to follow "is" or "claims to be"."""
+        sees = _read_out(card._replace(word="who sees"), names) if card.marks else ""
+        return f"{self.role(card.word)} {sees}".strip()
+
+    def learnt(self, news: Message, names: Names, answer: Message = NOTHING) -> str:
+        """What one player is told, to follow "learns that". His last `answer` says of whom."""
+        return "" if news == NOTHING else f'the news is "{_read_out(news, names)}"'
+
+
+def plain(word: str) -> str:
+    """Without the number that tells two holders of one card apart."""
+    return word.partition("#")[0].replace("_", " ")
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    """
+    >>> listed("ABC"), listed("AB", "or"), listed("")
+    ('A, B and C', 'A or B', '')
+    """
+    *first, last = list(items) or [""]
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def named(message: Message, names: Names, *marks: str) -> str:
+    """The seats that bear one of these marks or, with none given, all that a message marks."""
+    return listed(names[seat] for seat, mark in message.marks if not marks or mark in marks)
+
+
+def _read_out(message: Message, names: Names) -> str:
+    seats = (f"{names[at]} ({plain(mark)})" if mark else names[at] for at, mark in message.marks)
+    return f"{plain(message.word)} {listed(seats)}".strip()
