@@ -73,6 +73,7 @@ REST = Message("rest")
 Questions: TypeAlias = Mapping[int, Sequence[Message]]
 """The answers that each seat or side may give."""
 Aim: TypeAlias = Literal["evil", "good", "unknown"]
+End: TypeAlias = Literal["low", "high"]
 
 
 class Outcome(NamedTuple):
@@ -137,7 +138,26 @@ class Game(ABC):
         """A game worth at least as much as the real one, if evil cannot really act as one team."""
         return self
 
+    def simpler_games(self, end: End) -> "Mapping[str, Game]":
+        """By name, games that are worth no more to good (`low`), or no less (`high`).
+
+        Where this game is too large, a certificate may prove that end of its bounds in one of them.
+        """
+        return {}
+
+    @property
+    def ceiling(self) -> Fraction:
+        """The most that good can win against an evil side that needs no strategy."""
+        return Fraction(1)
+
     @property
     def assumptions(self) -> Sequence[str]:
         """What the value under optimal play rests on, besides the rules and private messages."""
         return ()
+
+
+def game_for(game: Game, end: End, name: str | None) -> Game | None:
+    """The game in which one end of the bounds is proved, given the name of a simpler one or not."""
+    if name is not None:
+        return game.simpler_games(end)[name]
+    return game if end == "low" else game.upper_game()

@@ -6,6 +6,7 @@ down, so good sends whatever team it likes.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from itertools import combinations
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -65,6 +66,12 @@ class Avalon(Game):
 
     def upper_game(self) -> Game | None:
         return None if "oberon" in self.cards else self
+
+    @property
+    def ceiling(self) -> Fraction:
+        """Evil can name Merlin at random."""
+        good = sum(not ROLES[card].is_evil for card in self.cards)
+        return 1 - Fraction("merlin" in self.cards, good)
 
     def deals(self) -> Iterator[Outcome]:
         yield self.deal(self.cards)

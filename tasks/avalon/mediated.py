@@ -1,11 +1,9 @@
 """Optimal play in Avalon with any roles, as a task."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
-from fractions import Fraction
 from math import comb, factorial, prod
 
-from ..contract import Chance, Result, Rounds, Task, typed
+from ..contract import Task, typed
 from ..solver.budget import ITERATIONS
 from ..solver.sizes import Size, refuse_if_large
 from ..solver.solve import Equilibrium
@@ -26,25 +24,7 @@ def equilibrium(table: Table, iterations: int = ITERATIONS) -> Task:
     size = _size(game)
     refuse_if_large(size, setup, "strategy=three_guesses for a chance that good is sure of")
     rules = {key: getattr(table, key) for key in ("players", "evil", "quests", "fails", "roles")}
-    task = Equilibrium(game, {"game": "avalon", **rules}, iterations, size)
-    return WithOberon(task, table) if "oberon" in table.roles else task
-
-
-@dataclass(frozen=True)
-class WithOberon:
-    """Oberon can do no better than a minion, and evil no worse than to name Merlin at random."""
-
-    as_minion: Equilibrium
-    table: Table
-
-    def rounds(self) -> Rounds[Result]:
-        result = yield from self.as_minion.rounds()
-        assert result.chance is not None
-        low = Fraction(result.chance.fraction or 0)
-        high = 1 - Fraction("merlin" in self.table.roles, self.table.good)
-        if low == high:
-            return replace(result, chance=Chance.exact(low, value_of="game", against="any"))
-        return replace(result, chance=Chance.bounded(low, high, value_of="game", against="any"))
+    return Equilibrium(game, {"game": "avalon", **rules}, iterations, size)
 
 
 def _size(game: Avalon) -> Size:

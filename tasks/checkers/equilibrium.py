@@ -12,8 +12,8 @@ from fractions import Fraction
 from math import lcm
 from typing import Any
 
-from ..game import GOOD, SEATS, Game
-from ..mediator.opening import Root, openings_of
+from ..game import GOOD, SEATS, End, Game, game_for
+from ..mediator.opening import Bare, Root, openings_of
 from ..mediator.plain import plain_moves_of
 from ..mediator.rulebook import (
     LOST,
@@ -34,7 +34,7 @@ from .reading import Rejected, read_fraction, require_keys
 def check(certificate: dict[str, Any], game: Game | None = None) -> str:
     """A game that is not built in must be given."""
     keys = ("kind", "format", "rules", "low", "high", "conventions", "mediator", "evil")
-    require_keys(certificate, *keys)
+    require_keys(certificate, *keys, optional=("low_game", "high_game", "bare", "most_liars"))
     if repr(certificate["format"]) != "2":
         raise Rejected(f"its format is {certificate['format']}, and this checker reads format 2")
     game, setup = read_game(certificate["rules"]) if game is None else (game, repr(game))
@@ -42,19 +42,42 @@ def check(certificate: dict[str, Any], game: Game | None = None) -> str:
 
 
 def proved_bounds(game: Game, certificate: dict[str, Any]) -> tuple[Fraction, Fraction]:
-    stated_low, stated_high = (read_fraction(certificate[key]) for key in ("low", "high"))
     gc.disable()  # Beliefs are millions of tuples, and scanning them would double the time.
     try:
-        low = _Floor(game).of(certificate["conventions"], certificate["mediator"])
-        upper_game = game.upper_game()
-        high = _Ceiling(upper_game, certificate["evil"]).value() if upper_game else Fraction(1)
+        return proved_low(game, certificate), proved_high(game, certificate)
     finally:
         gc.enable()
-    if low < stated_low:
+
+
+def proved_low(game: Game, certificate: dict[str, Any]) -> Fraction:
+    stated, low = read_fraction(certificate["low"]), Fraction(0)
+    if certificate["mediator"] is not None:
+        bare = tuple(map(tuple, certificate.get("bare", ())))
+        floor = _Floor(_game_for(game, "low", certificate))
+        low = floor.of(certificate["conventions"], certificate["mediator"], bare)
+    if low < stated:
         raise Rejected(f"the mediator's strategy is sure of only {low}, not {certificate['low']}")
-    if high > stated_high:
+    return low
+
+
+def proved_high(game: Game, certificate: dict[str, Any]) -> Fraction:
+    stated, high = read_fraction(certificate["high"]), game.ceiling
+    if certificate["evil"] is not None:
+        ceiling = _Ceiling(_game_for(game, "high", certificate), certificate["evil"])
+        high = min(high, ceiling.value(certificate.get("most_liars", len(SEATS))))
+    if high > stated:
         raise Rejected(f"evil's strategy concedes {high}, more than {certificate['high']}")
-    return low, high
+    return high
+
+
+def _game_for(game: Game, end: End, certificate: dict[str, Any]) -> Game:
+    """A certificate only names a simpler game. What that game is follows from the rules."""
+    name = certificate.get(f"{end}_game")
+    if name is not None and name not in game.simpler_games(end):
+        raise Rejected(f"its {end}_game is {name}, which is not known to bound this game")
+    if (found := game_for(game, end, name)) is None:
+        raise Rejected("it has a strategy for evil, who cannot plot as one in this game")
+    return found
 
 
 def in_fractions(low: Fraction, high: Fraction) -> str:
@@ -75,7 +98,7 @@ class _Floor:
         self._wins: list[Number] = [0]
         """For each history of evil, the chance that good wins right there."""
 
-    def of(self, conventions: Mapping[str, int], playbooks: list[Any]) -> Fraction:
+    def of(self, conventions: Mapping[str, int], playbooks: list[Any], bare: Bare) -> Fraction:
         openings, total = openings_of(self._game), _total(list(conventions.values()))
         arrivals = [[Counter[Belief]() for _ in playbook["plans"]] for playbook in playbooks]
         links = {}
@@ -83,7 +106,7 @@ class _Floor:
             require_keys(playbook, "openings", "plans")
             for convention, by_key in playbook["openings"].items():
                 links |= {(convention, key): (link, waiting) for key, link in by_key.items()}
-        for agreed, roots in openings.roots(openings.all()).items():
+        for agreed, roots in openings.roots(openings.all(bare=bare)).items():
             share = Fraction(conventions.get(convention := ",".join(agreed), 0), total)
             for key, root in roots.items():
                 self._arrive(self._worlds(root), share, *links.get((convention, key), (None, [])))
@@ -168,9 +191,11 @@ class _Ceiling:
         self._children: dict[tuple[int, Line], int | None] = {}
         self._known: dict[Belief, Number] = {}
 
-    def value(self) -> Fraction:
+    def value(self, most_liars: int) -> Fraction:
+        """An opening with more liars counts as a win for good."""
         openings = openings_of(self._game)
-        played = (each for each in openings.all() if self._after(0, openings.script(each)))
+        listed = openings.all(min(most_liars, len(SEATS)))
+        played = (each for each in listed if self._after(0, openings.script(each)))
         by_convention = openings.roots(played).values()
         return 1 - Fraction(min(sum(map(self._loss_at, each.values())) for each in by_convention))
 

@@ -2,15 +2,18 @@
 
 A good player's claim is all that he has seen and done so far. A lie is any claim that a good
 player might make in that seat. Everything here is listed once, up to the names of the seats.
+
+Many liars have very many ways to name seats, and give themselves away by their number. So the
+mediator may count the claims first, and then take some as bare cards, without the seats they name.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import product
 from math import factorial, lcm, prod
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ..game import SEATS, Game, Message, State
 from .brief import Brief
@@ -28,6 +31,10 @@ from .symmetry import (
     symmetries,
 )
 from .turns import signed, signer
+
+Cards: TypeAlias = tuple[str, ...]
+Bare: TypeAlias = tuple[Cards, ...]
+"""For no liar, one liar and so on, the cards whose claims the mediator takes bare."""
 
 
 class Deal(NamedTuple):
@@ -50,10 +57,11 @@ class View(NamedTuple):
 
 
 class Opening(NamedTuple):
-    """A view's number, and the lies that evil tells."""
+    """A view's number, the lies that evil tells, and the cards whose claims are taken bare."""
 
     view: int
     lies: Reports
+    bare: Cards = ()
 
     @property
     def cards(self) -> list[str]:
@@ -152,20 +160,19 @@ class Openings:
             shapes[key] |= {moved(truth, colours) for deal in view.deals for truth in deal.truths}
         return {key: sorted(found) for key, found in shapes.items()}
 
-    def all(self, most_liars: int = len(SEATS)) -> Iterator[Opening]:
+    def all(self, most_liars: int = len(SEATS), bare: Bare = ()) -> Iterator[Opening]:
         """One of each kind."""
-        for number, view in enumerate(self.views):
+        if any(bare) and len({len(deal.truths) for view in self.views for deal in view.deals}) > 1:
+            raise ValueError("the number of claims does not tell the mediator how many are lies")
+        counts = defaultdict(list)
+        for liars in range(most_liars + 1):
+            counts[bare[liars] if liars < len(bare) else ()].append(liars)
+        for (number, view), (cards, wanted) in product(enumerate(self.views), counts.items()):
             stories = self.stories(view)
-            # Until all have spoken, each evil seat keeps a name of its own.
-            named = refine(view.colouring, Message.marking("", {at: str(at) for at in stories}))[1]
-            found: list[Reports] = [()]
-            for told in stories.values():
-                longer = [
-                    (*lies, story) for lies in found if len(lies) < most_liars for story in told
-                ]
-                found += {canonical(named, lies).key: lies for lies in longer}.values()
-            for lies in {canonical(view.colouring, lies).key: lies for lies in found}.values():
-                yield Opening(number, lies)
+            most = max((liars for liars in wanted if liars <= len(stories)), default=0)
+            told = {seat: dict.fromkeys(taken(each, cards)) for seat, each in stories.items()}
+            found = _lies(view.colouring, told, most)
+            yield from (Opening(number, lies, cards) for lies in found if len(lies) in wanted)
 
     def size(self, most_liars: int = len(SEATS)) -> int:
         """About how many pairs of an opening and a deal there are."""
@@ -191,7 +198,7 @@ class Openings:
     def profiles(self, opening: Opening) -> set[str]:
         """The keys of the roots that an opening can lead to."""
         view = self.views[opening.view]
-        return {_profile(view, deal, opening.lies)[0] for deal in view.deals}
+        return {_profile(view, deal, opening)[0] for deal in view.deals}
 
     def roots(self, openings: Iterable[Opening]) -> dict[Convention, dict[str, Root]]:
         """Under each convention, the roots that these openings lead to, by their keys."""
@@ -201,10 +208,10 @@ class Openings:
             view, script = self.views[opening.view], self.script(opening)
             evils = canonical(view.colouring, opening.lies).colourings
             for deal, chance in view.deals.items():
-                key, colourings = _profile(view, deal, opening.lies)
+                key, colourings = _profile(view, deal, opening)
                 weight = chance.numerator * self._whole // chance.denominator
                 weight = weight * script[-1].size // (len(evils) * len(colourings))
-                reports = deal.truths + opening.lies
+                reports = taken(deal.truths, opening.bare) + opening.lies
                 board, seats = self._start(deal, reports, len(view.colouring))
                 for colouring in colourings:
                     if key not in told:
@@ -246,15 +253,42 @@ class Openings:
 openings_of = lru_cache(maxsize=2)(Openings)
 
 
+def taken(claims: Iterable[Message], bare: Cards) -> Reports:
+    """Claims as the mediator takes them.
+
+    >>> claims = map(Message.parse, ["merlin A:*- B C", "percival A C D:*-"])
+    >>> list(map(str, taken(claims, bare=("percival",))))
+    ['merlin A:*- B C', 'percival D:*-']
+    """
+    if not bare:
+        return tuple(claims)
+    return tuple(
+        signed(signer(claim), Message(card)) if (card := card_of(claim)) in bare else claim
+        for claim in claims
+    )
+
+
+def _lies(
+    colouring: Colouring, stories: Mapping[int, Iterable[Message]], most_liars: int
+) -> Iterable[Reports]:
+    # Until all have spoken, each evil seat keeps a name of its own.
+    named = refine(colouring, Message.marking("", {at: str(at) for at in stories}))[1]
+    found: list[Reports] = [()]
+    for told in stories.values():
+        longer = [(*lies, story) for lies in found if len(lies) < most_liars for story in told]
+        found += {canonical(named, lies).key: lies for lies in longer}.values()
+    return {canonical(colouring, lies).key: lies for lies in found}.values()
+
+
 def _in_public(view: View) -> tuple[str, Colouring]:
     return refine("A" * len(view.colouring), view.public)
 
 
-def _profile(view: View, deal: Deal, lies: Reports) -> tuple[str, list[Colouring]]:
+def _profile(view: View, deal: Deal, opening: Opening) -> tuple[str, list[Colouring]]:
     key, colouring = _in_public(view)
     if isinstance(deal.state, bool):
         return f"{key};{'won' if deal.state else 'lost'}", [colouring]
-    reports, colourings = canonical(colouring, deal.truths + lies)
+    reports, colourings = canonical(colouring, taken(deal.truths, opening.bare) + opening.lies)
     return f"{key};{reports}", colourings
 
 

@@ -90,6 +90,9 @@ class PlainMoves:
         return all(map(self._wins, seen.values()))
 
 
-@lru_cache(maxsize=1)
+_plain_moves_in = lru_cache(maxsize=1)(PlainMoves)
+
+
 def plain_moves_of(game: Game) -> PlainMoves:
-    return PlainMoves(rulebook_of(game))
+    """Kept by rulebook, since a new one for the same game does not know the old situations."""
+    return _plain_moves_in(rulebook_of(game))

@@ -7,6 +7,7 @@ the least of theirs.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from ..mediator.opening import Opening, Openings
 from ..mediator.symmetry import refine
@@ -14,16 +15,16 @@ from ..mediator.symmetry import refine
 Component = list[Opening]
 
 
-def scenes(openings: Openings) -> list[list[Component]]:
+def scenes(openings: Openings, listed: Iterable[Opening]) -> list[list[Component]]:
     views = openings.views
     if len(openings.conventions) > 1 or any(line.size for view in views for line in view.script):
-        return [[list(openings.all())]]  # An earlier choice ties the scenes together.
+        return [[list(listed)]]  # An earlier choice ties the scenes together.
     by_record = defaultdict(list)
-    for opening in openings.all():
+    for opening in listed:
         view = views[opening.view]
         by_record[refine("A" * len(view.colouring), view.public)[0]].append(opening)
     return [
-        _components(openings, scene) if len({view for view, _ in scene}) == 1 else [scene]
+        _components(openings, scene) if len({each.view for each in scene}) == 1 else [scene]
         for scene in by_record.values()
     ]
 

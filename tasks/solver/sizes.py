@@ -17,6 +17,11 @@ class Size(NamedTuple):
     """The mediator's, in the component that decides the value."""
 
     @property
+    def seconds_per_component(self) -> float:
+        """For one that is dismissed."""
+        return 0.01
+
+    @property
     def seconds(self) -> float:
         return self.actions * 5e-5 + self.profiles * 1e-3
 

@@ -1,175 +1,18 @@
-"""The task that finds a game's value: list the components, then settle them in growing waves."""
+"""The task that finds a game's value, or the best bounds on it that some attempts prove."""
 
-import gc
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import islice
 
-from ..contract import Chance, Cost, Json, Result, Round, Rounds, Task
-from ..game import Game, Message
-from ..mediator.opening import Opening, openings_of
+from ..contract import Chance, Json, Result, Round, Rounds, Task
+from ..game import Game, game_for
 from .budget import ITERATIONS
-from .components import scenes
 from .sizes import SMALL, Size
+from .waves import Attempt, Solution, solve
 
 STEPS_PER_ITERATION = 200
-SHARDS_PER_WAVE = 4
-MOST_COMPONENTS_PER_SHARD = 256
-
-
-@dataclass(frozen=True)
-class ListComponents:
-    """Gives each scene's components, as lists of openings: a view's number, and the lies."""
-
-    kind = "equilibrium_components"
-    version = 3
-
-    game: Game
-    size: Size
-
-    def cost(self) -> Cost:
-        return Cost(self.size.profiles * 1e-4)
-
-    def run(self) -> Json:
-        return [
-            [[",".join([str(view), *map(str, lies)]) for view, lies in part] for part in scene]
-            for scene in scenes(openings_of(self.game))
-        ]
-
-
-def _read_opening(text: str) -> Opening:
-    view, *lies = text.split(",")
-    return Opening(int(view), tuple(map(Message.parse, lies)))
-
-
-@dataclass(frozen=True)
-class SettleComponents:
-    """Bounds on the least value of some components, or proof that it is at least `bar`."""
-
-    kind = "equilibrium_settle"
-    version = 4
-
-    game: Game
-    size: Size
-    components: tuple[tuple[str, ...], ...]
-    bar: str | None
-    iterations: int
-    foremost: bool = False
-    """Whether it comes so early that it will hardly be dismissed."""
-    most_steps: int | None = None
-    """If unrolling them takes more, the output is None."""
-
-    def cost(self) -> Cost:
-        actions = self.size.actions
-        if self.foremost:
-            return Cost(self.size.seconds, actions * 1000)
-        return Cost(actions * 2e-6 + sum(map(len, self.components)) * 5e-3, actions * 500)
-
-    def run(self) -> Json:
-        with _collector_paused():
-            return self._settle_all()
-
-    def _settle_all(self) -> Json:
-        from .beliefs import Meter, OutOfSteps
-        from .certificate import Playbook, evil_tree
-        from .component import settle
-        from .summary import in_words
-
-        low, playbook = None if self.bar is None else Fraction(self.bar), Playbook()
-        held: Json = None
-        meter = Meter(self.most_steps)
-        for texts in self.components:
-            openings = list(map(_read_opening, texts))
-            try:
-                settled = settle(self.game, openings, low, self.iterations, meter)
-            except OutOfSteps:
-                return None
-            playbook.add(settled)
-            if low is None or settled.low < low:
-                low = settled.low
-                if settled.evil is not None:
-                    tree, words = evil_tree(settled, settled.evil), in_words(settled, settled.evil)
-                    held = _tighter(held, {"high": str(settled.high), "evil": tree, "words": words})
-        return {
-            "low": str(low),
-            "conventions": playbook.conventions,
-            "mediator": playbook.json(),
-            "held": held,
-            "steps": meter.steps,
-        }
-
-
-def _tighter(first: Json, second: Json) -> Json:
-    """Of two strategies for evil, either of which may be missing, the one that concedes less."""
-    return min(filter(None, (first, second)), key=lambda held: Fraction(held["high"]), default=None)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Beliefs are millions of tuples without a cycle, and scanning them would double the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
-@dataclass
-class Solution:
-    low: Fraction = Fraction(0)
-    high: Fraction = Fraction(0)
-    conventions: Json = None
-    playbooks: list[Json] = field(default_factory=list)
-    evil: Json = field(default_factory=dict)
-    words: Json = field(default_factory=dict)
-
-
-def solve(game: Game, size: Size, iterations: int, steps: int | None) -> Rounds[Solution | None]:
-    """None if it takes more than so many steps."""
-    (listed,) = yield Round([ListComponents(game, size)], seconds_later=size.seconds)
-    solution = Solution()
-    for scene in listed:
-        waiting, low, held = list(map(tuple, scene)), None, None
-        while waiting:
-            wave = max(1, len(scene) - len(waiting))
-            progress: dict[str, float] = {"components_left": len(waiting)}
-            if held and len(listed) == 1:
-                progress["high"] = float(Fraction(held["high"]))
-            taken, waiting = waiting[:wave], waiting[wave:]
-            pack = min(-(-wave // SHARDS_PER_WAVE), MOST_COMPONENTS_PER_SHARD)
-            packs = (tuple(taken[first : first + pack]) for first in range(0, len(taken), pack))
-            shards = [
-                SettleComponents(game, size, each, low, iterations, wave == 1, steps)
-                for each in packs
-            ]
-            outputs = yield Round(shards, progress)
-            if None in outputs:
-                return None
-            if steps is not None and (steps := steps - sum(each["steps"] for each in outputs)) < 0:
-                return None
-            low = min((output["low"] for output in outputs), key=Fraction)
-            for output in outputs:
-                solution.conventions = output["conventions"]
-                solution.playbooks.append(output["mediator"])
-                held = _tighter(held, output["held"])
-        solution.low += Fraction(low or 0)
-        solution.high += Fraction(held["high"]) if held else 1
-        if held:
-            _graft(solution.evil, held["evil"])
-            solution.words |= held["words"]
-    solution.high = min(solution.high, Fraction(1))
-    return solution
-
-
-def _graft(tree: Json, other: Json) -> None:
-    """Evil's trees for two scenes part at a sight, before it has chosen anything."""
-    for key, branch in other.items():
-        if key in tree:
-            _graft(tree[key], branch)
-        else:
-            tree[key] = json.loads(json.dumps(branch))
 
 
 @dataclass(frozen=True)
@@ -183,43 +26,110 @@ class Equilibrium:
     size: Size = SMALL
     otherwise: Task | None = None
     """What answers instead, if the game takes more than `STEPS_PER_ITERATION` to unroll."""
+    attempts: tuple[Attempt, ...] = ()
+    """They run side by side, and each end is the best of theirs. By default, the whole game."""
+    gap: float = 0
+    """How far apart the bounds may stay."""
 
     def rounds(self) -> Rounds[Result]:
+        steps = None if self.otherwise is None else STEPS_PER_ITERATION * self.iterations
+        found = {attempt: Solution() for attempt in self._attempts()}
+        searches = [
+            solve(self._game_of(attempt), attempt, solution, self.iterations, self.gap, steps)
+            for attempt, solution in found.items()
+        ]
+
+        def progress() -> Mapping[str, float] | None:
+            low, high = (Fraction(self._certificate(found)[end]) for end in ("low", "high"))
+            if high - low <= self.gap or any(each.is_out_of_steps for each in found.values()):
+                return None
+            return {"low": float(low), "high": float(high)}
+
+        yield from _side_by_side(searches, progress)
+        if self.otherwise and any(solution.is_out_of_steps for solution in found.values()):
+            return (yield from self.otherwise.rounds())
+        return self._result(found)
+
+    def _attempts(self) -> Iterator[Attempt]:
+        """Where evil cannot plot as one, the two ends are proved in different games."""
+        upper_game = self.game.upper_game()
+        for attempt in self.attempts or [Attempt(size=self.size)]:
+            if attempt.proves != "both" or upper_game == self.game:
+                yield attempt
+                continue
+            yield replace(attempt, proves="low")
+            if upper_game is not None:
+                yield replace(attempt, proves="high")
+
+    def _game_of(self, attempt: Attempt) -> Game:
+        game = game_for(self.game, "high" if attempt.proves == "high" else "low", attempt.simpler)
+        assert game is not None
+        return game
+
+    def _certificate(self, found: Mapping[Attempt, Solution]) -> dict[str, Json]:
+        lower = {"low": "0", "conventions": None, "mediator": None}
+        upper = {"high": str(self.game.ceiling), "evil": None}
+        for attempt, solution in found.items():
+            proves_low = attempt.proves != "high" and solution.playbooks
+            if proves_low and (not lower["mediator"] or solution.low > Fraction(lower["low"])):
+                lower = {
+                    "low": str(solution.low),
+                    "conventions": solution.conventions,
+                    "mediator": solution.playbooks,
+                    **_if_any(low_game=attempt.simpler, bare=any(attempt.bare) and attempt.bare),
+                }
+            proves_high = attempt.proves != "low" and solution.evil
+            if proves_high and solution.high <= Fraction(upper["high"]):
+                upper = {
+                    "high": str(solution.high),
+                    "evil": solution.evil,
+                    "most_liars": solution.liars,
+                    **_if_any(high_game=attempt.simpler),
+                }
+        return {"kind": "equilibrium", "format": 2, "rules": self.rules, **lower, **upper}
+
+    def _result(self, found: Mapping[Attempt, Solution]) -> Result:
         from .summary import summarise
 
-        steps = None if self.otherwise is None else STEPS_PER_ITERATION * self.iterations
-        lower = upper = yield from solve(self.game, self.size, self.iterations, steps)
-        notes = []
-        if lower and (upper_game := self.game.upper_game()) != self.game:
-            notes.append("Evil cannot really plot as one here, so this play gives the lower bound.")
-            upper = Solution(high=Fraction(1))
-            if upper_game is not None:
-                upper = yield from solve(upper_game, self.size, self.iterations, steps)
-        if lower is None or upper is None:
-            assert self.otherwise is not None
-            return (yield from self.otherwise.rounds())
-        if lower.low < lower.high:
-            notes.append(
-                f"These are bounds: task.iterations={self.iterations} ran out, or a component was "
-                "too large to build in full."
-            )
-        low, high = lower.low, upper.high
-        certificate = {
-            "kind": "equilibrium",
-            "format": 2,
-            "rules": self.rules,
-            "low": str(low),
-            "high": str(high),
-            "conventions": lower.conventions,
-            "mediator": lower.playbooks,
-            "evil": upper.evil,
-        }
+        certificate = self._certificate(found)
+        low, high = Fraction(certificate["low"]), Fraction(certificate["high"])
         if low == high:
             chance = Chance.exact(low, value_of="game", against="any")
         else:
             chance = Chance.bounded(low, high, value_of="game", against="any")
-        details, tables = summarise(lower.words, notes)
+        notes = [self._advice()] * (high - low > self.gap)
+        details, tables = summarise(next(iter(found.values())).words, notes)
         assumes = "; ".join(self.game.assumptions)
         text = json.dumps(certificate, separators=(",", ":"))
         columns = {"assumes": assumes} if assumes else {}
         return Result(chance, columns, tables, {"certificate": text.encode()}, details)
+
+    def _advice(self) -> str:
+        if self.game.upper_game() != self.game:
+            return "Evil cannot really plot as one here, so the bounds need not meet."
+        return f"task.iterations={4 * self.iterations} may tighten these bounds."
+
+
+def _if_any(**keys: Json) -> dict[str, Json]:
+    return {key: value for key, value in keys.items() if value}
+
+
+def _side_by_side(
+    searches: Sequence[Rounds[None]], progress: Callable[[], Mapping[str, float] | None]
+) -> Rounds[None]:
+    """Each round joins the next one of each search, until all end or `progress` gives None."""
+    waiting = {search: next(search) for search in searches}
+    while waiting and (bounds := progress()) is not None:
+        rounds = waiting.values()
+        left = sum(each.progress.get("components_left", 0) for each in rounds)
+        outputs = yield Round(
+            [shard for each in rounds for shard in each.shards],
+            {**bounds, "components_left": left} if left else bounds,
+            sum(each.seconds_later for each in rounds),
+        )
+        in_turn = iter(outputs)
+        for search, last in list(waiting.items()):
+            try:
+                waiting[search] = search.send(list(islice(in_turn, len(last.shards))))
+            except StopIteration:
+                del waiting[search]

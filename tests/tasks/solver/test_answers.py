@@ -35,7 +35,7 @@ def test_oberon_gets_a_minions_value_below_and_a_blind_shot_above():
     result = avalon.solve(Table(players=5, roles=("merlin", "mordred", "oberon")))
     chance = result.chance
     assert (chance.basis, chance.fraction, chance.high) == ("bounded", Fraction(731, 1782), 2 / 3)
-    assert "between 731/1782 and 1" in verify(result.files["certificate"])
+    assert "between 731/1782 and 2/3" in verify(result.files["certificate"])
 
 
 def test_a_table_that_three_guesses_cannot_settle_is_played_quest_by_quest():

@@ -6,7 +6,7 @@ from perfectplay.tasks.contract import digest
 from perfectplay.tasks.mafia.rules import Mafia, Village
 from perfectplay.tasks.solver.large import ListLies, LowerBound, UpperBound
 from perfectplay.tasks.solver.sizes import SMALL
-from perfectplay.tasks.solver.solve import ListComponents, SettleComponents
+from perfectplay.tasks.solver.waves import ListComponents, SettleComponents
 
 AVALON = reduced(Table(players=5, roles=("merlin", "mordred")))
 MAFIA = Mafia(Village(players=5, mafia=2, cops=1, doctors=1, roleblockers=1, repeat_shield=False))
@@ -24,12 +24,12 @@ PINS = [
     (
         ListComponents(AVALON, SMALL),
         "equilibrium_components",
-        3,
+        4,
         "35769701dc890885fc126dc995dc5c0b",
     ),
-    (ListComponents(LATE, SMALL), "equilibrium_components", 3, "5713f6063dd64b4306417f5895b866fd"),
-    (settling(AVALON), "equilibrium_settle", 4, "7b959402d40fcc6eaf4383f8ee170197"),
-    (settling(MAFIA), "equilibrium_settle", 4, "b8dbf1bc6b934d15e05d4e8cb5055644"),
+    (ListComponents(LATE, SMALL), "equilibrium_components", 4, "5713f6063dd64b4306417f5895b866fd"),
+    (settling(AVALON), "equilibrium_settle", 5, "49780c5c6d1755abf6a667b97ef5713e"),
+    (settling(MAFIA), "equilibrium_settle", 5, "d686a968503638e763db74472cdfd33d"),
     (ListLies(LATE), "bounds_lies", 1, "1a694c0a73183e8424e53b2b80420dd0"),
     (LowerBound(COP, False, 1_000_000), "bounds_lower", 1, "780ddcfa45cb0efcbca5fab048787b2b"),
     (UpperBound(COP, ("cop",), 1_000_000), "bounds_upper", 1, "b30ddfca8a9042674c87876068de1b2d"),

@@ -1,0 +1,221 @@
+"""Solving one game in shards: list its components, then settle them in growing waves."""
+
+import gc
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from ..contract import Cost, Json, Round, Rounds
+from ..game import SEATS, Game, Message
+from ..mediator.opening import Bare, Opening, openings_of
+from .components import scenes
+from .sizes import SMALL, Size
+
+SHARDS_PER_WAVE = 4
+MOST_COMPONENTS_PER_SHARD = 256
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A game to solve for the sake of one end of the bounds, or of both."""
+
+    proves: Literal["low", "high", "both"] = "both"
+    simpler: str | None = None
+    """The name of one of `Game.simpler_games`, in place of the game itself."""
+    size: Size = SMALL
+    bare: Bare = ()
+    """Claims that the mediator does not read in full. That can only lower the lower bound."""
+    most_liars: int = len(SEATS)
+    """A limit on evil, for an attempt that proves `high` alone."""
+
+
+@dataclass(frozen=True)
+class ListComponents:
+    """Gives each scene's components, as lists of openings: a view's number, bare cards and lies."""
+
+    kind = "equilibrium_components"
+    version = 4
+
+    game: Game
+    size: Size
+    bare: Bare = ()
+    most_liars: int = len(SEATS)
+
+    def cost(self) -> Cost:
+        return Cost(self.size.profiles * 1e-4)
+
+    def run(self) -> Json:
+        openings = openings_of(self.game)
+        found = scenes(openings, openings.all(self.most_liars, self.bare))
+        return [[list(map(_write_opening, part)) for part in scene] for scene in found]
+
+
+def _write_opening(opening: Opening) -> str:
+    view, lies, bare = opening
+    return ",".join([" ".join([str(view), *bare]), *map(str, lies)])
+
+
+def _read_opening(text: str) -> Opening:
+    head, *lies = text.split(",")
+    view, *bare = head.split(" ")
+    return Opening(int(view), tuple(map(Message.parse, lies)), tuple(bare))
+
+
+@dataclass(frozen=True)
+class SettleComponents:
+    """Bounds on the least value of some components, or proof that it is at least `bar`."""
+
+    kind = "equilibrium_settle"
+    version = 5
+
+    game: Game
+    size: Size
+    components: tuple[tuple[str, ...], ...]
+    bar: str | None
+    iterations: int
+    foremost: bool = False
+    """Whether it comes so early that it will hardly be dismissed."""
+    most_steps: int | None = None
+    """If unrolling them takes more, the output is None."""
+
+    def cost(self) -> Cost:
+        actions = self.size.actions
+        if self.foremost:
+            return Cost(self.size.seconds, actions * 1000)
+        return Cost(actions * 2e-6 + sum(map(len, self.components)) * 5e-3, actions * 500)
+
+    def run(self) -> Json:
+        with _collector_paused():
+            return self._settle_all()
+
+    def _settle_all(self) -> Json:
+        from .beliefs import Meter, OutOfSteps
+        from .certificate import Playbook, evil_tree
+        from .component import settle
+        from .summary import in_words
+
+        low, playbook = None if self.bar is None else Fraction(self.bar), Playbook()
+        held: Json = None
+        meter = Meter(self.most_steps)
+        for texts in self.components:
+            openings = list(map(_read_opening, texts))
+            try:
+                settled = settle(self.game, openings, low, self.iterations, meter)
+            except OutOfSteps:
+                return None
+            playbook.add(settled)
+            if low is None or settled.low < low:
+                low = settled.low
+                # What holds a mediator who reads less says nothing about one who reads all.
+                if settled.evil is not None and not any(each.bare for each in openings):
+                    found = {
+                        "high": str(settled.high),
+                        "evil": evil_tree(settled, settled.evil),
+                        "liars": max(len(each.lies) for each in openings),
+                        "words": in_words(settled, settled.evil),
+                    }
+                    held = _tighter(held, found)
+        return {
+            "low": str(low),
+            "conventions": playbook.conventions,
+            "mediator": playbook.json(),
+            "held": held,
+            "steps": meter.steps,
+        }
+
+
+def _tighter(first: Json, second: Json) -> Json:
+    """Of two strategies for evil, either of which may be missing, the one that concedes less."""
+    return min(filter(None, (first, second)), key=lambda held: Fraction(held["high"]), default=None)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Beliefs are millions of tuples without a cycle, and scanning them would double the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@dataclass
+class Solution:
+    """The bounds that are proved so far in one game, and the strategies that prove them."""
+
+    low: Fraction = Fraction(0)
+    high: Fraction = Fraction(1)
+    conventions: Json = None
+    playbooks: list[Json] = field(default_factory=list)
+    evil: Json = field(default_factory=dict)
+    liars: int = 0
+    """The most in any opening that evil plays."""
+    words: Json = field(default_factory=dict)
+    is_out_of_steps: bool = False
+
+    def hold(self, scenes: list[Json]) -> None:
+        """Evil's strategies in all the scenes make one for the game."""
+        if all(scenes):
+            self.high = Fraction(min(1, sum(Fraction(held["high"]) for held in scenes)))
+            self.evil, self.liars = {}, max(held["liars"] for held in scenes)
+            self.words = {}
+            for held in scenes:
+                _graft(self.evil, held["evil"])
+                self.words |= held["words"]
+
+
+def solve(
+    game: Game, attempt: Attempt, solution: Solution, iterations: int, gap: float, steps: int | None
+) -> Rounds[None]:
+    """Fills in `solution` round by round. It gives up if unrolling takes over so many steps."""
+    size = attempt.size
+    listing = ListComponents(game, size, attempt.bare, attempt.most_liars)
+    (listed,) = yield Round([listing], seconds_later=size.seconds)
+    held: list[Json] = [None] * len(listed)
+    for number, scene in enumerate(listed):
+        waiting, low = list(map(tuple, scene)), None
+        while waiting:
+            wave = max(1, len(scene) - len(waiting))
+            progress = {"components_left": len(waiting)}
+            later = size.seconds_per_component * max(0, len(waiting) - wave)
+            taken, waiting = waiting[:wave], waiting[wave:]
+            pack = min(-(-wave // SHARDS_PER_WAVE), MOST_COMPONENTS_PER_SHARD)
+            packs = (tuple(taken[first : first + pack]) for first in range(0, len(taken), pack))
+            bar = _bar(low, held[number], gap / len(listed))
+            shards = [
+                SettleComponents(game, size, each, bar, iterations, wave == 1, steps)
+                for each in packs
+            ]
+            outputs = yield Round(shards, progress, later)
+            if steps is not None and (
+                None in outputs or (steps := steps - sum(each["steps"] for each in outputs)) < 0
+            ):
+                solution.is_out_of_steps = True
+                return
+            low = min(Fraction(output["low"]) for output in outputs)
+            for output in outputs:
+                solution.conventions = output["conventions"]
+                solution.playbooks.append(output["mediator"])
+                held[number] = _tighter(held[number], output["held"])
+            solution.hold(held)
+        solution.low += low or 0
+
+
+def _bar(low: Fraction | None, held: Json, gap: float) -> str | None:
+    """What a component must be worth, to be dismissed."""
+    if low is None:
+        return None
+    close_enough = Fraction(held["high"]) - Fraction(str(gap)) if held else low
+    return str(min(low, close_enough))
+
+
+def _graft(tree: Json, other: Json) -> None:
+    """Evil's trees for two scenes part at a sight, before it has chosen anything."""
+    for key, branch in other.items():
+        if key in tree:
+            _graft(tree[key], branch)
+        else:
+            tree[key] = json.loads(json.dumps(branch))
