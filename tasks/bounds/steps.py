@@ -88,7 +88,7 @@ def play(table: Table, worlds: Ints, moves: Ints, memory: Memory) -> Steps:
     """The steps of each move in its world. No move may name a seat that its world lacks."""
     worlds, sources, shares = draw_seats(worlds, moves)
     entries, seatings = look_up(table, worlds, sources, moves)
-    steps = Steps(*_advance(worlds, sources, shares, moves, seatings, entries, table.rules, memory))
+    steps = Steps(*advance(worlds, sources, shares, moves, seatings, entries, table.rules, memory))
     table.work += len(steps.source) + len(worlds)
     return steps
 
@@ -129,12 +129,16 @@ def _open_game(codes: Codes, openings: Openings, lies: tuple[Opening, ...]) -> S
     )
 
 
-def _first_world(codes: Codes, script: Script, colouring: str, state: State | bool) -> list[int]:
+def first_seat(seat: int, colour: int, record: int) -> int:
     """Each seat is a class of its own, and evil's first note on it is its colour."""
+    return seat << CLASS | colour << COLOUR | colour << NOTE | record
+
+
+def _first_world(codes: Codes, script: Script, colouring: str, state: State | bool) -> list[int]:
     records = () if isinstance(state, bool) else map(codes.record, state.seats)
     colours = map(SEATS.index, colouring)
     seats = [
-        seat << CLASS | colour << COLOUR | colour << NOTE | record
+        first_seat(seat, colour, record)
         for seat, (colour, record) in enumerate(zip(colours, records, strict=True))
     ]
     past = shown = opening_key(script)
@@ -142,7 +146,7 @@ def _first_world(codes: Codes, script: Script, colouring: str, state: State | bo
 
 
 @kernel
-def _advance(
+def advance(
     worlds: Ints,
     sources: Ints,
     shares: Ints,

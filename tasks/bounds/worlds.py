@@ -179,7 +179,7 @@ class Codes:
 
     def menus(self, board: int, records: tuple[int, ...]) -> Menus:
         menus = self._mediated.menus(self._state(board, records)).items()
-        return tuple(tuple(self._part(who, each) for each in answers) for who, answers in menus)
+        return tuple(tuple(self.part(who, each) for each in answers) for who, answers in menus)
 
     def forbidden(self, board: int, records: tuple[int, ...]) -> frozenset[int]:
         """The parts that a good player in this state may not obey."""
@@ -192,22 +192,25 @@ class Codes:
         barred = (
             (who, each) for who in obeying for each in menus[who] if each not in questions[who]
         )
-        return frozenset(self._part(*each) for each in barred)
+        return frozenset(self.part(*each) for each in barred)
 
-    def _part(self, who: int, answer: Message) -> int:
+    def part(self, who: int, answer: Message) -> int:
         if len(answer.marks) > 1 or any(mark for _, mark in answer.marks):
             raise NotImplementedError(f"bounds need answers that name one seat, unlike {answer}")
         target = answer.seats[0] + 1 if answer.marks else 0
         return self.word(answer.word) << WORD | (0 if who == GOOD else who + 1) << WHO | target
 
-    def entry(self, state: tuple[int, ...], move: tuple[int, ...]) -> tuple[Ints, ...] | None:
-        """The nodes, steps, outcomes and marks of a move, as in `Rules`, or None if too many."""
+    def orders(self, move: Sequence[int]) -> dict[int, Message]:
         orders = {}
         for part in filter(None, move):
             who, target = part >> WHO & SEAT, part & SEAT
             answer = Message.about(self.words[part >> WORD], *[target - 1] * bool(target))
             orders[who - 1 if who else GOOD] = answer
-        entry = _Entry(self)
+        return orders
+
+    def entry(self, state: tuple[int, ...], move: tuple[int, ...]) -> tuple[Ints, ...] | None:
+        """The nodes, steps, outcomes and marks of a move, as in `Rules`, or None if too many."""
+        entry, orders = Entry(self), self.orders(move)
         for count, step in enumerate(
             self._mediated.steps(self._state(state[0], state[1:]), orders)
         ):
@@ -221,7 +224,7 @@ _NO_STEPS = np.array([[-1, False, 0, 0]]), (), (), ()
 _codes_of = lru_cache(maxsize=2)(Codes)
 
 
-class _Entry:
+class Entry:
     """Sights that come in a row share a node, and the first node is always a sight.
 
     So every choice has a parent, and evil takes in the orders that it overhears before it chooses.

@@ -292,15 +292,18 @@ def _profile(view: View, deal: Deal, opening: Opening) -> tuple[str, list[Colour
     return f"{key};{reports}", colourings
 
 
+def root_order(colouring: Colouring, reports: Reports, left: Sequence[int]) -> tuple[int, ...]:
+    """The order that reads best: claimants, then the seats that they name, then the rest."""
+    claimants = {signer(report) for report in reports}
+    looks = [(at in left, at not in claimants, colour) for at, colour in enumerate(colouring)]
+    return tuple(sorted(range(len(looks)), key=looks.__getitem__))
+
+
 def _framed(
     colouring: Colouring, public: Message, reports: Reports, seats: Sequence[object]
 ) -> tuple[Colouring, Message, Reports]:
-    """In the order that reads best: claimants, then the seats that they name, then the rest."""
-    claimants = {signer(report) for report in reports}
-    order = sorted(
-        range(len(seats)), key=lambda at: (seats[at] is None, at not in claimants, colouring[at])
-    )
-    places = inverse(tuple(order))
+    order = root_order(colouring, reports, [at for at, seat in enumerate(seats) if seat is None])
+    places = inverse(order)
     reports = tuple(sorted((moved(report, places) for report in reports), key=signer))
     return "".join(colouring[seat] for seat in order), moved(public, places), reports
 

@@ -74,9 +74,13 @@ class PlainMoves:
     def _wins(self, situations: Collection[int]) -> bool:
         known = self._rulebook.standard({(0, situation): 1 for situation in situations})[0]
         if (sure := self._is_sure.get(known)) is None:
-            moves = self.moves(known, WHOLE_TEAMS)
-            sure = self._is_sure[known] = any(self._is_safe(known, move) for move in moves)
+            sure = self._is_sure[known] = self.safe_move(known) is not None
         return sure
+
+    def safe_move(self, belief: Belief) -> str | None:
+        """One that wins for sure, in a belief with no colours."""
+        moves = self.moves(belief, WHOLE_TEAMS)
+        return next((move for move in moves if self._is_safe(belief, move)), None)
 
     def _is_safe(self, belief: Belief, move: str) -> bool:
         seen = defaultdict(dict)

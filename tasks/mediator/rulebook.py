@@ -124,7 +124,12 @@ class Rulebook:
         return [
             (script, later, "", chance)
             if later in (WON, LOST)
-            else (script, self.reordered(later, _back(order, left)), _text(heard, order), chance)
+            else (
+                script,
+                self.reordered(later, _back(order, left)),
+                heard_text(heard, order),
+                chance,
+            )
             for script, later, left, heard, chance in self._in_order(situation, move)
         ]
 
@@ -134,7 +139,7 @@ class Rulebook:
         return [
             (later, "")
             if later in (WON, LOST)
-            else (self.reordered(later, _back(order, left)), _text(heard, order))
+            else (self.reordered(later, _back(order, left)), heard_text(heard, order))
             for later, left, heard in self._outcomes_in_order(situation, move)
         ]
 
@@ -298,7 +303,7 @@ def _back(order: Order, left: tuple[int, ...]) -> Order:
 
 
 @lru_cache(CACHED)
-def _text(heard: tuple[tuple[Message, ...], ...], order: Order) -> str:
+def heard_text(heard: tuple[tuple[Message, ...], ...], order: Order) -> str:
     turns = (sorted(str(moved(message, order)) for message in turn) for turn in heard)
     return ";".join(",".join(turn) for turn in turns)
 

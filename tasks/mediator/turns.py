@@ -178,9 +178,9 @@ class Mediated:
 
     def _until_pause(self, state: State) -> list[Step]:
         """Remembered, as moves that differ only in the orders to liars come to the same states."""
-        return [Step(state)] if self._pauses(state) else list(self.steps(state, {}))
+        return [Step(state)] if self.pauses(state) else list(self.steps(state, {}))
 
-    def _pauses(self, state: State) -> bool:
+    def pauses(self, state: State) -> bool:
         if (has_choice := bool(self.menus(state))) or not self._pauses_in_public:
             return has_choice
         plain, cards = without_claims(state), self.game.active_cards
