@@ -10,6 +10,7 @@ so algorithms are free to relabel the seats.
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from string import ascii_uppercase
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
@@ -154,6 +155,45 @@ class Game(ABC):
     def assumptions(self) -> Sequence[str]:
         """What the value under optimal play rests on, besides the rules and private messages."""
         return ()
+
+
+@dataclass(frozen=True)
+class Variant(Game):
+    """Has the rules of `game`, but for those that a subclass changes."""
+
+    game: Game
+
+    @property
+    def aims(self) -> Any:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self.game.aims
+
+    @property
+    def active_cards(self) -> frozenset[str]:
+        return self.game.active_cards
+
+    def deals(self) -> Iterable[Outcome]:
+        return self.game.deals()
+
+    def is_evil(self, record: Hashable) -> bool:
+        return self.game.is_evil(record)
+
+    def questions(self, state: State) -> Questions:
+        return self.game.questions(state)
+
+    def step(self, state: State, answers: Mapping[int, Message]) -> Iterable[Outcome]:
+        return self.game.step(state, answers)
+
+    def allows(self, state: State, who: int, answer: Message) -> bool:
+        return self.game.allows(state, who, answer)
+
+    def might_be_asked(self, state: State, seat: int, card: str) -> Sequence[Message]:
+        return self.game.might_be_asked(state, seat, card)
+
+    def might_learn(self, state: State, seat: int, card: str) -> Sequence[Message]:
+        return self.game.might_learn(state, seat, card)
+
+    def is_silent(self, state: State) -> bool:
+        return self.game.is_silent(state)
 
 
 def game_for(game: Game, end: End, name: str | None) -> Game | None:

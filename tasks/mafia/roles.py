@@ -76,6 +76,11 @@ class Role:
     def shown_as(self) -> str:
         return self.card or self.name
 
+    @property
+    def side_shown(self) -> Side:
+        """By a death that shows sides alone."""
+        return "town" if self.side == "possessed" else self.side
+
     def finds_guilty(self, target: "Role") -> bool:
         guilty = target.looks_guilty
         return {"sane": guilty, "insane": not guilty, "naive": False, "paranoid": True}[self.sanity]

@@ -261,8 +261,7 @@ class Mafia(Game):
             role = self._role(players, seat)
             avenges = self._avenges(board, role, cause)
             players[seat] = players[seat]._replace(fate="avenging" if avenges else "dead")
-            side = "town" if role.side == "possessed" else role.side
-            flips = {"role": role.shown_as, "side": side, "none": ""}
+            flips = {"role": role.shown_as, "side": role.side_shown, "none": ""}
             shown[seat] = role.shown_as + AVENGING if avenges else flips[self.village.flip]
         public = Message.marking("dies" if deaths else "", shown)
         if deaths and (winner := self._winner(board, players, deaths)) is not None:
