@@ -118,6 +118,10 @@ class Game(ABC):
         """A game may allow answers beyond those listed, if none of them is better."""
         return answer in self.questions(state)[who]
 
+    def habits(self, state: State, who: int) -> Sequence[Message]:
+        """The answers among which evil draws where it has no plan. No value depends on them."""
+        return self.questions(state)[who]
+
     @property
     def active_cards(self) -> frozenset[str]:
         """The good cards whose holders are ever asked or told anything after the deal."""

@@ -24,6 +24,7 @@ def equilibrium(table: Table, iterations: int = ITERATIONS) -> Task:
     size = _size(game)
     refuse_if_large(size, setup, "strategy=three_guesses for a chance that good is sure of")
     rules = {key: getattr(table, key) for key in ("players", "evil", "quests", "fails", "roles")}
+    rules |= {"lady": True} if table.lady else {}
     return Equilibrium(game, {"game": "avalon", **rules}, iterations, size)
 
 

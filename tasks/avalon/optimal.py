@@ -18,6 +18,8 @@ def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:
     """Only the mediator spends iterations, so the other methods keep within any budget."""
     if _is_public(game):
         return in_public.solve(game)
+    if game.lady:
+        return mediated.equilibrium(game, task.iterations)
     if not game.roles and not flaw_in_reduction(game):
         return three_guesses.ThreeGuesses(game, value_of="game")
     if not whispering.applies(game):
@@ -46,7 +48,7 @@ class ClaimsFirst:
 def prove(game: Table, task: Prove) -> Task:
     if _is_public(game):
         raise Refused("game.talk=public: its value is an open problem; task=solve proves bounds")
-    if whispering.applies(game):
+    if whispering.applies(game) and not game.lady:
         return whispering.theorem(game, task)
     for key in fields(Prove):
         if (value := getattr(task, key.name)) != key.default:
@@ -58,6 +60,7 @@ def prove(game: Table, task: Prove) -> Task:
 
 
 def simulate(game: Table, task: Simulate, seed: int) -> Task:
+    game.refuse_lady("the referee")
     if _is_public(game):
         return in_public.simulate(game, task, seed)
     if not game.roles and not flaw_in_reduction(game):
@@ -66,6 +69,7 @@ def simulate(game: Table, task: Simulate, seed: int) -> Task:
 
 
 def play(game: Table, task: Play, seed: int) -> Task:
+    game.refuse_lady("the referee")
     if _is_public(game):
         return in_public.play(game, task, seed)
     if not game.roles and not flaw_in_reduction(game):

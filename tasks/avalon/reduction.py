@@ -1,5 +1,6 @@
 """The shortest game that is known to have the value of a table's five quests."""
 
+from dataclasses import replace
 from itertools import combinations
 
 from .game import LOST, WON, Avalon, Stage, five_quests
@@ -26,6 +27,8 @@ def reduced(table: Table) -> Avalon:
     >>> [stage.size for stage in reduced(Table(players=7)).stages]
     [3, 3, 4]
     """
+    if table.lady:  # To fail early keeps her from good, so no quest can be left out.
+        return replace(Avalon.at(table), in_full=False)
     quests = list(zip(table.quests, table.fails, strict=True))
     if quests == SIX_PLAYER_QUESTS:
         return Avalon(table.cards, SIX_PLAYER_STAGES)

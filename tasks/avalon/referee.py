@@ -14,7 +14,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
 from ..game import EVIL, GOOD, Message, State
-from .game import PASS, Avalon, Stage, five_quests
+from .game import Avalon, Stage
 from .rules import Seats, Table, good_seats, letters, members, seats, seen_by
 
 FILLER = 0
@@ -190,7 +190,8 @@ def play(
 
 @lru_cache(maxsize=16)
 def _game_at(table: Table) -> Avalon:
-    return Avalon(table.cards, five_quests(table))
+    table.refuse_lady("the referee")
+    return Avalon.at(table)
 
 
 @lru_cache(maxsize=1024)
@@ -291,8 +292,8 @@ class _Referee:
         number = len(self.quests)
         fail_cards = sum(self.evil[seat].fails(number, team) for seat in members(team & ~self.good))
         self._step(GOOD, _sending(team))
-        self._step(EVIL, outcome := stage.outcome(fail_cards))
-        self.quests.append(quest := Quest(number, team, fail_cards, outcome == PASS))
+        self._step(EVIL, self.game.played(stage, fail_cards))
+        self.quests.append(quest := Quest(number, team, fail_cards, fail_cards < stage.fails))
         self.public.append(quest)
         return quest.passed
 

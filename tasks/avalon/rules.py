@@ -5,12 +5,12 @@ Seats are numbered from 0 and named A, B, C, ... A set of seats is an integer wi
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import combinations
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Optional, TypeAlias, TypeVar
 
-from ..contract import Impossible, Refused, typed
+from ..contract import Impossible, Refused, added, typed
 from .roles import PLAIN, ROLES
 
 Seats: TypeAlias = int
@@ -18,6 +18,8 @@ Seats: TypeAlias = int
 
 QUESTS = 5
 QUESTS_TO_WIN = 3
+LADY_AFTER = (2, 3, 4)
+"""After so many quests the Lady of the Lake is used, unless the game is over."""
 MOST_PLAYERS = len(ascii_uppercase)
 OFFICIAL = {
     5: (2, (2, 3, 2, 3, 3)),
@@ -61,6 +63,10 @@ class Table:
     rejections: Derived[int] = DERIVE
     roles: tuple[str, ...] = ("merlin",)
     talk: Literal["private", "public"] = "private"
+    lady: bool = added(False)
+    """The Lady of the Lake. Her holder learns the side of a player who has never held her, and
+    hands her to him. The first holder is drawn by lot.
+    """
 
     def __post_init__(self) -> None:
         self._derive()
@@ -68,6 +74,11 @@ class Table:
         self._check_roles()
         if self.talk not in ("private", "public"):
             raise Refused(f"game.talk={self.talk}: give private or public")
+        if self.lady and self.players <= len(LADY_AFTER):
+            raise Impossible(
+                f"game.lady=true: she passes through {len(LADY_AFTER) + 1} hands, and "
+                f"game.players={self.players}"
+            )
         self._check_sides()
 
     @property
@@ -89,6 +100,18 @@ class Table:
         evil = [role for role in self.roles if ROLES[role].is_evil]
         servants, minions = self.good - len(good), self.evil - len(evil)
         return (*good, *["servant"] * servants, *evil, *["minion"] * minions)
+
+    @property
+    def stated(self) -> dict[str, Any]:
+        """The setup as a certificate gives it, which names the Lady only if she is there."""
+        return {key: value for key, value in asdict(self).items() if key != "lady" or value}
+
+    def refuse_lady(self, who: str) -> None:
+        if self.lady:
+            raise Refused(
+                f"game.lady=true: {who} does not use the Lady of the Lake; leave her out, or use "
+                "task=solve with strategy=optimal and game.talk=private"
+            )
 
     def _derive(self) -> None:
         if not 3 <= self.players <= MOST_PLAYERS:

@@ -6,12 +6,23 @@ from typing import Any
 from ..game import Message
 from ..wording import Names, Wording, named, plain
 
-_ORDERS = {"pass": "let it pass", "fail": "fail it", "name": "name {} as Merlin"}
+_ORDERS = {
+    "pass": "let it pass",
+    "fail": "fail it",
+    "name": "name {} as Merlin",
+    "examine": "examine {} with the Lady",
+    "clear": "call him good",
+    "accuse": "call him evil",
+}
 _SHOWN = {
     "send": "{} are sent",
     "pass": "it passes",
     "fail": "it fails",
     "name": "evil names {} as Merlin",
+    "lady": "{} holds the Lady of the Lake",
+    "examine": "the Lady examines {}",
+    "clear": "her holder calls him good",
+    "accuse": "her holder calls him evil",
 }
 _SEEN_AS = {"merlin": "evil", "percival": "Merlin or Morgana"}
 

@@ -265,8 +265,8 @@ class _Ceiling:
         chance, tree = self._histories[history]
         if not line.size:
             self._histories.append((chance, tree.get(line.key, {})))
-        elif not tree and line.options:
-            self._histories.append((chance / line.options, {}))
+        elif not tree and line.odds:
+            self._histories.append((chance / line.odds, {}))
         elif line.key in tree:
             weight, rest = tree[line.key]
             total = _total([weight for weight, _ in tree.values()])

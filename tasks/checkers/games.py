@@ -55,4 +55,6 @@ def _avalon(table: Table) -> tuple[Game, str]:
     return reduced(table), (
         f"Avalon with {table.players} players, {table.evil} evil, roles {typed(table.roles)}, "
         f"quests {typed(table.quests)} and fails {typed(table.fails)}"
+        + ", with the Lady of the Lake"
+        * table.lady
     )

@@ -32,6 +32,8 @@ Weights = list[list[int]]
 def check(certificate: dict[str, Any]) -> str:
     require_keys(certificate, "kind", "table", "tree", "value", optional=["ceiling"])
     table = read_setup(Table, certificate["table"])
+    if table.lady:
+        raise Rejected("its rules are refused: this checker does not know the Lady of the Lake")
     found = value(table, certificate["tree"])
     if found != read_fraction(certificate["value"]):
         raise Rejected(f"the strategy wins {found}, not {certificate['value']}")

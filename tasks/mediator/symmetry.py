@@ -29,6 +29,7 @@ class Line(NamedTuple):
     size: int = 0
     """If evil chose it: how many of its options were just like it."""
     options: int = 0
+    odds: int = 0
 
 
 Script: TypeAlias = tuple[Line, ...]
@@ -53,7 +54,7 @@ def refine(colouring: Colouring, message: Message) -> tuple[str, Colouring]:
 def follow(colouring: Colouring, events: Iterable[Event]) -> tuple[Script, Colouring]:
     """Evil's events as it names them."""
     script: list[Line] = []
-    for messages, options, left in events:
+    for messages, options, left, odds in events:
         if left:
             colouring = "".join([EMPTY if at in left else own for at, own in enumerate(colouring)])
             continue
@@ -65,7 +66,7 @@ def follow(colouring: Colouring, events: Iterable[Event]) -> tuple[Script, Colou
             key, colouring = refine(colouring, message)
             keys.append(key)
         size = options and symmetries(before) // symmetries(colouring)
-        script.append(Line(",".join(keys), size, options))
+        script.append(Line(",".join(keys), size, options, odds))
     return tuple(script), colouring
 
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from math import prod
+from operator import contains
 from typing import Any, NamedTuple, TypeAlias
 
 from ..game import EVIL, GOOD, NOTHING, Game, Message, Outcome, Questions, State
@@ -36,6 +37,8 @@ class Event(NamedTuple):
     """Among how many it chose."""
     left: tuple[int, ...] = ()
     """If given, the event is only that nothing will name these empty seats again."""
+    odds: int = 0
+    """By habit evil makes this choice once in so many times, or else never."""
 
 
 class Step(NamedTuple):
@@ -120,12 +123,14 @@ class Mediated:
         """The outcomes of a turn of the rules, for each of evil's answers."""
         asked = [who for who in questions if who not in obeyed]
         options = prod(len(questions[who]) for who in asked)
+        habits = [self.game.habits(state, who) for who in asked if options > 1]
         for picks in product(*(questions[who] for who in asked)):
             answers = dict(zip(asked, picks, strict=True))
             chosen = tuple(
                 pick if who == EVIL else signed(who, pick) for who, pick in answers.items()
             )
-            choice = (Event(chosen, options),) if options > 1 else ()
+            odds = prod(map(len, habits)) * all(map(contains, habits, picks))
+            choice = (Event(chosen, options, odds=odds),) if options > 1 else ()
             for outcome in self.outcomes(state, {**obeyed, **answers}):
                 yield (*choice, self.seen_by_evil(state, outcome)), outcome
 
@@ -170,7 +175,7 @@ class Mediated:
         goes_on = self._until_pause(state)
         leaving = (Event((), left=left),) if (left := empty_seats(state)) else ()
         for lies in product(*stories):
-            told = seen + ((Event(lies, options),) if options > 1 else ()) + leaving
+            told = seen + ((Event(lies, options, odds=options),) if options > 1 else ()) + leaving
             reports = (report for report in (*truths, *lies) if not _is_blank(report))
             heard = outcome.public, *reports
             for end, events, heard_later, chance in goes_on:

@@ -1,7 +1,6 @@
 """Writing both sides' strategies down exactly. docs/equilibrium-certificates.md has the form."""
 
 from collections import defaultdict
-from fractions import Fraction
 from math import gcd
 from typing import TypeAlias
 
@@ -59,7 +58,7 @@ class Playbook:
 
 
 def evil_tree(settled: Settled, evil: Weights) -> Json:
-    """Evil's strategy, but for the choices that it never meets or makes uniformly."""
+    """Evil's strategy, but for the choices that it never meets or makes by habit."""
     histories = settled.beliefs.evil
     ranks, sizes = histories.ranks().tolist(), settled.form.sizes.tolist()
     children = defaultdict(dict)
@@ -80,7 +79,14 @@ def evil_tree(settled: Settled, evil: Weights) -> Json:
             for key, action in actions.items()
             if evil[action]
         }
-        uniform = len({Fraction(evil[action], sizes[action]) for action in actions.values()}) == 1
-        return {} if has_opened and uniform and not any(rest for _, rest in tree.values()) else tree
+        total = sum(evil[action] for action in actions.values())
+        by_habit = all(
+            evil[action] * odds == total * sizes[action]
+            for key, action in actions.items()
+            if (odds := histories.odds[histories.sequence[after[key]]])
+        )
+        return (
+            {} if has_opened and by_habit and not any(rest for _, rest in tree.values()) else tree
+        )
 
     return write(START, has_opened=False)

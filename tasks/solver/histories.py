@@ -26,6 +26,8 @@ class Histories:
         self._decided_at = [0]
         """For each sequence, the history at which evil chose it."""
         self._sizes = [1]
+        self.odds = [1]
+        """For each sequence, the odds of each of its options where evil plays by habit."""
 
     def follow(self, history: int, script: Script) -> int:
         for line in script:
@@ -36,6 +38,7 @@ class Histories:
                 self.sequence.append(len(self._sizes) if size else self.sequence[history])
                 if size:
                     self._sizes.append(size)
+                    self.odds.append(line.odds)
                     self._decided_at.append(history)
             history = child
         return history

@@ -69,7 +69,7 @@ class SettleComponents:
     """Bounds on the least value of some components, or proof that it is at least `bar`."""
 
     kind = "equilibrium_settle"
-    version = 5
+    version = 6
 
     game: Game
     size: Size

@@ -25,6 +25,7 @@ class Guesses:
     """Three teams in letters, such as "ABC ABD ABE". By default, the best three."""
 
     def at(self, table: Table) -> tuple[Seats, ...] | None:
+        table.refuse_lady("strategy=three_guesses")
         if self.teams is None:
             return None
         typed = self.teams if isinstance(self.teams, str) else " ".join(self.teams)

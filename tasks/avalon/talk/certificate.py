@@ -1,6 +1,5 @@
 """A tree's exact value, and the certificate from which a checker can recompute it."""
 
-from dataclasses import asdict
 from fractions import Fraction
 from math import lcm
 from operator import add
@@ -73,7 +72,7 @@ class _Subtree:
 def certify(table: Table, tree: Tree) -> Json:
     nodes = {answers: _as_json(node) for answers, node in tree.items()}
     value = win_chance(table, tree)
-    return {"kind": "talk", "table": asdict(table), "value": str(value), "tree": nodes}
+    return {"kind": "talk", "table": table.stated, "value": str(value), "tree": nodes}
 
 
 def _as_json(node: Question | Lottery) -> Json:

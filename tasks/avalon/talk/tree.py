@@ -53,6 +53,7 @@ def silent(table: Table) -> Tree:
 
 def check_table(table: Table) -> None:
     """Refuse a table on which a tree's value is not the one that `win_chance` computes."""
+    table.refuse_lady("public talk")
     if table.roles != ("merlin",):
         raise Refused(
             f"game.roles={typed(table.roles)}: public talk is worked out for "

@@ -52,7 +52,10 @@ DAMAGE = {
     "a lost component": (lambda c: c["mediator"].pop(), "sure of only"),
     "another convention": (lambda c: put(c["conventions"], "other", 1), "sure of only"),
     "two orders": (lambda c: put(first_plan(c)[0], 1, "* send A B C,* send C D E"), "two orders"),
-    "another mixture": (lambda c: put(first_plan(c)[0], 0, 10**9), "sure of only"),
+    "another mixture": (
+        lambda c: [put(plan[0], 0, 10**9) for plan in c["mediator"][0]["plans"]],
+        "sure of only",
+    ),
     "a negative weight": (lambda c: put(first_plan(c)[0], 0, -1), "positive integers"),
     "a small team": (lambda c: put(first_plan(c)[0], 1, "* send A"), "sure of only"),
     "a lost plan": (lambda c: first_plan(c)[0][2].clear(), "sure of only"),

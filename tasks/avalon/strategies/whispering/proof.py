@@ -9,7 +9,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -181,7 +181,7 @@ def conclude(table: Table, survey: Survey, protocol: dict[str, Json], columns: d
 
 def _certificate(table: Table, survey: Survey, protocol: dict[str, Json]) -> bytes:
     """JSON, with a line for each board."""
-    head = json.dumps({"kind": "claims", "format": 1, "table": asdict(table), **protocol})
+    head = json.dumps({"kind": "claims", "format": 1, "table": table.stated, **protocol})
     boards = ",\n".join(f'"{claims}": {moves}' for claims, _, moves in survey.rows)
     return f'{head[:-1]}, "boards": {{\n{boards}\n}}}}\n'.encode()
 
@@ -231,6 +231,7 @@ def check_table(table: Table, strategy: str) -> None:
             f"game.roles={typed(table.roles)}: strategy={strategy} needs a merlin who sees every "
             "evil player, and so no mordred; strategy=three_guesses takes any roles"
         )
+    table.refuse_lady(f"strategy={strategy}")
     if table.talk != "private":
         raise Refused(
             f"game.talk={table.talk}: strategy={strategy} whispers, so it needs game.talk=private"
