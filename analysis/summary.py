@@ -14,8 +14,7 @@ from .views import TableView, table_view
 WIDTH = 100
 LONGEST_CARD_FRACTION = 70
 MOST_FAILURES = 10
-MOST_FILES = 12
-MOST_DETAILS = 3
+MOST_ATTACHMENTS = 3
 USUAL_MEANING = f"exact; {wording.whose('game', 'any')}"
 
 
@@ -66,11 +65,12 @@ def _table(table: tables.Table, saver: str = "output=FILE.csv") -> str:
 
 def _attachments(sweep: Sweep, layout: tables.Layout, view: TableView) -> Iterator[str]:
     """The files and details of the rows shown, if they are few or the view asks for them."""
+    many = []
     for name in [*(name for name in sweep.file_columns if name not in view.columns), "details"]:
         having = [rows[rows.present(name)] for rows in layout.shown]
-        count, most = sum(map(len, having)), MOST_DETAILS if name == "details" else MOST_FILES
-        if count > most and name not in view.columns:
-            yield f"`perfectplay report` shows the {show(name)} of {counted(count, 'row')}."
+        count = sum(map(len, having))
+        if count > MOST_ATTACHMENTS and name not in view.columns:
+            many.append(f"the {show(name)} of {counted(count, 'row')}")
             continue
         records = (each for rows in having for each in tables.named_records(sweep, rows))
         texts = [(point, printable(row[name]).rstrip()) for point, row in records]
@@ -78,6 +78,8 @@ def _attachments(sweep: Sweep, layout: tables.Layout, view: TableView) -> Iterat
             yield from (f"{point}\n{textwrap.indent(text, '  ')}" for point, text in texts)
         else:
             yield "\n".join(f"{show(name)} of {point}: {text}" for point, text in texts)
+    if many:
+        yield f"`perfectplay report` shows {', and '.join(many)}."
 
 
 def _ledger(entries: list[Entry], is_long: bool) -> Iterator[str]:

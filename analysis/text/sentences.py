@@ -1,9 +1,7 @@
 """One point's answer in plain words, with what it assumes."""
 
 from ..rows import Record
-from .wording import counted, fraction, opponent, percent, percent_span, show
-
-TALK = {"private": "players can message one another in private", "public": "all talk is public"}
+from .wording import counted, fraction, good_side, opponent, percent, percent_span, show, talk
 
 
 def answer_in_words(row: Record) -> str:
@@ -16,14 +14,10 @@ def answer_in_words(row: Record) -> str:
     if row["win_chance"] is None:
         return ""
     fair = row.get("fair_mafia")
-    is_mafia = fair is not None or row.get("mafia") is not None
-    wins = (
-        f"{'The town' if is_mafia else 'The good side'} {'wins' if fair is None else 'then wins'}"
-    )
-    talk = TALK.get(row.get("talk") or ("private" if is_mafia else ""))
+    wins = f"{good_side([row.get('game')])} {'wins' if fair is None else 'then wins'}"
     sentences = [
         fair is not None and f"The game is nearest to fair with {fair:,} mafia",
-        f"{wins} {_how_often(row)} {_condition(row, talk)}",
+        f"{wins} {_how_often(row)} {_condition(row)}",
         row["basis"] == "bounded" and "Both bounds are proved",
         row["value_of"] != "game" and "Another strategy might do better",
         row.get("assumes") and f"This assumes that {show(row['assumes'])}",
@@ -41,9 +35,9 @@ def _how_often(row: Record) -> str:
     return f"about {percent(row['win_chance'])} (95% interval {low} to {high}{sample})"
 
 
-def _condition(row: Record, talk: str | None) -> str:
+def _condition(row: Record) -> str:
     if row["value_of"] != "game":
         return f"with this strategy {opponent(row['against'])}".strip()
     play = f"it plays perfectly {opponent(row['against'])}"
     play = "both sides play perfectly" if row["against"] == "any" else play
-    return f"if {play} and {talk}" if talk else f"if {play}"
+    return f"if {play} and {talk(row)}" if talk(row) else f"if {play}"

@@ -16,7 +16,8 @@ BASES = {
     "bounded": "bounded (a proved range)",
     "estimated": "estimated (95% interval)",
 }
-VALUES = {"game": "the game's value", "strategy": "one strategy's value"}
+PLAY = {"game": "with perfect play", "strategy": "with one strategy"}
+TALK = {"private": "players can message one another in private", "public": "all talk is public"}
 
 
 def show(value: Any) -> str:
@@ -133,8 +134,19 @@ def opponent(against: str | None) -> str:
 
 
 def whose(value_of: str | None, against: str | None) -> str:
-    """Whose value a chance is, and against whom, as far as either is given."""
-    return f"{VALUES.get(value_of or '', '')} {opponent(against)}".strip()
+    """How the two sides play, as far as that is given."""
+    if (value_of, against) == ("game", "any"):
+        return "with perfect play on both sides"
+    return f"{PLAY.get(value_of or '', '')} {opponent(against)}".strip()
+
+
+def good_side(games: Collection[str | None]) -> str:
+    return "The town" if set(games) == {"mafia"} else "The good side"
+
+
+def talk(row: Mapping[str, Any]) -> str | None:
+    """How players may talk under perfect play, in the games that have talk."""
+    return TALK["private"] if row.get("game") == "mafia" else TALK.get(row.get("talk") or "")
 
 
 def nature(rows: Rows) -> str:
@@ -142,13 +154,20 @@ def nature(rows: Rows) -> str:
     meanings = Rows(rows.table.select(MEANING_COLUMNS))[rows.present("win_chance")]
     bases = " or ".join(BASES[basis] for basis in meanings.distinct("basis"))
     owners = " or ".join(whose(**each) for each, _ in meanings.groups(["value_of", "against"]))
-    return bases and f"{bases}, and {owners}"
+    return bases and f"{bases}, {owners}"
 
 
 def meaning(rows: Rows, shown: Collection[str] = ("win_chance",)) -> str:
     """The sentences that go with a table or figure that shows these columns."""
-    subject = "Each chance" if "win_chance" in shown else "The chance behind each result"
-    sentences = [f"{subject} is {nature(rows)}."] if rows.has("win_chance") else []
+    sentences = []
+    if rows.has("win_chance"):
+        behind = "" if "win_chance" in shown else " behind each result"
+        sentences.append(f"{good_side(rows.distinct('game'))}'s chance{behind} is {nature(rows)}.")
+        games = Rows(rows.table.select({"game", "talk", "value_of"}.intersection(rows.names)))
+        talks = {talk(each) for each, _ in games.groups(games.names) if each["value_of"] == "game"}
+        if TALK["private"] in talks:
+            unless = ", except where all talk is public" if TALK["public"] in talks else ""
+            sentences.append(f"{TALK['private'].capitalize()}{unless}.")
     assume = "Some points assume" if rows.varies("assumes") else "This assumes"
     return " ".join(sentences + [f"{assume} that {show(it)}." for it in rows.distinct("assumes")])
 

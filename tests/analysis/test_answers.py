@@ -14,13 +14,16 @@ PRIVATE = "if both sides play perfectly and players can message one another in p
     [
         ({"mafia": 2, "exact": "17/30"}, f"The town wins 56.7% (17/30) {PRIVATE}"),
         ({"mafia": 2, "exact": "0"}, f"The town wins 0% {PRIVATE}"),
-        ({"talk": "private", "exact": 0.75}, f"The good side wins 75.0% {PRIVATE}"),
+        (
+            {"game": "avalon", "talk": "private", "exact": 0.75},
+            f"The good side wins 75.0% {PRIVATE}",
+        ),
         (
             {"game": "spies", "exact": 0.75},
             "The good side wins 75.0% if both sides play perfectly.",
         ),
         (
-            {"talk": "public", "bounded": ("17/60", "2/3")},
+            {"game": "avalon", "talk": "public", "bounded": ("17/60", "2/3")},
             "The good side wins between 28.3% and 66.7% if both sides play perfectly and all talk "
             "is public. Both bounds are proved.",
         ),

@@ -200,5 +200,5 @@ def test_a_heat_map_of_words_names_its_colours(sweep_of):
 def test_a_figure_says_which_series_is_only_one_strategys_value(sweep_of):
     rows = grid(players=[5, 6]) + grid(players=[5, 6], strategy=["ring"], value_of=["strategy"])
     shown = " ".join(texts(figure_files(sweep_of(rows))["win_chance.svg"]))
-    assert "optimal: exact, and the game's value" in shown
-    assert "ring: exact, and one strategy's value" in shown
+    assert "optimal: exact, with perfect play" in shown
+    assert "ring: exact, with one strategy" in shown

@@ -48,7 +48,7 @@ def test_a_report_is_one_page_with_all_that_a_reader_needs(sweep_of):
     store = sweep.folder.path.partition("/sweeps/")[0]
     for expected in (
         "game=mafia strategy=optimal task=solve",
-        "Each chance is exact, and the game's value against any opponent.",
+        "The town's chance is exact, with perfect play on both sides.",
         "7 2 0.285714 2/7",
         "1 point failed point error players=9 mafia=2 MemoryError",
         "players=5 mafia=1 A is lynched",

@@ -71,7 +71,7 @@ def test_chosen_columns_are_joined_by_those_that_tell_rows_apart(sweep_of):
         for mafia in (1, 2)
         for start in ("day", "night")
     ]
-    assert "opponent. start lineup win_chance --" in words(
+    assert "private. start lineup win_chance --" in words(
         sweep_of(rows, table={"columns": "lineup"})
     )
 
@@ -113,8 +113,18 @@ def test_each_game_has_a_table_with_its_own_rules_in_the_heading(sweep_of):
     text = words(
         sweep_of([game | {"players": n, "exact": "1/2"} for game in games for n in (5, 7)])
     )
-    assert "game=mafia start=night Each chance" in text
-    assert "game=avalon roles=[oberon] Each chance" in text
+    assert "game=mafia start=night The town's chance" in text
+    assert "game=avalon roles=[oberon] The good side's chance" in text
+
+
+def test_a_table_says_where_it_assumes_private_talk(sweep_of):
+    def heading(*talks, **meaning):
+        rows = [{"game": "avalon", "talk": talk, "exact": "1/2"} | meaning for talk in talks]
+        return words(sweep_of([row | {"players": n} for row in rows for n in (5, 6)]))
+
+    assert "Players can message one another in private." in heading("private")
+    assert "in private, except where all talk is public." in heading("private", "public")
+    assert "in private" not in heading("public") + heading("private", value_of="strategy")
 
 
 def test_a_sweep_with_claims_prints_its_ledger(sweep_of):
@@ -127,7 +137,7 @@ def test_a_sweep_with_claims_prints_its_ledger(sweep_of):
         "the result is lower; a bug"
     )
     one = words(sweep_of([{"exact": "1/3", "value_of": "strategy"}], claims=claims))
-    assert one.endswith("a bug (exact; one strategy's value against any opponent)")
+    assert one.endswith("a bug (exact; with one strategy against any opponent)")
 
 
 def test_a_ledger_opens_with_what_differs_and_a_long_one_stops_after_what_is_improved(sweep_of):
@@ -146,7 +156,7 @@ def test_results_that_few_rows_have_are_named_and_not_printed(sweep_of):
         {"players": 6, "quests": [2, 4], "games": 9, "boards": 7},
     ]
     text = words(sweep_of([row | {"game": "avalon", "exact": "1/2"} for row in rows]))
-    assert "opponent. players win_chance fraction games --" in text
+    assert "sides. players win_chance fraction games --" in text
     assert "Columns left out: guesses, boards." in text
 
 
@@ -155,7 +165,7 @@ def test_a_setup_stands_for_its_rules(sweep_of):
         {"setup": "c9", "players": 7, "lists": [["cop"], []], "start": "day", "exact": "1/2"},
         {"setup": "dethy", "players": 5, "lists": [], "start": "night", "exact": "1/2"},
     ]
-    assert "opponent. setup players win_chance fraction --" in words(sweep_of(rows))
+    assert "private. setup players win_chance fraction --" in words(sweep_of(rows))
 
 
 def test_tight_bounds_are_ranked_among_the_values(sweep_of):
