@@ -6,7 +6,7 @@ POSTGRES := .venv/postgres
 APT_INSTALL := [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release && apt-get -qq update \
 	&& DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends
 
-.PHONY: browser postgres install demo test test-slow lint bench timings pins
+.PHONY: browser postgres install demo docs examples test test-slow lint bench timings pins
 
 install: $(INSTALLED)
 
@@ -33,7 +33,14 @@ browser: install
 	-command -v chromium >/dev/null || { $(APT_INSTALL) chromium; } || $(BIN)/playwright install chromium
 
 demo: install
-	$(BIN)/perfectplay run experiment=published
+	$(BIN)/perfectplay run experiment=well_known
+
+# The manual's tables and figures, from sweeps that `results` keeps. `ONLY=setups` picks one.
+docs: install
+	$(BIN)/python docs/results.py $(ONLY)
+
+examples: install
+	$(BIN)/python tests/docs/examples.py
 
 lint: install
 	$(BIN)/ruff check

@@ -40,8 +40,10 @@ class TableView(Struct, frozen=True, kw_only=True):
     labels: Labels = ()
     where: Where = {}
     columns: Columns = ()
+    """Shown after any that tell rows apart. `details` and `certificate` print every row's."""
     sort: Columns = ()
     nearest: Annotated[float, "a chance from 0 to 1", Meta(ge=0, le=1)] | None = None
+    """Ranks the rows of all parts together, and lists wide bounds apart."""
     rows: Count = 40
 
 
@@ -57,12 +59,17 @@ class FigureView(Struct, frozen=True, kw_only=True):
     title: Text = ""
     kind: Kind | None = None
     table: Annotated[str, "a side table's name"] | None = None
+    """Drawn in place of the results, such as `progress`."""
     labels: Labels = ()
     where: Where = {}
     x: Columns = ()
+    """Dots and bars take several columns, which together name a category."""
     y: Columns = ()
+    """By default the main result. A heat map also takes a column of words."""
     per: Column | None = None
+    """Divides `y` and `published`."""
     series: Columns = ()
+    """A colour for each value, or a heat map's vertical axis. Others that vary are added."""
     panels: Columns = ()
     log: Annotated[tuple[Literal["x", "y"], ...], "x, y or [x, y]"] = ()
     x_label: Text = ""
@@ -81,6 +88,12 @@ class Operand(Struct, frozen=True, kw_only=True):
 
 
 class Claim(Struct, frozen=True, kw_only=True):
+    """What a source states. It must hold for every row that `label` and `where` choose.
+
+    One about perfect play should have `value_of: game` in its `where`, so that one strategy's
+    value cannot settle it. An item with `claims` of its own hands its other keys down to them.
+    """
+
     claim: Text
     source: Text
     published: Printed = ""
@@ -89,11 +102,16 @@ class Claim(Struct, frozen=True, kw_only=True):
     column: Column = "win_chance"
     minus: Operand | None = None
     over: Operand | None = None
+    """The result is (column - minus) / over. Each is one row, or as many as the claim has."""
     games: Count | None = None
+    """The size of the source's sample."""
     tolerance: Annotated[float, "a number from 0", Meta(ge=0, le=sys.float_info.max)] = 0.0
+    """For a source that says "about", or for a sampled column other than `win_chance`."""
     better: Direction | None = None
     note: Text = ""
+    """Added to the verdict's reason."""
     unchecked: Text = ""
+    """Why nothing here settles it. It then needs no rows."""
 
 
 def check_views(config: Mapping[str, Any]) -> None:

@@ -4,6 +4,9 @@ A strategy's YAML file maps a game and a task name to a constructor. The pipelin
 those of the keywords `game`, `strategy`, `task` and `seed` that it takes, each converted to the
 type that it is annotated with. The fields of those dataclasses become the result's parameter
 columns; `field(metadata={"column": ...})` renames one.
+
+A field may be an `int`, `float`, `bool`, `str`, `Literal` or `InputFile`, a tuple of these or of
+frozen dataclasses, or a union.
 """
 
 import json

@@ -1,4 +1,9 @@
-"""The two strategies of a certificate of bounds, and how they are written down."""
+"""The two strategies of a certificate of bounds, and how they are written down.
+
+In `kind: bounds`, format 1, `mediator` is a `Controller` and `evil` is `Habits`. Each array is its
+shape and its 64-bit little-endian integers, compressed with zlib, in Base64. Each side also gives
+the `work` that the best response may take, so that the check stops where the solver's did.
+"""
 
 import zlib
 from base64 import b64decode, b64encode

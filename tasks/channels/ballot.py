@@ -20,6 +20,7 @@ class Ballot(Channel):
 
     Lying evil players respond to every call. A pad must not be used twice, so the caller then
     shares his bit with one responder, at random. The liars learn nothing, and only slow good down.
+    Evil votes at random, and makes no false calls.
 
     >>> float(Ballot().two_unique_chance()), float(Ballot().odds().private)
     (0.6144, 0.18432)

@@ -1,4 +1,23 @@
-"""Checks a certificate of the whispering theorem. docs/claims-certificates.md defines the format.
+"""Checks a certificate of the whispering theorem, which is JSON with these keys:
+
+    kind, format   "claims" and 1
+    table          the keys of the game
+    protocol       "claims": any closed board can arise; "one_claim": only up to evil + 1 claims
+    boards         a strategy for each closed board up to relabelling, under a key such as "ABC ABD"
+    secrets        for one_claim, how many values a secret has
+    design         for one_claim, the sequence of each claim that the last player can make, under
+                   its other members. Any other claimant swaps names with the last player.
+
+A strategy is a list of moves. A string is a guess, and the last move may be a question:
+
+    ["ABD", {"ask": "B", "CD?-E--": ["EFG", ...], "else": ["CEF", ...]}]
+
+A player's view has a character for each claim of the board's key: its claimant, or `-` if it does
+not hold him. An answer is patterns with spaces between, in which `?` matches anything. A good
+player gives the first answer that matches his view, or else `else`. An evil one may give any.
+
+Without one of its claims a closed board is still closed. So the list is complete if adding a claim
+to a listed board, or to none, always gives one that is listed or not closed.
 
 Here a set of players is a frozenset of letters, and a board is a list of such claims.
 """

@@ -2,7 +2,7 @@
 
 Each side relabels the seats at random before it follows its strategy, so the other loses nothing
 by treating alike all histories that differ only in the seats' names. Whatever a strategy leaves
-out counts against it. docs/equilibrium-certificates.md describes the format.
+out counts against it. `solver.certificate` describes the format.
 """
 
 import gc

@@ -1,4 +1,4 @@
-"""One solver for games between a mediator and evil. docs/optimal-play.md explains the method.
+"""One solver for games between a mediator and evil. docs/methods.md explains the method.
 
 A game states its rules as `game.Game`, and `Equilibrium` is the task that finds its value:
 `components` splits it, `beliefs` unrolls each part into a `sequence_form`, `component` settles that

@@ -1,4 +1,19 @@
-"""Writing both sides' strategies down exactly. docs/equilibrium-certificates.md has the form."""
+"""Writing both sides' strategies down exactly.
+
+A certificate of `kind: equilibrium`, format 2, is JSON with no floats. It holds the setup as
+`rules`, the bounds `low` and `high` as fractions in text, and:
+
+    conventions   a weight for each agreement on whether abilities are used before any claim
+    mediator      playbooks. Their `openings` map a convention and the claims' key to a link, and
+                  each of their `plans` is a list of [weight, move, {what is heard: link}]
+    evil          a tree of keys: `key: tree` at a sight, and `key: [weight, tree]` at a choice
+
+Seats are A, B, C and so on, without the dead. A message is a word and the seats that it marks, as
+in `dies B:cop`, and a move joins its parts with commas. A link [plan, "CAB"] goes on with that
+earlier plan, with the living seats in that order. Where there is no link, the checker looks for a
+way to win whatever evil does. Evil's keys are those of `mediator.symmetry`. It draws a key by
+weight, and then one of the options with that key; in an empty tree, any option.
+"""
 
 from collections import defaultdict
 from math import gcd

@@ -1,4 +1,4 @@
-/* Plain count-based Monte Carlo: the speed baseline. The rules are in docs/mafia.md.
+/* Plain count-based Monte Carlo: the speed baseline. The rules are in docs/mafia-strategies.md.
  *
  *   gcc -O3 -march=native -o mafia_loop mafia_loop.c -lm
  *   ./mafia_loop vanilla|cop n m games seed      prints: wins cpu_seconds

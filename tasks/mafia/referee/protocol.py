@@ -1,4 +1,9 @@
-"""The town's order of business. Whatever is decided here is decided from the public record."""
+"""The town's order of business. Whatever is decided here is decided from the public record.
+
+Those who claim to be the cop are lynched in a random order, and a list counts once its sender dies
+as a cop. Its first living member names each day's target in sealed notes, among blank ones from
+everyone to everyone. In the open vote, a tie lynches the nominee.
+"""
 
 from itertools import chain, cycle
 from random import Random

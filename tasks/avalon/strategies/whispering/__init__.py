@@ -3,6 +3,21 @@
 The claim game stands in for the casework of Christiano (2018), part III and appendix. `boards`
 states the model. `growth` lists the boards and `search` wins them, both through `solver`. `proof`
 spreads that work over shards. `players` and `opponents` play it through the referee.
+
+Everyone whispers to everyone at equal length, with filler where he has nothing to say. In this
+order, a good player:
+
+1. takes one claim from each claimant, unless it has the wrong size or does not hold them both;
+2. drops a set that he has from two claimants;
+3. whispers the claimant of each claim to its members, and drops it if a member names another;
+4. reports the rest in public, sorted and without claimants.
+
+A world says which claim is true, and gives each other claim an evil claimant from within it. A
+board is closed if each of its claims is true in some world; good deletes the others. A player's
+view is the claimant of each claim that holds him. An answer about it is safe if, in each world
+still possible, it is the same whoever Merlin is. A failed guess rules out the worlds in which its
+team is all good. Good wins a board if no world outlasts its third guess, whatever evil answers.
+The board is then `covered`, or `talk` if good has to ask; otherwise it is `open`.
 """
 
 from dataclasses import dataclass, replace

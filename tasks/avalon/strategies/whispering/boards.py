@@ -18,7 +18,7 @@ World: TypeAlias = dict[Seats, int]
 Strategy: TypeAlias = list[Any]
 """Guesses, in letters, and perhaps a last move `{"ask": player, views: strategy, ...}`.
 
-This is the form that certificates hold; docs/claims-certificates.md defines it.
+This is the form that certificates hold; `checkers.claims` defines it.
 """
 NOT_HIS, ANYONE, OTHERWISE = "-", "?", "else"
 

@@ -2,6 +2,13 @@
 
 Rounds of claims are repeated until at most evil + 1 stand. A lucky evil player may still own two of
 them, so the proof is that of `claims`, for the boards of up to evil + 1 claims.
+
+After the claims, everyone whispers secrets to everyone, and then announces a sequence: a claimant
+those of his claim's members, and anyone else random ones. A member whose secret is missing drops
+the claim. A secret is fresh for each claimant and place, as a reused one would show in Merlin's
+announcement. With evil * good * (good - 1) values, a round succeeds at least half the time under
+any design. The post's good * evil is enough only because a set that two have claimed is dropped.
+`round_success` is exact for our designs, against the claims that fail a round most often.
 """
 
 from dataclasses import dataclass

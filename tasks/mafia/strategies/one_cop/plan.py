@@ -37,7 +37,11 @@ class CopPlan:
 
 
 class Ripe(NamedTuple):
-    """A row of an adaptive cop's policy: he reveals at any dawn that fits it."""
+    """A row of an adaptive cop's policy: he reveals at any dawn that fits it.
+
+    He has `found` that many of the living mafia, and the two ranges count the living, and the
+    living whom he has cleared. In large games one policy serves 32 neighbouring counts of mafia.
+    """
 
     mafia_alive: int
     found: int

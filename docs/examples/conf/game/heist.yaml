@@ -1,0 +1,2 @@
+name: heist
+players: 5

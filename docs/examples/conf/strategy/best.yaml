@@ -1,0 +1,2 @@
+name: best
+_tasks_: {heist: {solve: heist.solve}}
