@@ -13,16 +13,23 @@ def answer_in_words(row: Record) -> str:
     """
     if row["win_chance"] is None:
         return ""
-    fair = row.get("fair_mafia")
-    wins = f"{good_side([row.get('game')])} {'wins' if fair is None else 'then wins'}"
+    balance = _balance(row)
+    wins = f"{good_side([row.get('game')])} {'then wins' if balance else 'wins'}"
     sentences = [
-        fair is not None and f"The game is nearest to fair with {fair:,} mafia",
+        balance,
         f"{wins} {_how_often(row)} {_condition(row)}",
         row["basis"] == "bounded" and "Both bounds are proved",
         row["value_of"] != "game" and "Another strategy might do better",
         row.get("assumes") and f"This assumes that {show(row['assumes'])}",
     ]
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def _balance(row: Record) -> str:
+    fair, fewest = row.get("fair_mafia"), row.get("more_mafia")
+    if fair is not None:
+        return f"The game is nearest to fair with {fair:,} mafia"
+    return f"Even the fewest mafia, {fewest:,}, are too many for a fair game" if fewest else ""
 
 
 def _how_often(row: Record) -> str:

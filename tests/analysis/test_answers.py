@@ -45,6 +45,11 @@ PRIVATE = "if both sides play perfectly and players can message one another in p
             f"The game is nearest to fair with 4 mafia. The town then wins 47.7% {PRIVATE}",
         ),
         (
+            {"more_mafia": 1, "exact": "1/3"},
+            "Even the fewest mafia, 1, are too many for a fair game. "
+            f"The town then wins 33.3% (1/3) {PRIVATE}",
+        ),
+        (
             {"mafia": 1, "exact": "7/12", "assumes": "nobody stalls"},
             f"The town wins 58.3% (7/12) {PRIVATE} This assumes that nobody stalls.",
         ),
