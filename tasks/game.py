@@ -13,7 +13,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from string import ascii_uppercase
-from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
+from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias, get_args
 
 SEATS = ascii_uppercase
 GOOD, EVIL = -1, -2
@@ -205,3 +205,10 @@ def game_for(game: Game, end: End, name: str | None) -> Game | None:
     if name is not None:
         return game.simpler_games(end)[name]
     return game if end == "low" else game.upper_game()
+
+
+def assumptions_of(game: Game, certificate: Mapping[str, Any]) -> list[str]:
+    """The game's own, and those of the simpler games that a certificate names."""
+    named = ((end, certificate.get(f"{end}_game")) for end in get_args(End))
+    games = [game, *(game.simpler_games(end)[name] for end, name in named if name)]
+    return list(dict.fromkeys(assumption for each in games for assumption in each.assumptions))

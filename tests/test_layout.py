@@ -25,7 +25,7 @@ def module_of(file):
 
 MODULES = {module_of(file): file for file in SOURCES}
 SLOW_TO_LOAD = {"numba", "numpy", "scipy", "highspy"}
-RULES = r"(mafia|avalon)\.(roles|village|state|choices|night|rules|game|guesses|reduction)"
+RULES = r"(mafia|avalon)\.(roles|village|state|choices|night|rules|game|guesses|oberon|reduction)"
 LAYERS = ("contract", "game", RULES, "mediator", "jit", "bounds")
 """Within `tasks`, each imports only those before it. The solver and the checkers rest on them."""
 CHECKER_WITH_A_SOLVER = "perfectplay.tasks.checkers.format_1"

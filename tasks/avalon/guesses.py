@@ -1,7 +1,8 @@
 """Five quests as three guesses at the good players.
 
 Good loses at the third failed quest, so it can afford to be wrong twice. A guess is sent, cut to
-size or padded, until it fails; one that is all good never does.
+size or padded, until it fails; one that is all good never does. `reduction` says why no more is
+to be had.
 """
 
 from collections.abc import Sequence
@@ -41,13 +42,15 @@ def guess_sizes(table: Table) -> tuple[int, ...]:
 def guess_sizes_in_turn(table: Table) -> tuple[int, ...]:
     """The sizes of three guesses that are each chosen when the one before has failed.
 
-    The first may have to go on quests 1 to 3, the second on 2 to 4 and the third on 3 to 5.
-
     >>> guess_sizes_in_turn(Table(players=6))
     (4, 4, 4)
     """
-    needs = [need(table, quest) for quest in range(QUESTS)]
-    return tuple(max(needs[first : first + QUESTS_TO_WIN]) for first in range(GUESSES))
+    return tuple(max(need(table, at) for at in quests_for(guess)) for guess in range(GUESSES))
+
+
+def quests_for(guess: int) -> range:
+    """Guess 1 may have to go on quests 1 to 3, guess 2 on 2 to 4, and guess 3 on 3 to 5."""
+    return range(guess, guess + QUESTS_TO_WIN)
 
 
 def flaw_in_reduction(table: Table) -> str | None:

@@ -6,8 +6,9 @@ from math import comb, factorial, prod
 from ..contract import Task, typed
 from ..solver.budget import ITERATIONS
 from ..solver.sizes import Size, refuse_if_large
-from ..solver.solve import Equilibrium
+from ..solver.solve import Attempt, Equilibrium
 from .game import LOST, WON, Avalon
+from .oberon import WithOberon
 from .reduction import SIX_PLAYER_STAGES, reduced
 from .rules import Table
 
@@ -25,7 +26,14 @@ def equilibrium(table: Table, iterations: int = ITERATIONS) -> Task:
     refuse_if_large(size, setup, "strategy=three_guesses for a chance that good is sure of")
     rules = {key: getattr(table, key) for key in ("players", "evil", "quests", "fails", "roles")}
     rules |= {"lady": True} if table.lady else {}
-    return Equilibrium(game, {"game": "avalon", **rules}, iterations, size)
+    attempts = _with_oberon(table, size) if isinstance(game, WithOberon) else ()
+    return Equilibrium(game, {"game": "avalon", **rules}, iterations, size, attempts=attempts)
+
+
+def _with_oberon(table: Table, size: Size) -> tuple[Attempt, ...]:
+    """One liar does nearly all the harm. Percival sees through Oberon's claim, so he makes none."""
+    rule = "oberon_claims" if "merlin" in table.roles and "percival" not in table.roles else None
+    return Attempt("low", size=size), Attempt("high", rule, size, most_liars=1)
 
 
 def _size(game: Avalon) -> Size:

@@ -1,13 +1,26 @@
-"""The shortest game that is known to have the value of a table's five quests."""
+"""The shortest game that is known to have the value of a table's five quests.
+
+A game of guesses has that value if each side can play the quests as if they were the guesses.
+
+Good sends a random team from inside its guess, padded at random where one fail card is not enough,
+and moves on when a quest fails. Only a guess that holds an evil player can fail, and evil sees no
+more than the guess, so evil can do nothing that it could not do in the game of guesses.
+
+Evil takes one quest for each guess, and passes all the others, whose teams it ignores. Those tell
+good nothing, so good can do nothing that it could not do in the game of guesses.
+
+Whether the quests' sizes allow both is checked for each table, over every course of the game.
+"""
 
 from dataclasses import replace
-from itertools import combinations
 
 from .game import LOST, WON, Avalon, Stage, five_quests
-from .guesses import GUESSES, guess_sizes_in_turn
-from .rules import Table
+from .guesses import GUESSES, guess_sizes_in_turn, need
+from .oberon import WithOberon
+from .rules import QUESTS_TO_WIN, Table
 
-SIX_PLAYER_QUESTS = [(2, 1), (3, 1), (4, 1), (3, 1), (4, 1)]
+Stages = tuple[Stage, ...]
+
 SIX_PLAYER_STAGES = (
     Stage(3, 1, passed=1, failed=3),
     Stage(4, 1, passed=WON, failed=2),
@@ -21,19 +34,45 @@ SIX_PLAYER_STAGES = (
 def reduced(table: Table) -> Avalon:
     """Three guesses in turn, where that is enough.
 
-    Good can do as well as they do by sending guess k, until it fails, on quests k to k + 2. Evil
-    holds it to them if three one-fail quests have their sizes, by failing just those.
-
     >>> [stage.size for stage in reduced(Table(players=7)).stages]
     [3, 3, 4]
     """
     if table.lady:  # To fail early keeps her from good, so no quest can be left out.
         return replace(Avalon.at(table), in_full=False)
-    quests = list(zip(table.quests, table.fails, strict=True))
-    if quests == SIX_PLAYER_QUESTS:
-        return Avalon(table.cards, SIX_PLAYER_STAGES)
-    sizes = guess_sizes_in_turn(table)
-    if [(size, 1) for size in sizes] in map(list, combinations(quests, GUESSES)):
-        guesses = zip(sizes, (1, 2, LOST), strict=True)
-        return Avalon(table.cards, tuple(Stage(size, 1, WON, failed) for size, failed in guesses))
-    return Avalon(table.cards, five_quests(table))
+    candidates = three_guesses(guess_sizes_in_turn(table)), SIX_PLAYER_STAGES
+    sound = (each for each in candidates if good_follows(table, each) and evil_follows(table, each))
+    stages = next(sound, five_quests(table))
+    return (WithOberon if "oberon" in table.roles else Avalon)(table.cards, stages)
+
+
+def three_guesses(sizes: tuple[int, ...]) -> Stages:
+    guesses = zip(sizes, (1, 2, LOST), strict=True)
+    return tuple(Stage(size, 1, WON, failed) for size, failed in guesses)
+
+
+def good_follows(table: Table, stages: Stages, stage: int = 0, won: int = 0, lost: int = 0) -> bool:
+    """Whether every guess is large enough for its quests, and three fails use up the guesses."""
+    if won == QUESTS_TO_WIN or stage == LOST:
+        return True
+    size, _, passed, failed = stages[stage]
+    return (
+        lost < GUESSES
+        and size >= need(table, won + lost)
+        and good_follows(table, stages, failed, won, lost + 1)
+        and any(good_follows(table, stages, at, won + 1, lost) for at in {stage, passed} - {WON})
+    )
+
+
+def evil_follows(table: Table, stages: Stages, stage: int = 0, won: int = 0, lost: int = 0) -> bool:
+    """Whether every guess has a quest just like it, and to fail the last is to fail the third."""
+    if stage == WON or lost == GUESSES:
+        return True
+    if stage == LOST or won == QUESTS_TO_WIN:
+        return False
+    size, fails, passed, failed = stages[stage]
+    takes_this_quest = (
+        (table.quests[won + lost], table.fails[won + lost]) == (size, fails)
+        and evil_follows(table, stages, passed, won + 1, lost)
+        and evil_follows(table, stages, failed, won, lost + 1)
+    )
+    return takes_this_quest or evil_follows(table, stages, stage, won + 1, lost)

@@ -31,7 +31,7 @@ def check(certificate: dict[str, Any], game: Game | None = None) -> str:
     if high > read_fraction(certificate["high"]):
         raise Rejected(f"evil's strategy concedes {high}, more than {certificate['high']}")
     least, most = floor(low * 10**6), ceil(high * 10**6)
-    return statement(game, setup, f"between {_decimal(least)} and {_decimal(most)}")
+    return statement(setup, f"between {_decimal(least)} and {_decimal(most)}", game.assumptions)
 
 
 def _sure_of(mediator: dict[str, Any] | None, game: Game) -> int:

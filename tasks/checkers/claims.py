@@ -27,6 +27,7 @@ from fractions import Fraction
 from itertools import chain, combinations, groupby, permutations, product
 from typing import Any, NamedTuple, TypeAlias
 
+from ..avalon.guesses import GUESSES, need, quests_for
 from ..avalon.rules import Table, letters
 from .reading import Rejected, read_setup, require_keys
 
@@ -114,14 +115,11 @@ def _check_strategy(
             for answer, left in _answers(table, board, move, worlds).items():
                 _check_strategy(table, board, move[answer], left, guesses_made)
             return
-        if guesses_made == 3:
+        if guesses_made == GUESSES:
             raise Rejected("good makes a fourth guess")
         guess = _team(table, move, len(move))
-        # It is sent until it fails, so on three quests in a row at most. Smaller teams are cut from
-        # it, and larger ones padded with too few players to fail.
-        for quest in range(guesses_made, guesses_made + 3):
-            size, fails = table.quests[quest], table.fails[quest]
-            if fails <= min(size - len(guess), table.evil):
+        for quest in quests_for(guesses_made):
+            if len(guess) < need(table, quest):
                 raise Rejected(f"the guess {move} is too small for quest {quest + 1}")
         worlds = [world for world in worlds if not guess <= world.good]
         guesses_made += 1

@@ -12,7 +12,7 @@ from fractions import Fraction
 from math import lcm
 from typing import Any
 
-from ..game import GOOD, SEATS, End, Game, game_for
+from ..game import GOOD, SEATS, End, Game, assumptions_of, game_for
 from ..mediator.opening import Bare, Root, openings_of
 from ..mediator.plain import plain_moves_of
 from ..mediator.rulebook import (
@@ -38,7 +38,8 @@ def check(certificate: dict[str, Any], game: Game | None = None) -> str:
     if repr(certificate["format"]) != "2":
         raise Rejected(f"its format is {certificate['format']}, and this checker reads format 2")
     game, setup = read_game(certificate["rules"]) if game is None else (game, repr(game))
-    return statement(game, setup, in_fractions(*proved_bounds(game, certificate)))
+    value = in_fractions(*proved_bounds(game, certificate))
+    return statement(setup, value, assumptions_of(game, certificate))
 
 
 def proved_bounds(game: Game, certificate: dict[str, Any]) -> tuple[Fraction, Fraction]:
@@ -84,8 +85,8 @@ def in_fractions(low: Fraction, high: Fraction) -> str:
     return f"exactly {low}" if low == high else f"between {low} and {high}"
 
 
-def statement(game: Game, setup: str, value: str) -> str:
-    ifs = "".join(f", if {assumption}" for assumption in game.assumptions)
+def statement(setup: str, value: str, assumptions: Iterable[str]) -> str:
+    ifs = "".join(f", if {assumption}" for assumption in assumptions)
     return f"In {setup}, optimal play with private messages wins for good with chance {value}{ifs}."
 
 

@@ -5,7 +5,6 @@ solved again, and that certificate is checked as any other is: the solver is not
 """
 
 import json
-from dataclasses import replace
 from typing import Any
 
 from ..avalon.game import Avalon
@@ -20,12 +19,12 @@ def check(certificate: dict[str, Any]) -> str:
     require_keys(certificate, "kind", "rules", "low", "high", "scenes")
     game, setup = read_game(certificate["rules"])
     if isinstance(game, Avalon) and "oberon" in game.cards:
-        game = replace(game, cards=tuple(card.replace("oberon", "minion") for card in game.cards))
+        game = Avalon(tuple(card.replace("oberon", "minion") for card in game.cards), game.stages)
         setup += ", and Oberon in league with the others, which is no better for good"
     low, high = proved_bounds(game, json.loads(compute(Equilibrium(game)).files["certificate"]))
     if low < read_fraction(certificate["low"]) or high > read_fraction(certificate["high"]):
         raise Rejected(
             f"it states from {certificate['low']} to {certificate['high']}. "
-            + statement(game, setup, in_fractions(low, high))
+            + statement(setup, in_fractions(low, high), game.assumptions)
         )
-    return statement(game, setup, in_fractions(low, high))
+    return statement(setup, in_fractions(low, high), game.assumptions)

@@ -174,6 +174,14 @@ class Openings:
             found = _lies(view.colouring, told, most)
             yield from (Opening(number, lies, cards) for lies in found if len(lies) in wanted)
 
+    def liars(self, opening: Opening) -> int:
+        """With any whom evil has made to claim without a choice of their own."""
+        return len(opening.lies) + self._claimants[opening.view] - min(self._claimants)
+
+    @cached_property
+    def _claimants(self) -> list[int]:
+        return [max(len(deal.truths) for deal in view.deals) for view in self.views]
+
     def size(self, most_liars: int = len(SEATS)) -> int:
         """About how many pairs of an opening and a deal there are."""
         pairs = 0

@@ -2,14 +2,15 @@
 
 A scene is all that follows one public record of the silent turns, and the game's value is the sum
 of theirs. Two openings are linked if they can give the mediator the same claims. If evil knows
-only one thing in a scene, it picks a connected component and plays in it, so the scene's value is
-the least of theirs.
+only one thing in a scene, or has itself chosen what it knows, it picks a connected component and
+plays in it, so the scene's value is the least of theirs.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import combinations
 
-from ..mediator.opening import Opening, Openings
+from ..mediator.opening import Opening, Openings, View
 from ..mediator.symmetry import refine
 
 Component = list[Opening]
@@ -17,6 +18,10 @@ Component = list[Opening]
 
 def scenes(openings: Openings, listed: Iterable[Opening]) -> list[list[Component]]:
     views = openings.views
+    if len(openings.conventions) == 1 and all(
+        _part_by_choice(*two) for two in combinations(views, 2)
+    ):
+        return [_components(openings, list(listed))]
     if len(openings.conventions) > 1 or any(line.size for view in views for line in view.script):
         return [[list(listed)]]  # An earlier choice ties the scenes together.
     by_record = defaultdict(list)
@@ -27,6 +32,11 @@ def scenes(openings: Openings, listed: Iterable[Opening]) -> list[list[Component
         _components(openings, scene) if len({each.view for each in scene}) == 1 else [scene]
         for scene in by_record.values()
     ]
+
+
+def _part_by_choice(one: View, other: View) -> bool:
+    lines = zip(one.script, other.script, strict=False)
+    return next((own.size > 0 for own, others in lines if own != others), False)
 
 
 def _components(openings: Openings, scene: list[Opening]) -> list[Component]:
@@ -49,6 +59,10 @@ def _components(openings: Openings, scene: list[Opening]) -> list[Component]:
                     linked += new
                     profiles += 1
             found.append(
-                (len(first.lies), -len(linked) * profiles, sorted(linked, key=place.__getitem__))
+                (
+                    openings.liars(first),
+                    -len(linked) * profiles,
+                    sorted(linked, key=place.__getitem__),
+                )
             )
     return [linked for *_, linked in sorted(found, key=lambda each: each[:2])]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import islice
 
 from ..contract import Chance, Json, Result, Round, Rounds, Task
-from ..game import Game, game_for
+from ..game import Game, assumptions_of, game_for
 from .budget import ITERATIONS
 from .sizes import SMALL, Size
 from .waves import Attempt, Solution, solve
@@ -99,7 +99,7 @@ class Equilibrium:
             chance = Chance.bounded(low, high, value_of="game", against="any")
         notes = [self._advice()] * (high - low > self.gap)
         details, tables = summarise(next(iter(found.values())).words, notes)
-        assumes = "; ".join(self.game.assumptions)
+        assumes = "; ".join(assumptions_of(self.game, certificate))
         text = json.dumps(certificate, separators=(",", ":"))
         columns = {"assumes": assumes} if assumes else {}
         return Result(chance, columns, tables, {"certificate": text.encode()}, details)

@@ -49,7 +49,8 @@ class ListComponents:
 
     def run(self) -> Json:
         openings = openings_of(self.game)
-        found = scenes(openings, openings.all(self.most_liars, self.bare))
+        listed = openings.all(self.most_liars, self.bare)
+        found = scenes(openings, (at for at in listed if openings.liars(at) <= self.most_liars))
         return [[list(map(_write_opening, part)) for part in scene] for scene in found]
 
 

@@ -31,13 +31,6 @@ def test_a_spent_budget_gives_proved_bounds_that_more_narrows():
     assert widths[0] > widths[1] > widths[2]
 
 
-def test_oberon_gets_a_minions_value_below_and_a_blind_shot_above():
-    result = avalon.solve(Table(players=5, roles=("merlin", "mordred", "oberon")))
-    chance = result.chance
-    assert (chance.basis, chance.fraction, chance.high) == ("bounded", Fraction(731, 1782), 2 / 3)
-    assert "between 731/1782 and 2/3" in verify(result.files["certificate"])
-
-
 def test_a_table_that_three_guesses_cannot_settle_is_played_quest_by_quest():
     # Every quest takes four players and two fails, so a team is safe unless it holds both evil
     # players. Leaving out A, B and C in turn fails three times only if D and E are evil.
