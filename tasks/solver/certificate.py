@@ -8,6 +8,13 @@ A certificate of `kind: equilibrium`, format 2, is JSON with no floats. It holds
                   each of their `plans` is a list of [weight, move, {what is heard: link}]
     evil          a tree of keys: `key: tree` at a sight, and `key: [weight, tree]` at a choice
 
+A side with no strategy has null. These keys may be missing:
+
+    low_game      the name of one of `Game.simpler_games`, in which the mediator plays
+    high_game     the same for evil
+    bare          for each number of liars, the cards whose claims are taken without their seats
+    most_liars    in any opening that evil plays
+
 Seats are A, B, C and so on, without the dead. A message is a word and the seats that it marks, as
 in `dies B:cop`, and a move joins its parts with commas. A link [plan, "CAB"] goes on with that
 earlier plan, with the living seats in that order. Where there is no link, the checker looks for a
