@@ -20,6 +20,7 @@ COMMANDS = {
     "report": "turn a sweep, or two, into an HTML file with figures and tables",
     "reproduce": "recompute a run from its saved config, and compare every number",
     "verify": "check a certificate",
+    "explain": "say how both sides play in a certificate, as a sheet to follow",
     "export": "write a certificate's game for Gambit and OpenSpiel",
     "ui": "open the MLflow UI on a store",
     "sync": "bring MLflow up to date with a store",

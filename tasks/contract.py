@@ -9,10 +9,11 @@ A field may be an `int`, `float`, `bool`, `str`, `Literal` or `InputFile`, a tup
 frozen dataclasses, or a union.
 """
 
+import gc
 import json
 import re
-from collections.abc import Generator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import MISSING, Field, dataclass, field, fields, is_dataclass
 from fractions import Fraction
 from functools import cache
@@ -241,6 +242,16 @@ def _holds_non_finite(value: object) -> bool:
     except ValueError:
         return True
     return False
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For a shard that makes millions of tuples without a cycle: scanning them doubles its time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def compute(task: Task) -> Result:

@@ -1,10 +1,11 @@
 """A game's messages in the players' words. A `Game` has no English, so each has a `Wording`."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeAlias
 
-from .game import NOTHING, REST, Message
+from .game import EVIL, GOOD, NOTHING, REST, Message
 
 Names: TypeAlias = Sequence[str]
 """A name for each seat."""
@@ -22,18 +23,24 @@ class Wording:
 
     good: ClassVar[str] = "good"
     evil: ClassVar[str] = "evil"
+    rests: ClassVar[Mapping[int, str]] = dict.fromkeys((GOOD, EVIL), "do nothing")
+    """What `REST` means as the answer of a whole side."""
 
-    def role(self, card: str) -> str:
-        """As it follows "is" or "claims to be". The plain good card is ""."""
+    def role(self, card: str, count: int = 1) -> str:
+        """As it follows "is" or "are". The plain good card is ""."""
         return plain(card) or "a plain player"
 
     def answer(self, answer: Message, names: Names) -> str:
         """As an order, such as "lynch Bob"."""
         return "do nothing" if answer in (REST, NOTHING) else _read_out(answer, names)
 
-    def shown(self, public: Message, names: Names, board: Any = None) -> str:
-        """What all see after a turn. The board from before the turn makes it more exact."""
+    def shown(self, public: Message, names: Names, board: Any = None, later: Any = None) -> str:
+        """What all see after a turn. The boards from before and after it make this more exact."""
         return _read_out(public, names)
+
+    def result(self, answer: Message, public: Message, names: Names, *boards: Any) -> str:
+        """What is `shown`, for those who have just given good's answer."""
+        return "" if public == answer else self.shown(public, names, *boards)
 
     def dealt(self, card: Message, names: Names) -> str:
         """A player's role and what he sees in the deal, to follow "is" or "claims to be"."""
@@ -44,10 +51,29 @@ class Wording:
         """What one player is told, to follow "learns that". His last `answer` says of whom."""
         return "" if news == NOTHING else f'the news is "{_read_out(news, names)}"'
 
+    def claim(self, log: Sequence[Message], names: Names) -> str:
+        """A card, and then a player's answers and news in turn, to follow "claims"."""
+        card, *later = log
+        story = [_read_out(card._replace(word="sees"), names)] * bool(card.marks)
+        story += (_read_out(message, names) for message in later)
+        return with_remarks(self.role(card.word), story)
+
+    def customs(self, game: Any) -> str:
+        """In whole sentences, how the game's moves are played at a real table."""
+        return ""
+
 
 def plain(word: str) -> str:
     """Without the number that tells two holders of one card apart."""
     return word.partition("#")[0].replace("_", " ")
+
+
+def with_remarks(role: str, remarks: Sequence[str]) -> str:
+    """
+    >>> with_remarks("a cop", ["B is town", "C looks guilty"]), with_remarks("Merlin", [])
+    ('cop (B is town, C looks guilty)', 'Merlin')
+    """
+    return re.sub("^an? ", "", role) + f" ({', '.join(remarks)})" * bool(remarks)
 
 
 def listed(items: Iterable[str], conjunction: str = "and") -> str:

@@ -90,8 +90,11 @@ def strays(pattern, forbidden):
     [
         ("tasks", r"perfectplay\.(pipeline|analysis|conf)|hydra|omegaconf|ray|mlflow|pyarrow"),
         ("analysis", r"perfectplay\.(pipeline|tasks)|hydra|omegaconf|ray|mlflow|numba"),
-        ("pipeline", r"perfectplay\.tasks\.(?!contract|checkers\.(verify|export|Rejected))\w+"),
-        (r"tasks\.(?!checkers)\w+", r"perfectplay\.tasks\.checkers"),
+        (
+            "pipeline",
+            r"perfectplay\.tasks\.(?!contract|explain|checkers\.(verify|export|Rejected))\w+",
+        ),
+        (r"tasks\.(?!checkers|explain)\w+", r"perfectplay\.tasks\.checkers"),
     ],
 )
 def test_imports_run_one_way(folder, forbidden):

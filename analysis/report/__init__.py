@@ -22,6 +22,7 @@ from ..views import figure_views, table_view
 from .comparison import comparison_file, comparison_plots, comparison_tables, environment
 from .pairing import ORDINALS, Pairs, pair
 from .pivots import pivots
+from .trees import Unfold, trees
 
 FIGURE_SUFFIXES = (".pdf", ".svg", ".png")
 PART_SUFFIXES = (*FIGURE_SUFFIXES, *SUFFIXES)
@@ -35,13 +36,13 @@ LARGEST_SVG = 300_000
 Files = dict[str, bytes]
 
 
-def report_files(sweep: Sweep, other: Sweep | None = None) -> Files:
+def report_files(sweep: Sweep, other: Sweep | None = None, unfold: Unfold | None = None) -> Files:
     """`report.html`, each figure as SVG and PNG, and the tables as CSV, Markdown and LaTeX."""
     files: Files = {}
     if other is None:
-        page = {"sections": [_section(sweep, plots(sweep), files)]}
+        page = {"sections": [_section(sweep, plots(sweep), files, unfold)]}
     else:
-        page = _comparison(pair(sweep, other), files)
+        page = _comparison(pair(sweep, other), files, unfold)
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__, "."),
         autoescape=True,
@@ -62,20 +63,22 @@ def report_part(suffix: str, sweep: Sweep, other: Sweep | None = None) -> Files:
     return plot_files(comparison_plots(pairs, plots(sweep)) if pairs else plots(sweep), [suffix])
 
 
-def _comparison(pairs: Pairs, files: Files) -> dict[str, Any]:
+def _comparison(pairs: Pairs, files: Files, unfold: Unfold | None) -> dict[str, Any]:
     for suffix in (".csv", *MARKUP_SUFFIXES):
         files[f"comparison{suffix}"] = comparison_file(pairs, suffix, MOST_ROWS)
     planned, sections = [plots(sweep) for sweep in pairs.sweeps], []
     for ordinal, name, sweep, own in zip(ORDINALS, pairs.names, pairs.sweeps, planned, strict=True):
         own_files: Files = {}
-        sections.append(_section(sweep, own, own_files) | {"name": name, "anchor": ordinal})
+        sections.append(_section(sweep, own, own_files, unfold) | {"name": name, "anchor": ordinal})
         files |= {f"{ordinal}-{name}": file for name, file in own_files.items()}
     images = _images(comparison_plots(pairs, planned[0]), files)
     comparison = {"tables": comparison_tables(pairs, MOST_ROWS), "images": images}
     return {"sections": sections, "comparison": comparison, "pairs": len(pairs.outcome)}
 
 
-def _section(sweep: Sweep, planned: list[Plot], files: Files) -> dict[str, Any]:
+def _section(
+    sweep: Sweep, planned: list[Plot], files: Files, unfold: Unfold | None
+) -> dict[str, Any]:
     """What the page says about one sweep. Its figures and tables are added to `files`."""
     rows, entries, fractions = sweep.rows, ledger(sweep), list(pivots(sweep))
     most_rows = max(1, MOST_ROWS // max(1, rows.count(["label"])))
@@ -90,6 +93,9 @@ def _section(sweep: Sweep, planned: list[Plot], files: Files) -> dict[str, Any]:
     attached = rows[np.any([rows.present(n) for n in ["details", *sweep.file_columns]], axis=0)]
     undrawn = [n for n in figure_views(sweep.config) if n not in (plot.name for plot in planned)]
     store = replace(sweep.folder, path=sweep.folder.path.removesuffix(f"/sweeps/{sweep.id}"))
+    attachments = list(named_records(sweep, attached[:MOST_ATTACHMENTS]))
+    addresses = (row.get("certificate") for _, row in attachments)
+    is_certified = "certificate" in sweep.file_columns
     return {
         "sweep": sweep,
         "name": sweep.name,
@@ -103,7 +109,8 @@ def _section(sweep: Sweep, planned: list[Plot], files: Files) -> dict[str, Any]:
         "fractions": fractions,
         "failures": failures(sweep, MOST_FAILURES),
         "attached": len(attached),
-        "attachments": named_records(sweep, attached[:MOST_ATTACHMENTS]),
+        "attachments": attachments,
+        "trees": trees(store, filter(None, addresses), unfold) if unfold and is_certified else {},
         "reproduce": shlex.join(["perfectplay", "reproduce", sweep.id, f"store={store}"]),
         "environment": environment(sweep),
         "config": (sweep.folder / "config.yaml").read().decode(errors="replace"),

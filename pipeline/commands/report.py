@@ -9,11 +9,13 @@ table (.tex, .md, .csv, .parquet).
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import PurePosixPath
+from typing import Any
 
 from ...analysis.location import Location
 from ...analysis.report import PART_SUFFIXES, report_files, report_part
 from ...analysis.sweeps import Sweep, list_sweeps, open_sweep
 from ...tasks.contract import Refused
+from ...tasks.explain import trees
 from ..store.writing import write
 from .arguments import add_settings, settings_from
 
@@ -34,7 +36,7 @@ def main(arguments: Namespace) -> int:
     output = Location.parse(settings.output) if settings.output else default
     suffix = PurePosixPath(output.name).suffix.lower()
     if suffix == ".html":
-        targets, announced = [(output, report_files(*sweeps)["report.html"])], [output]
+        targets, announced = [(output, _files(*sweeps)["report.html"])], [output]
     elif suffix in PART_SUFFIXES:
         targets = _named_after(output, report_part(suffix, *sweeps))
         announced = [file for file, _ in targets]
@@ -42,7 +44,7 @@ def main(arguments: Namespace) -> int:
         formats = ", ".join([".html", *PART_SUFFIXES])
         raise Refused(f"output={output}: give a folder, or a file that ends in one of {formats}")
     else:
-        targets = [(output / name, contents) for name, contents in report_files(*sweeps).items()]
+        targets = [(output / name, contents) for name, contents in _files(*sweeps).items()]
         announced = [output / "report.html"]
     try:
         for file, contents in targets:
@@ -53,6 +55,17 @@ def main(arguments: Namespace) -> int:
         ) from error
     print(*announced, sep="\n")
     return 0
+
+
+def _files(sweep: Sweep, other: Sweep | None = None) -> dict[str, bytes]:
+    return report_files(sweep, other, _unfold)
+
+
+def _unfold(certificate: bytes, lines: int) -> dict[str, Any]:
+    try:
+        return trees(certificate, lines)
+    except Refused:  # `perfectplay explain` says why.
+        return {}
 
 
 def _sweeps(store: str, names: list[str]) -> list[Sweep]:

@@ -14,9 +14,10 @@ from ...analysis.text import wording
 from ...analysis.text.sentences import answer_in_words
 from .views import Row, RunView
 
-LONGEST_DETAILS = 3_000
+LONGEST_DETAILS = 3_600
 """MLflow's editor saves no description of over 5,000 characters."""
 MOST_FILE_BYTES = 2**26
+_READERS = ("verify", "explain")
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,8 @@ class Pages:
             links.insert(0, f"[Its curves]({self._link(run_id)}/model-metrics)")
         check = []
         if "certificate" in row and "certificate" in self.sweep.file_columns:
-            command = shlex.join(["perfectplay", "verify", row["certificate"]])
-            check = ["To check its certificate:", _verbatim(command)]
+            commands = (shlex.join(["perfectplay", it, row["certificate"]]) for it in _READERS)
+            check = ["To check its certificate, and to read it:", _verbatim("\n".join(commands))]
         return _paragraphs(
             " · ".join([*(f"**{_plain(each)}**" for each in _outcome(view) if each), *links]),
             *_details(row),

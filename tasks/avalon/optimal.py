@@ -4,14 +4,17 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 
 from ..contract import Refused, Result, Rounds, Task, typed
-from ..solver.budget import DEFAULT_BUDGET, Budget
+from ..sheets.task import Explained
+from ..solver.budget import DEFAULT_BUDGET, ITERATIONS, Budget
 from . import mediated
 from .guesses import flaw_in_reduction
 from .options import Play, Prove, Simulate
+from .reduction import reduced
 from .rules import Table
 from .strategies import three_guesses, whispering
 from .strategies.whispering.games import match_for
 from .talk import optimal as in_public
+from .wording import AvalonWording
 
 
 def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:
@@ -19,15 +22,19 @@ def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:
     if _is_public(game):
         return in_public.solve(game)
     if game.lady:
-        return mediated.equilibrium(game, task.iterations)
+        return _explained(game, task.iterations)
     if not game.roles and not flaw_in_reduction(game):
         return three_guesses.ThreeGuesses(game, value_of="game")
     if not whispering.applies(game):
-        return mediated.equilibrium(game, task.iterations)
+        return _explained(game, task.iterations)
     by_claims = whispering.Value(whispering.theorem(game))
     with suppress(Refused):
-        return ClaimsFirst(by_claims, mediated.equilibrium(game, task.iterations))
+        return ClaimsFirst(by_claims, _explained(game, task.iterations))
     return by_claims
+
+
+def _explained(game: Table, iterations: int = ITERATIONS) -> Task:
+    return Explained(mediated.equilibrium(game, iterations), reduced(game), AvalonWording())
 
 
 @dataclass(frozen=True)
@@ -56,7 +63,7 @@ def prove(game: Table, task: Prove) -> Task:
                 f"task.{key.name}={str(value).lower()}: the proof for game.roles="
                 f"{typed(game.roles)} has no boards; leave this key out"
             )
-    return mediated.equilibrium(game)
+    return _explained(game)
 
 
 def simulate(game: Table, task: Simulate, seed: int) -> Task:

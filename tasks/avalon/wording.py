@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..game import Message
-from ..wording import Names, Wording, named, plain
+from ..wording import Names, Wording, listed, named, plain
+from .game import WON
+from .reduction import SIX_PLAYER_STAGES
 
 _ORDERS = {
     "pass": "let it pass",
@@ -24,6 +26,8 @@ _SHOWN = {
     "clear": "her holder calls him good",
     "accuse": "her holder calls him evil",
 }
+_CUT = "Cut or pad it by lot to the quest's size, and vote down every other team."
+GUESS = f"is sent until it fails, or good has three quests. {_CUT}"
 _SEEN_AS = {"merlin": "evil", "percival": "Merlin or Morgana"}
 
 
@@ -35,16 +39,18 @@ class AvalonWording(Wording):
     ('Merlin who sees Ann and Cy as evil', 'fail it')
     """
 
-    def role(self, card: str) -> str:
+    def role(self, card: str, count: int = 1) -> str:
         card = plain(card) or "servant"
-        return f"a {card}" if card in ("servant", "minion") else card.title()
+        if card in ("servant", "minion"):
+            return f"a {card}" if count == 1 else f"{card}s"
+        return card.title()
 
     def answer(self, answer: Message, names: Names) -> str:
         if order := _ORDERS.get(answer.word):
             return order.format(named(answer, names))
         return super().answer(answer, names)
 
-    def shown(self, public: Message, names: Names, board: Any = None) -> str:
+    def shown(self, public: Message, names: Names, board: Any = None, later: Any = None) -> str:
         if text := _SHOWN.get(public.word):
             return text.format(named(public, names))
         return super().shown(public, names)
@@ -55,3 +61,17 @@ class AvalonWording(Wording):
         seen_as = "Merlin" if card.word == "percival" and len(card.marks) == 1 else None
         seen = named(card, names) or "nobody"
         return f"{self.role(card.word)} who sees {seen} as {seen_as or _SEEN_AS[card.word]}"
+
+    def customs(self, game: Any) -> str:
+        if game.stages == SIX_PLAYER_STAGES:
+            return (
+                "The first team is sent until it fails, or passes a quest of three. "
+                f"Each later one {GUESS}"
+            )
+        if any(stage.passed != WON for stage in game.stages):
+            return f"Each team is for the next quest. {_CUT}"
+        sizes = listed(str(stage.size) for stage in game.stages)
+        return (
+            f"Each team {GUESS} Evil waits for one-fail quests of {sizes} in turn, and fails just "
+            "those, whenever it can."
+        )

@@ -23,17 +23,17 @@ KINDS = ("bounds", "claims", "equilibrium", "talk")
 
 def verify(certificate: bytes, game: Game | None = None) -> str:
     """What a certificate proves, in words. For a `Game` of your own, give it too."""
-    contents = _read(certificate)
+    contents = read(certificate)
     is_format_1 = contents["kind"] == "equilibrium" and "format" not in contents
     checker = import_module(".format_1" if is_format_1 else f".{contents['kind']}", __name__)
-    with _unless_malformed():
+    with unless_malformed():
         return checker.check(contents) if game is None else checker.check(contents, game)
 
 
 def export(certificate: bytes) -> Iterator[str]:
     """The lines of a Gambit file with the game that a certificate is about. Nothing is checked."""
-    contents = _read(certificate)
-    with _unless_malformed():
+    contents = read(certificate)
+    with unless_malformed():
         rules = contents.get("rules") or {"game": "avalon", **contents["table"]}
         game, setup = read_game(rules)
     if game.upper_game() != game:
@@ -41,7 +41,7 @@ def export(certificate: bytes) -> Iterator[str]:
     return efg(game, setup + "".join(f", if {assumption}" for assumption in game.assumptions))
 
 
-def _read(certificate: bytes) -> dict[str, Any]:
+def read(certificate: bytes) -> dict[str, Any]:
     try:
         contents = json.loads(
             certificate, parse_float=_no_float, parse_constant=_no_float, object_pairs_hook=_once
@@ -54,7 +54,7 @@ def _read(certificate: bytes) -> dict[str, Any]:
 
 
 @contextmanager
-def _unless_malformed() -> Iterator[None]:
+def unless_malformed() -> Iterator[None]:
     try:
         yield
     except (LookupError, TypeError, ValueError, AttributeError, ZeroDivisionError) as error:

@@ -5,18 +5,27 @@ from functools import partial
 
 from ..contract import Refused, Task
 from ..sampling import Sample
+from ..sheets.task import Explained
 from ..solver.budget import DEFAULT_BUDGET, Budget
 from . import mediated
 from .roles import TOWNSPERSON, Role
+from .rules import Mafia
 from .strategies import no_roles
 from .strategies.balancing import fair_count
 from .village import OPTIONS, Setup, Village
+from .wording import MafiaWording
 
 ROUGHLY = Budget(gap=0.02)
 """Enough to tell one count of mafia from the next."""
 
 
 def solve(game: Village, task: Budget = DEFAULT_BUDGET) -> Task:
+    found = value(game, task)
+    return found if as_plain_game(game) else Explained(found, Mafia(game), MafiaWording())
+
+
+def value(game: Village, task: Budget) -> Task:
+    """With no sheet."""
     if plain := as_plain_game(game):
         return no_roles.Solution(plain, "game")
     return mediated.equilibrium(game, task)
@@ -34,7 +43,7 @@ def simulate(game: Village, task: Sample, seed: int) -> Task:
 def balance(game: Setup, task: Sample, seed: int) -> Task:
     return fair_count(
         game,
-        partial(solve, task=ROUGHLY),
+        partial(value, task=ROUGHLY),
         lambda village, seed: simulate(village, task, seed),
         task,
         seed,

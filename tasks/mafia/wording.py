@@ -1,11 +1,12 @@
 """Mafia's moves and news in the players' words."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
-from ..game import NOTHING, Message
-from ..wording import Names, Wording, listed, named
+from ..game import EVIL, GOOD, NOTHING, Message
+from ..wording import Names, Wording, listed, named, with_remarks
 from .state import AVENGING
 
 _NOUNS = {
@@ -59,9 +60,12 @@ class MafiaWording(Wording):
 
     good = "the town"
     evil = "the mafia"
+    rests: ClassVar[Mapping[int, str]] = {GOOD: "lynch nobody", EVIL: "kill nobody"}
 
-    def role(self, card: str) -> str:
-        name = noun(card.partition("#")[0] or "townsperson")
+    def role(self, card: str, count: int = 1) -> str:
+        name = noun(card.partition("#")[0] or "townsperson", count)
+        if count != 1:
+            return name
         return f"an {name}" if re.match("(?!one)[aeiou]", name) else f"a {name}"
 
     def answer(self, answer: Message, names: Names) -> str:
@@ -71,15 +75,24 @@ class MafiaWording(Wording):
             return order.format(named(answer, names))
         return super().answer(answer, names)
 
-    def shown(self, public: Message, names: Names, board: Any = None) -> str:
+    def shown(self, public: Message, names: Names, board: Any = None, later: Any = None) -> str:
         phase = board and board.phase
         if public == NOTHING:
-            return {"day": "nobody is lynched", "night": "nobody dies"}.get(phase, "")
+            is_night_over = phase == "witch" or (
+                phase == "night" and (later or board).phase != "witch"
+            )
+            return "nobody is lynched" if phase == "day" else "nobody dies" * is_night_over
         if public.word != "dies":
             return listed(f"{names[at]} is known to be {self.role(it)}" for at, it in public.marks)
         # Of lovers who die by day, nobody is told which one was lynched.
         verb = "is lynched" if phase == "day" and len(public.marks) == 1 else "dies"
         return "; ".join(f"{names[seat]} {verb}{self._flip(mark)}" for seat, mark in public.marks)
+
+    def result(self, answer: Message, public: Message, names: Names, *boards: Any) -> str:
+        if public.seats == [seat for seat, mark in answer.marks if not mark]:
+            flips = ((seat, self._flip(mark)) for seat, mark in public.marks)
+            return "".join(names[seat] + flip.removeprefix(" and") for seat, flip in flips if flip)
+        return self.shown(public, names, *boards)
 
     def _flip(self, mark: str) -> str:
         card = mark.removesuffix(AVENGING)
@@ -103,3 +116,27 @@ class MafiaWording(Wording):
         )
         friends = (f"{names[at]} is town" for at, mark in news.marks if mark.endswith("friend"))
         return listed(filter(None, [result, *friends]))
+
+    def claim(self, log: Sequence[Message], names: Names) -> str:
+        card, *later = log
+        story = [
+            f"with {names[at]}" if mark == "peer" else f"{names[at]} is town"
+            for at, mark in card.marks
+        ]
+        answer = NOTHING
+        for message in later:
+            if message.word not in _RESULTS:
+                answer = message
+                story.append(f"chose to {self.answer(answer, names)}")
+                continue
+            if message.word not in ("", "no_result", "attacked"):
+                story.pop()  # The result says what he chose.
+            story.append(self.learnt(message, names, answer))
+        return with_remarks(self.role(card.word), story)
+
+    def customs(self, game: Any) -> str:
+        if game.village.start == "night" and not game.village.early_claims:
+            return (
+                "On the first night nobody has claimed yet, so each role draws its target by lot."
+            )
+        return ""

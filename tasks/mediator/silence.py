@@ -124,3 +124,20 @@ def _joined(log: Message, news: Message) -> Message:
     marks, place = dict(log.marks), log.word.count("/") + 1
     marks |= {seat: f"{marks.get(seat, '')}/{place}{mark}" for seat, mark in news.marks}
     return Message.marking(f"{log.word}/{news.word}", marks)
+
+
+def unjoined(log: Message) -> list[Message]:
+    """The messages of a log, in order.
+
+    >>> list(map(str, unjoined(Message.parse("cop/check/guilty B:/1 C:town"))))
+    ['cop C:town', 'check B', 'guilty']
+    """
+    words = log.word.split("/")
+    marks: list[dict[int, str]] = [{} for _ in words]
+    for seat, filed in log.marks:
+        first, *later = filed.split("/")
+        if first or not later:
+            marks[0][seat] = first
+        for mark in later:
+            marks[int(mark[0])][seat] = mark[1:]
+    return list(map(Message.marking, words, marks))

@@ -89,20 +89,17 @@ class Equilibrium:
         return {"kind": "equilibrium", "format": 2, "rules": self.rules, **lower, **upper}
 
     def _result(self, found: Mapping[Attempt, Solution]) -> Result:
-        from .summary import summarise
-
         certificate = self._certificate(found)
         low, high = Fraction(certificate["low"]), Fraction(certificate["high"])
         if low == high:
             chance = Chance.exact(low, value_of="game", against="any")
         else:
             chance = Chance.bounded(low, high, value_of="game", against="any")
-        notes = [self._advice()] * (high - low > self.gap)
-        details, tables = summarise(next(iter(found.values())).words, notes)
+        details = self._advice() if high - low > self.gap else None
         assumes = "; ".join(assumptions_of(self.game, certificate))
         text = json.dumps(certificate, separators=(",", ":"))
         columns = {"assumes": assumes} if assumes else {}
-        return Result(chance, columns, tables, {"certificate": text.encode()}, details)
+        return Result(chance, columns, {}, {"certificate": text.encode()}, details)
 
     def _advice(self) -> str:
         if self.game.upper_game() != self.game:

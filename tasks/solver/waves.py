@@ -1,14 +1,11 @@
 """Solving one game in shards: list its components, then settle them in growing waves."""
 
-import gc
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
-from ..contract import Cost, Json, Round, Rounds
+from ..contract import Cost, Json, Round, Rounds, collector_paused
 from ..game import SEATS, Game, Message
 from ..mediator.opening import Bare, Opening, openings_of
 from .components import scenes
@@ -70,7 +67,7 @@ class SettleComponents:
     """Bounds on the least value of some components, or proof that it is at least `bar`."""
 
     kind = "equilibrium_settle"
-    version = 6
+    version = 7
 
     game: Game
     size: Size
@@ -89,14 +86,13 @@ class SettleComponents:
         return Cost(actions * 2e-6 + sum(map(len, self.components)) * 5e-3, actions * 500)
 
     def run(self) -> Json:
-        with _collector_paused():
+        with collector_paused():
             return self._settle_all()
 
     def _settle_all(self) -> Json:
         from .beliefs import Meter, OutOfSteps
         from .certificate import Playbook, evil_tree
         from .component import settle
-        from .summary import in_words
 
         low, playbook = None if self.bar is None else Fraction(self.bar), Playbook()
         held: Json = None
@@ -116,7 +112,6 @@ class SettleComponents:
                         "high": str(settled.high),
                         "evil": evil_tree(settled, settled.evil),
                         "liars": max(len(each.lies) for each in openings),
-                        "words": in_words(settled, settled.evil),
                     }
                     held = _tighter(held, found)
         return {
@@ -133,16 +128,6 @@ def _tighter(first: Json, second: Json) -> Json:
     return min(filter(None, (first, second)), key=lambda held: Fraction(held["high"]), default=None)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Beliefs are millions of tuples without a cycle, and scanning them would double the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
 @dataclass
 class Solution:
     """The bounds that are proved so far in one game, and the strategies that prove them."""
@@ -154,7 +139,6 @@ class Solution:
     evil: Json = field(default_factory=dict)
     liars: int = 0
     """The most in any opening that evil plays."""
-    words: Json = field(default_factory=dict)
     is_out_of_steps: bool = False
 
     def hold(self, scenes: list[Json]) -> None:
@@ -162,10 +146,8 @@ class Solution:
         if all(scenes):
             self.high = Fraction(min(1, sum(Fraction(held["high"]) for held in scenes)))
             self.evil, self.liars = {}, max(held["liars"] for held in scenes)
-            self.words = {}
             for held in scenes:
                 _graft(self.evil, held["evil"])
-                self.words |= held["words"]
 
 
 def solve(

@@ -149,6 +149,9 @@ class Playbooks(Mediator):
             for action, (weight, move) in enumerate(plan)
         ]
 
+    def is_sure(self, mind: Mind) -> bool:
+        return mind.gist.plan is None and self._plain.wins_for_sure(mind.gist.situations)
+
     def _without_a_plan(self, situations: Collection[int]) -> list[str]:
         """A move that wins for sure, or else the plain ones that can lose at once least often."""
         belief = tuple(sorted((0, each, 1) for each in situations))

@@ -70,6 +70,10 @@ class Mediator(ABC):
     def after(self, mind: Mind, heard: Heard, left: Sequence[int]) -> Mind:
         """From the mind of a choice."""
 
+    def is_sure(self, mind: Mind) -> bool:
+        """Whether it is known to win from the mind of a choice, whatever evil does."""
+        return False
+
 
 class Evil(ABC):
     """`events` are all since its last mind: since the claims or a pause, or else since the deal."""

@@ -46,30 +46,6 @@ def test_prove_gives_the_mediators_certificate_where_there_are_no_boards():
     )
 
 
-def test_the_summary_gives_whole_distributions():
-    result = avalon.solve(MORDRED)
-    claims, moves = result.tables["evil_claims"], result.tables["first_moves"]
-    assert sum(claims["chance"]) == pytest.approx(1)
-    assert all("claims merlin" in words for words in claims["claims"])
-    both = zip(moves["reports_chance"], moves["chance"], strict=True)
-    assert sum(heard * share for heard, share in both) == pytest.approx(1)
-    assert claims["claims"][0] in result.details
-
-
-def test_the_summary_names_the_seats_as_the_reports_do():
-    # Lying low leaves two suspects, and so does a counterclaim.
-    moves = mafia.solve(Village(players=3, mafia=1, cops=1)).tables["first_moves"]
-    suspects = {
-        "A claims cop": ("lynch B", "lynch C"),
-        "A claims cop, B claims cop": ("lynch A", "lynch B"),
-    }
-    assert moves["move"][0].startswith(suspects[moves["reports"][0]])
-
-
-def test_the_summary_tells_of_a_sure_win():
-    assert "win for certain" in mafia.solve(Village(players=5, mafia=1, cops=1, doctors=1)).details
-
-
 def test_the_rule_against_stalling_is_named_where_it_binds():
     result = mafia.solve(Village(players=4, mafia=1, doctors=1, lynch="optional"))
     assert "must lynch" in result.columns["assumes"]

@@ -1,0 +1,65 @@
+"""`perfectplay explain`, and the same sheet in an answer and in a report."""
+
+import html
+import math
+from pathlib import Path
+
+import pytest
+
+from perfectplay import pipeline
+from perfectplay.tasks.explain import trees
+
+COP = "tracking=none", "cluster=inline", "game.players=5", "game.mafia=2", "game.cops=1"
+
+
+@pytest.fixture
+def row(user):
+    [row] = pipeline.run(*COP).table.to_pylist()
+    return row
+
+
+def test_the_command_prints_the_sheet_that_the_row_holds(user, row):
+    called = user.call("explain", row["certificate"])
+    assert called.status == 0
+    assert called.out.startswith("Mafia with 5 players, 2 mafia, cops=1: the town wins 33.3%.")
+    assert called.out.rstrip().endswith(row["details"])
+
+
+def test_it_goes_deeper_on_request(user, row):
+    short, whole = (
+        user.call("explain", row["certificate"], "--lines", n).out for n in ("4", "all")
+    )
+    assert "more [g" in short
+    assert "more [g" not in whole
+    opened = user.call("explain", row["certificate"], "--open", "g2").out
+    assert "\n-    A and B claim cop" in opened
+    assert "A claims cop" not in opened
+
+
+@pytest.mark.parametrize(
+    "words", [["--lines", "0"], ["--lines", "many"], ["--open", "g9"]], ids=str
+)
+def test_a_bad_option_is_bad_input(user, row, words):
+    called = user.call("explain", row["certificate"], *words)
+    assert (called.status, called.out) == (2, "")
+    assert words[1] in called.err
+
+
+def count(lines):
+    return sum(1 + count(line["lines"]) for line in lines)
+
+
+def test_the_report_folds_the_whole_tree(user, row):
+    assert user.call("report", "output=page.html").status == 0
+    page = html.unescape(Path("page.html").read_text())
+    whole = trees(Path(row["certificate"]).read_bytes(), math.inf)
+    assert page.count("</b> ", page.index('class="tree"'), page.index("<footer>")) == sum(
+        map(count, whole.values())
+    )
+    assert "<details><summary><b>-</b> A and B claim cop" in page
+
+
+def test_a_report_needs_no_certificate_that_the_store_has_lost(user, row):
+    Path(row["certificate"]).unlink()
+    assert user.call("report", "output=page.html").status == 0
+    assert 'class="tree"' not in Path("page.html").read_text()
