@@ -50,7 +50,7 @@ class Plan:
     @property
     def own_sources(self) -> dict[str, bytes]:
         """The user's own code that any point runs."""
-        sources = (points.constructor.own_sources for points, _ in self.grids)
+        sources = (points.own_sources for points, _ in self.grids)
         return {name: source for each in sources for name, source in each.items()}
 
     @property

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..analysis.sweeps import CHANCE_COLUMNS
-from ..tasks.contract import InputFile, Refused
-from .config import constructors
+from ..tasks.contract import InputFile, OwnClass, Refused
+from .config import constructors, own_code
 from .config.convert import convert, options
 from .config.expressions import Template, is_interpolated
 from .config.files import read_text
@@ -23,6 +23,9 @@ class Points:
         """Input files that `inputs` does not hold yet are read into it."""
         self.grid, self._inputs = grid, inputs
         self.constructor = constructors.load(grid.constructor)
+        self.own_sources = dict(self.constructor.own_sources)
+        """With those of the classes that the points so far have named."""
+        self._classes: dict[str, OwnClass] = {}
         self._fixed = dict(grid.config)
         self.choices = {group: self._fixed.pop(f"{group}.name", None) for group in GROUPS}
         if "setup.name" in self._fixed:
@@ -99,6 +102,11 @@ class Points:
         if key not in self.constructor.parameters:
             raise Refused(f"{key} is not a key of {self.grid.constructor}")
         annotation = self.constructor.parameters[key].annotation
+        if OwnClass in options(annotation) and isinstance(value, str) and "." in value:
+            if value not in self._classes:
+                self._classes[value], sources = own_code.load_class(key, value)
+                self.own_sources |= sources
+            return self._classes[value]
         if InputFile not in options(annotation) or not isinstance(value, str):
             return convert(key, value, annotation)
         if value not in self._inputs:

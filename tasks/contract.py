@@ -5,8 +5,8 @@ those of the keywords `game`, `strategy`, `task` and `seed` that it takes, each 
 type that it is annotated with. The fields of those dataclasses become the result's parameter
 columns; `field(metadata={"column": ...})` renames one.
 
-A field may be an `int`, `float`, `bool`, `str`, `Literal` or `InputFile`, a tuple of these or of
-frozen dataclasses, or a union.
+A field may be an `int`, `float`, `bool`, `str`, `Literal`, `InputFile` or `OwnClass`, a tuple of
+these or of frozen dataclasses, or a union.
 """
 
 import gc
@@ -18,6 +18,7 @@ from dataclasses import MISSING, Field, dataclass, field, fields, is_dataclass
 from fractions import Fraction
 from functools import cache
 from hashlib import blake2b
+from pkgutil import resolve_name
 from typing import Any, Literal, Protocol, Self, TypeAlias, TypeVar
 
 import msgspec
@@ -50,7 +51,7 @@ def typed(value: Any) -> str:
             return f"[{','.join(map(typed, value))}]"
         case None | bool():
             return json.dumps(value)
-        case InputFile():
+        case InputFile() | OwnClass():
             return value.name
         case dict():
             return "{" + ",".join(f"{name}:{typed(each)}" for name, each in value.items()) + "}"
@@ -80,6 +81,24 @@ class InputFile:
 
     name: str
     text: str
+
+
+@dataclass(frozen=True)
+class OwnClass:
+    """A parameter that the user gives as `module.Class`. Its code is sent to the workers."""
+
+    name: str
+    code: str = ""
+    """A digest of that code, so that an edit is never answered from the store."""
+
+    @classmethod
+    def of(cls, loaded: type) -> Self:
+        """For this process alone, where a class need not be in any module."""
+        vars(self := cls(f"{loaded.__module__}.{loaded.__qualname__}"))["_loaded"] = loaded
+        return self
+
+    def load(self) -> Any:
+        return vars(self).get("_loaded") or resolve_name(self.name)
 
 
 @dataclass(frozen=True)

@@ -139,6 +139,10 @@ class Game(ABC):
         """Whether the time for claims is yet to come. Until then, good aims at random."""
         return False
 
+    def phase(self, board: Any) -> str:
+        """What kind of turn this is, as all players know."""
+        return ""
+
     def upper_game(self) -> "Game | None":
         """A game worth at least as much as the real one, if evil cannot really act as one team."""
         return self
@@ -198,6 +202,9 @@ class Variant(Game):
 
     def is_silent(self, state: State) -> bool:
         return self.game.is_silent(state)
+
+    def phase(self, board: Any) -> str:
+        return self.game.phase(board)
 
 
 def game_for(game: Game, end: End, name: str | None) -> Game | None:

@@ -1,7 +1,7 @@
 """A game's messages in the players' words. A `Game` has no English, so each has a `Wording`."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeAlias
 
@@ -25,6 +25,10 @@ class Wording:
     evil: ClassVar[str] = "evil"
     rests: ClassVar[Mapping[int, str]] = dict.fromkeys((GOOD, EVIL), "do nothing")
     """What `REST` means as the answer of a whole side."""
+    titles: ClassVar[Mapping[str, str]] = {}
+    """For the phases that begin a part of a transcript."""
+    results: ClassVar[Collection[str]] = ()
+    """The words of what a player may learn before the claims, as against what he may do."""
 
     def role(self, card: str, count: int = 1) -> str:
         """As it follows "is" or "are". The plain good card is ""."""

@@ -5,12 +5,14 @@ _tasks_:
     solve: perfectplay.tasks.mafia.optimal.solve
     simulate: perfectplay.tasks.mafia.optimal.simulate
     balance: perfectplay.tasks.mafia.optimal.balance
-    play: perfectplay.tasks.mafia.strategies.play.optimal
+    play: perfectplay.tasks.mafia.optimal.play
+    exploit: perfectplay.tasks.mafia.optimal.exploit
   resistance: &quests
     solve: perfectplay.tasks.avalon.optimal.solve
     prove: perfectplay.tasks.avalon.optimal.prove
     simulate: perfectplay.tasks.avalon.optimal.simulate
     play: perfectplay.tasks.avalon.optimal.play
+    exploit: perfectplay.tasks.avalon.optimal.exploit
   avalon:
     <<: *quests
     search: perfectplay.tasks.avalon.talk.optimal.search

@@ -126,10 +126,8 @@ def load(path: str) -> Constructor:
         annotations = get_type_hints(build)
         keywords = inspect.signature(build).parameters
     except Exception as error:  # A user's module can fail in any way while it is imported.
-        raise Refused(
-            f"the constructor {path} cannot be loaded ({type(error).__name__}: {error}); your own "
-            "modules belong in the working directory, or in or beside the config folder"
-        ) from error
+        why = own_code.why_not_loaded(error)
+        raise Refused(f"the constructor {path} cannot be loaded {why}") from error
     groups = {group: annotations.get(group, object) for group in GROUPS if group in keywords}
     needed = {name for name, each in keywords.items() if each.default is each.empty}
     if needed - {*GROUPS, "seed"} or not all(map(dataclasses.is_dataclass, groups.values())):

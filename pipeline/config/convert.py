@@ -12,7 +12,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import msgspec
 
-from ...tasks.contract import InputFile, Refused, default_of, typed
+from ...tasks.contract import InputFile, OwnClass, Refused, default_of, typed
 
 _WORDS = {
     int: "a whole number",
@@ -20,6 +20,7 @@ _WORDS = {
     bool: "true or false",
     str: "text",
     InputFile: "the path of a file",
+    OwnClass: "a class of your own, as module.Class",
     NoneType: "null",
 }
 _YES_AND_NO = {"yes": True, "on": True, "no": False, "off": False}
@@ -122,7 +123,7 @@ def item_type(annotation: Any) -> Any:
 
 def record_type(annotation: Any) -> type | None:
     """The dataclass that a mapping is converted to, if there is one."""
-    members = (each for each in options(annotation) if each is not InputFile)
+    members = (each for each in options(annotation) if each not in (InputFile, OwnClass))
     return next((each for each in members if hasattr(each, "__dataclass_fields__")), None)
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from site import getsitepackages, getusersitepackages
 from types import ModuleType
 
+from ...tasks.contract import OwnClass, Refused, digest
 from .. import pinned
 
 _folders: set[Path] = set()
@@ -53,6 +54,23 @@ def load(module: str) -> tuple[ModuleType, dict[str, bytes]]:
         _loaded[top] = sources
     with pinned.importing_from(sources):
         return importlib.import_module(module), sources
+
+
+def load_class(key: str, path: str) -> tuple[OwnClass, dict[str, bytes]]:
+    module, _, name = path.rpartition(".")
+    try:
+        loaded, sources = load(module)
+        getattr(loaded, name)
+    except Exception as error:  # A user's module can fail in any way while it is imported.
+        raise Refused(f"{key}={path} cannot be loaded {why_not_loaded(error)}") from error
+    return OwnClass(path, digest(sources).hex()), sources
+
+
+def why_not_loaded(error: Exception) -> str:
+    return (
+        f"({type(error).__name__}: {error}); your own modules belong in the working directory, "
+        "or in or beside the config folder"
+    )
 
 
 def _sources(top: str) -> dict[str, bytes]:

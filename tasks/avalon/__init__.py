@@ -26,9 +26,11 @@ def solve(table: Table) -> Result:
 def play(table: Table, seed: int = 0, opponent: str | None = None, board: str | None = None) -> str:
     """The transcript of one game in which good plays optimally."""
     from . import optimal
-    from .options import Play
 
-    return compute(optimal.play(table, Play(opponent=opponent, board=board), seed)).details or ""
+    return (
+        compute(optimal.play(table, optimal.Play(opponent=opponent, board=board), seed)).details
+        or ""
+    )
 
 
 def solve_board(table: Table, board: str) -> tuple[str, list[Any]]:

@@ -81,6 +81,9 @@ class Avalon(Game):
     def is_evil(self, record: Any) -> bool:
         return kind_of(record) == "evil"
 
+    def phase(self, board: Any) -> str:
+        return board.phase
+
     def upper_game(self) -> Game | None:
         return None if "oberon" in self.cards else self
 
@@ -147,7 +150,7 @@ class Avalon(Game):
         """A good holder leaves evil no choice."""
         if not self.is_evil(state.seats[seat_with(HOLDS, state)]):
             return [ACCUSE if self.is_evil(state.seats[seat_with(ASKED, state)]) else CLEAR]
-        may_stray = self.in_full or self._is_used_after(state.board.stage)
+        may_stray = self.in_full or self.is_used_after(state.board.stage)
         return [CLEAR, ACCUSE, *_examinations(state) * may_stray]
 
     def habits(self, state: State, who: int) -> Sequence[Message]:
@@ -187,7 +190,7 @@ class Avalon(Game):
         asked = seat_with(ASKED, state)
         [examined] = answer.seats or [asked]
         seats = _with_tokens(seats, {asked: "", seat_with(HOLDS, state): HELD, examined: HOLDS})
-        return State(Board(number), seats if self._is_used_after(number) else _plain(seats))
+        return State(Board(number), seats if self.is_used_after(number) else _plain(seats))
 
     def _begun(self, stage: int, seats: tuple[str, ...]) -> State | bool:
         if stage == WON and "merlin" in self.cards:
@@ -196,10 +199,10 @@ class Avalon(Game):
             return stage == WON
         return State(Board(stage, "lady" if stage in self.lady else "team"), seats)
 
-    def _is_used_after(self, stage: int) -> bool:
+    def is_used_after(self, stage: int) -> bool:
         """Whether the Lady can be used again once this stage's team is sent."""
         later = {self.stages[stage].passed, self.stages[stage].failed} - {WON, LOST}
-        return any(each in self.lady or self._is_used_after(each) for each in later)
+        return any(each in self.lady or self.is_used_after(each) for each in later)
 
 
 def kind_of(record: str) -> str:

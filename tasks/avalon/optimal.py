@@ -3,13 +3,15 @@
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 
-from ..contract import Refused, Result, Rounds, Task, typed
+from ..contract import OwnClass, Refused, Result, Rounds, Task, typed
+from ..referee import tasks
 from ..sheets.task import Explained
 from ..solver.budget import DEFAULT_BUDGET, ITERATIONS, Budget
-from . import mediated
+from . import mediated, options
 from .guesses import flaw_in_reduction
-from .options import Play, Prove, Simulate
+from .options import Prove
 from .reduction import reduced
+from .refereed import refereed
 from .rules import Table
 from .strategies import three_guesses, whispering
 from .strategies.whispering.games import match_for
@@ -66,34 +68,49 @@ def prove(game: Table, task: Prove) -> Task:
     return _explained(game)
 
 
-def simulate(game: Table, task: Simulate, seed: int) -> Task:
-    game.refuse_lady("the referee")
-    if _is_public(game):
-        return in_public.simulate(game, task, seed)
-    if not game.roles and not flaw_in_reduction(game):
-        return three_guesses.simulate(game, task, seed)
-    return _whispered_games(game, task, seed)
+@dataclass(frozen=True, kw_only=True)
+class Play(tasks.Play):
+    board: str | tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Simulate(tasks.Simulate, Play):
+    pass
 
 
 def play(game: Table, task: Play, seed: int) -> Task:
-    game.refuse_lady("the referee")
+    """At the table where a strategy for that is known, and else with a mediator."""
+    if isinstance(opponent := task.opponent, OwnClass):
+        return _with_mediator(game, task, seed)
+    keys = options.Play(opponent=opponent, board=task.board)
+    if isinstance(task, Simulate):
+        keys = options.Simulate(games=task.games, half_width=task.half_width, **vars(keys))
+    name = "simulate" if isinstance(task, Simulate) else "play"
     if _is_public(game):
-        return in_public.play(game, task, seed)
+        return getattr(in_public, name)(game, keys, seed)
+    if game.lady or opponent in ("equilibrium", "honest"):
+        return _with_mediator(game, task, seed)
     if not game.roles and not flaw_in_reduction(game):
-        return three_guesses.play(game, task, seed)
-    return _whispered_games(game, task, seed)
+        return getattr(three_guesses, name)(game, keys, seed)
+    if whispering.applies(game) and "oberon" not in game.roles:
+        return whispering.Games(match_for(game, keys, secrets=None), keys, seed)
+    return _with_mediator(game, task, seed)
+
+
+def simulate(game: Table, task: Simulate, seed: int) -> Task:
+    return play(game, task, seed)
+
+
+def exploit(game: Table, task: tasks.Exploit) -> Task:
+    return refereed(game, task)
+
+
+def _with_mediator(game: Table, task: Play, seed: int) -> Task:
+    if task.board is not None:
+        raise Refused("task.board: this game is played with a mediator, who has no board")
+    return refereed(game, task, seed)
 
 
 def _is_public(game: Table) -> bool:
     """Without Merlin nobody has anything to whisper."""
     return game.talk == "public" and "merlin" in game.roles
-
-
-def _whispered_games(game: Table, task: Simulate | Play, seed: int) -> Task:
-    if not whispering.applies(game):
-        raise Refused(
-            f"game.roles={typed(game.roles)} game.quests={typed(game.quests)}: optimal play here "
-            "takes a mediator, which the referee does not play; use task=solve, or "
-            "strategy=three_guesses"
-        )
-    return whispering.Games(match_for(game, task, secrets=None), task, seed)

@@ -1,7 +1,8 @@
 """Avalon's moves and news in the players' words."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from ..game import Message
 from ..wording import Names, Wording, listed, named, plain
@@ -39,6 +40,8 @@ class AvalonWording(Wording):
     ('Merlin who sees Ann and Cy as evil', 'fail it')
     """
 
+    titles: ClassVar[Mapping[str, str]] = {"team": "Quest"}
+
     def role(self, card: str, count: int = 1) -> str:
         card = plain(card) or "servant"
         if card in ("servant", "minion"):
@@ -46,11 +49,15 @@ class AvalonWording(Wording):
         return card.title()
 
     def answer(self, answer: Message, names: Names) -> str:
+        if cards := _fail_cards(answer):
+            return f"play {cards}"
         if order := _ORDERS.get(answer.word):
             return order.format(named(answer, names))
         return super().answer(answer, names)
 
     def shown(self, public: Message, names: Names, board: Any = None, later: Any = None) -> str:
+        if cards := _fail_cards(public):
+            return f"{_SHOWN[public.word.partition('=')[0]]}, with {cards}"
         if text := _SHOWN.get(public.word):
             return text.format(named(public, names))
         return super().shown(public, names)
@@ -75,3 +82,9 @@ class AvalonWording(Wording):
             f"Each team {GUESS} Evil waits for one-fail quests of {sizes} in turn, and fails just "
             "those, whenever it can."
         )
+
+
+def _fail_cards(outcome: Message) -> str:
+    """If it counts them."""
+    count = outcome.word.partition("=")[2]
+    return count and {"0": "no fail card", "1": "1 fail card"}.get(count, f"{count} fail cards")

@@ -3,14 +3,17 @@
 from dataclasses import replace
 from functools import partial
 
-from ..contract import Refused, Task
+from ..contract import OwnClass, Task
+from ..referee.tasks import OPPONENTS, Exploit, Play, Simulate
 from ..sampling import Sample
 from ..sheets.task import Explained
 from ..solver.budget import DEFAULT_BUDGET, Budget
 from . import mediated
+from .refereed import refereed
 from .roles import TOWNSPERSON, Role
 from .rules import Mafia
 from .strategies import no_roles
+from .strategies import play as by_lot
 from .strategies.balancing import fair_count
 from .village import OPTIONS, Setup, Village
 from .wording import MafiaWording
@@ -31,20 +34,31 @@ def value(game: Village, task: Budget) -> Task:
     return mediated.equilibrium(game, task)
 
 
-def simulate(game: Village, task: Sample, seed: int) -> Task:
-    if plain := as_plain_game(game):
+def simulate(game: Village, task: Simulate, seed: int) -> Task:
+    """Without roles, good wins as often against any opponent."""
+    if (plain := as_plain_game(game)) and task.opponent in (None, *OPPONENTS):
         return no_roles.simulation(plain, task, seed, "game")
-    raise Refused(
-        f"{' '.join(game.role_keys()) or 'with these options'}: optimal play is solved, and not "
-        "sampled; use task=solve, task=balance without task.games, or strategy=random"
-    )
+    return refereed(game, task, seed)
+
+
+def play(game: Village, task: Play, seed: int) -> Task:
+    """Without roles the town needs no mediator, and draws lots in the open."""
+    opponent, needs_mediator = task.opponent, game.unsupported(*OPTIONS, "flip")
+    if needs_mediator or isinstance(opponent, OwnClass) or opponent == "equilibrium":
+        return refereed(game, task, seed)
+    return by_lot.random(game, by_lot.Play(opponent=opponent), seed)
+
+
+def exploit(game: Village, task: Exploit) -> Task:
+    return refereed(game, task)
 
 
 def balance(game: Setup, task: Sample, seed: int) -> Task:
+    each = Simulate(games=task.games, half_width=task.half_width, gap=ROUGHLY.gap)
     return fair_count(
         game,
         partial(value, task=ROUGHLY),
-        lambda village, seed: simulate(village, task, seed),
+        lambda village, seed: simulate(village, each, seed),
         task,
         seed,
     )

@@ -135,6 +135,12 @@ class Mafia(Game):
     def is_silent(self, state: State) -> bool:
         return state.board.is_silent
 
+    def phase(self, board: Any) -> str:
+        """The `night` is the turn in which its deaths are shown. Before a witch's it is `dusk`."""
+        if board.phase == "night" and any(self.choices.is_witch(board, it) for it in self._witches):
+            return "dusk"
+        return "night" if board.phase == "witch" else board.phase
+
     # The questions
 
     @cached_property

@@ -61,6 +61,8 @@ class MafiaWording(Wording):
     good = "the town"
     evil = "the mafia"
     rests: ClassVar[Mapping[int, str]] = {GOOD: "lynch nobody", EVIL: "kill nobody"}
+    titles: ClassVar[Mapping[str, str]] = {"day": "Day", "dusk": "Night", "night": "Night"}
+    results = tuple(_RESULTS)
 
     def role(self, card: str, count: int = 1) -> str:
         name = noun(card.partition("#")[0] or "townsperson", count)

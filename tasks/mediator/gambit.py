@@ -65,17 +65,16 @@ class _Unfolding:
         """All seatings of a deal have trees of one size, so one is enough to refuse a game."""
         left = MOST_NODES
         for deal in self._game.deals():
-            columns = _columns(deal)
-            seatings = factorial(len(columns)) // prod(map(factorial, Counter(columns).values()))
+            ways = count_seatings(deal)
             for agreed in self._conventions:
-                self._room = left // seatings
-                left -= seatings * self._node(BY_CHANCE, [self._dealt(deal, agreed)]).size
+                self._room = left // ways
+                left -= ways * self._node(BY_CHANCE, [self._dealt(deal, agreed)]).size
         self._room = 2 * MOST_NODES
 
     def root(self) -> Node:
         def deals(agreed: Convention) -> Iterator[Branch]:
             return (
-                self._dealt(each, agreed) for deal in self._game.deals() for each in _seatings(deal)
+                self._dealt(each, agreed) for deal in self._game.deals() for each in seatings(deal)
             )
 
         agreements = (
@@ -225,7 +224,12 @@ def _columns(deal: Outcome) -> list[tuple]:
     ]
 
 
-def _seatings(deal: Outcome) -> Iterator[Outcome]:
+def count_seatings(deal: Outcome) -> int:
+    columns = _columns(deal)
+    return factorial(len(columns)) // prod(map(factorial, Counter(columns).values()))
+
+
+def seatings(deal: Outcome) -> Iterator[Outcome]:
     """The deal after each shuffle of its seats."""
     assert isinstance(deal.state, State)
     columns = _columns(deal)

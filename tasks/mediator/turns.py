@@ -70,6 +70,25 @@ def signer(message: Message) -> int:
     return next(seat for seat, mark in message.marks if mark.startswith(SIGNATURE))
 
 
+def unsigned(message: Message) -> Message:
+    """
+    >>> [str(unsigned(Message.parse(text))) for text in ("shield A:*", "check A:*- B")]
+    ['shield A', 'check B']
+    """
+    seat, marks = signer(message), dict(message.marks)
+    if (own := marks.pop(seat)[1:]) != "-":
+        marks[seat] = own
+    return Message.marking(message.word, marks)
+
+
+def sight(public: Message, told: Mapping[int, Message]) -> Event:
+    """What evil sees of a turn, given what its own players are told."""
+    # Those who are told a bare word need not be told apart.
+    words = {seat: SIGNATURE + news.word for seat, news in told.items() if not news.marks}
+    others = (signed(seat, news) for seat, news in told.items() if news.marks)
+    return Event((public, *[Message.marking("", words)] * bool(words), *others))
+
+
 class Mediated:
     def __init__(self, game: Game, *, pauses_in_public: bool = False) -> None:
         """A step goes on until the mediator has a choice or, in public, until it might have one."""
@@ -136,10 +155,7 @@ class Mediated:
 
     def seen_by_evil(self, state: State, outcome: Outcome) -> Event:
         told = {seat: news for seat, news in outcome.private.items() if self.is_evil(state, seat)}
-        # Those who are told a bare word need not be told apart.
-        words = {seat: SIGNATURE + news.word for seat, news in told.items() if not news.marks}
-        others = (signed(seat, news) for seat, news in told.items() if news.marks)
-        return Event((outcome.public, *[Message.marking("", words)] * bool(words), *others))
+        return sight(outcome.public, told)
 
     def is_evil(self, state: State, who: int) -> bool:
         return who == EVIL or (who != GOOD and self.game.is_evil(state.seats[who]))
@@ -162,9 +178,7 @@ class Mediated:
                 truths.append(signed(seat, news))
             else:
                 raise ValueError(f"a {card} learns {news}, which `might_learn` does not list")
-        seats = zip(later.seats, before.seats, strict=True)
-        state = State(later.board, tuple(claimed(new, old and old.card) for new, old in seats))
-        return Hearing(state, truths, stories)
+        return Hearing(with_claims(later, before), truths, stories)
 
     def _reports(self, before: State, outcome: Outcome, seen: tuple[Event, ...]) -> Iterator[Step]:
         if isinstance(hearing := self.hearing(before, outcome), bool):
@@ -219,6 +233,11 @@ def _claims(state: State) -> Sequence[tuple[int, str]]:
     return [
         (seat, each.card) for seat, each in enumerate(state.seats) if each and each.card is not None
     ]
+
+
+def with_claims(plain: State, before: State) -> State:
+    seats = zip(plain.seats, before.seats, strict=True)
+    return State(plain.board, tuple(claimed(new, old and old.card) for new, old in seats))
 
 
 def without_claims(state: State) -> State:

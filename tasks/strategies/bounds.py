@@ -19,7 +19,7 @@ from ..mediator.brief import Brief
 from ..mediator.opening import openings_of
 from ..mediator.silence import Convention, Reports, card_of
 from ..mediator.symmetry import EMPTY, Colouring, Script, arrangements, moved
-from ..mediator.turns import SIGNATURE, Event, Mediated, Step, signed, signer
+from ..mediator.turns import SIGNATURE, Event, Mediated, Step, signed, signer, unsigned
 from .interface import (
     Choice,
     Evil,
@@ -29,7 +29,6 @@ from .interface import (
     by_label,
     labelled,
     roots_of,
-    unsigned,
     with_places,
 )
 
@@ -44,6 +43,8 @@ class Controlled(Mediator):
     """Its gist is a plan and its labels are classes. A choice has its action instead, and each
     label with the seat's place in that action's move, or 0.
     """
+
+    pauses_in_public = True
 
     def __init__(self, game: Game, written: Json) -> None:
         self.mediated = Mediated(game, pauses_in_public=True)
@@ -129,6 +130,8 @@ def _among(seats: Sequence[int], messages: Sequence[Message]) -> tuple[Message, 
 class Habitual(Evil):
     """Its gist is a world's first columns, and its labels are the seats' words with its notes."""
 
+    pauses_in_public = True
+
     def __init__(self, game: Game, habits: Habits) -> None:
         super().__init__(game)
         self._codes, self._memory = Codes(game), Memory(habits.notes, False)
@@ -138,14 +141,14 @@ class Habitual(Evil):
         return self._habits.get(opening_key(script), 0)
 
     def _lies(self, script: Script) -> Mapping[str, int]:
-        return self._all_lies.get(script, {})
+        return self._all_lies.get(opening_key(script), {})
 
     @cached_property
-    def _all_lies(self) -> dict[Script, dict[str, int]]:
+    def _all_lies(self) -> dict[int, dict[str, int]]:
         openings, found = openings_of(self.game), defaultdict(dict)
         for script in map(openings.script, openings.all(most_liars=1)):
             if weight := self._weight(script):
-                found[script[:-1]][script[-1].key] = weight
+                found[opening_key(script[:-1])][script[-1].key] = weight
         return found
 
     def _first_mind(self, script: Script, colouring: Colouring, deal: Event) -> Mind:

@@ -272,7 +272,7 @@ class Tree(Evil):
     ) -> Sequence[Fraction | int]:
         branch, colouring = _followed(mind, events)
         if branch is BY_LOT:
-            return [1] * len(options)
+            return [option.odds for option in options]
         lines = (follow(colouring, [option])[0][0] for option in options)
         return [Fraction(branch.weight(line.key), line.size) for line in lines]
 

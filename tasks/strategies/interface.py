@@ -25,7 +25,7 @@ from ..mediator.symmetry import (
     moved,
     refine,
 )
-from ..mediator.turns import Event, Mediated, Move, signer
+from ..mediator.turns import Event, Mediated, Move, signer, unsigned
 
 Heard: TypeAlias = tuple[tuple[Message, ...], ...]
 """For each turn, what all see, and then the signed reports that are not blank."""
@@ -50,6 +50,7 @@ class Choice(NamedTuple):
 
 
 class Mediator(ABC):
+    pauses_in_public = False
     mediated: Mediated
     """The game that it plays. It moves after the claims, and then wherever this pauses."""
 
@@ -77,6 +78,8 @@ class Mediator(ABC):
 
 class Evil(ABC):
     """`events` are all since its last mind: since the claims or a pause, or else since the deal."""
+
+    pauses_in_public = False
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -152,17 +155,6 @@ def _with_seats(key: str, colouring: Colouring) -> tuple[Move, Colouring]:
         lie = Message.marking(word, marks)
         lies[signer(lie)], colouring = unsigned(lie), refine(colouring, lie)[1]
     return lies, colouring
-
-
-def unsigned(message: Message) -> Message:
-    """
-    >>> [str(unsigned(Message.parse(text))) for text in ("shield A:*", "check A:*- B")]
-    ['shield A', 'check B']
-    """
-    seat, marks = signer(message), dict(message.marks)
-    if (own := marks.pop(seat)[1:]) != "-":
-        marks[seat] = own
-    return Message.marking(message.word, marks)
 
 
 def roots_of(

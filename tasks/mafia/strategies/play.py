@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from random import Random
 
-from ...contract import Cost, Json, Refused, Result, Round, Rounds, Task, digest, typed
+from ...contract import Cost, Json, Result, Round, Rounds, Task, digest
 from ..parameters import Cabal, PublicCabal
 from ..referee import OPPONENTS, play
-from ..village import OPTIONS, Village
+from ..village import Village
 from . import power_roles
 from .lineup import Lineup, OnDay
 
@@ -41,17 +41,6 @@ class OneGame:
         assert referee.end
         winner = {None: "nobody", "killer": "serial_killers"}.get(referee.end.winner)
         return winner or referee.end.winner, referee.record.day, referee.transcript()
-
-
-def optimal(game: Village, task: Play, seed: int) -> Task:
-    if keys := game.unsupported(*OPTIONS, "flip"):
-        given = " ".join(f"game.{key}={typed(getattr(game, key))}" for key in keys)
-        cabal_fits = game.cops and game.is_classic and game.lynch == "forced"
-        raise Refused(
-            f"{given}: with this, strategy=optimal needs a mediator and is not played seat by "
-            f"seat; use task=play with strategy={'cabal' if cabal_fits else 'random'}"
-        )
-    return random(game, task, seed)
 
 
 def random(game: Village, task: Play, seed: int) -> Task:

@@ -16,7 +16,7 @@ OFFERED = {each["name"]: each["_tasks_"]["mafia"] for each in CONFIGS if "mafia"
 
 
 @pytest.mark.parametrize("task", ["solve", "simulate", "balance"])
-@pytest.mark.parametrize("strategy", sorted(OFFERED))
+@pytest.mark.parametrize("strategy", sorted(OFFERED.keys() - {"policy"}))
 def test_a_strategy_is_the_module_of_its_name(strategy, task):
     constructor, _ = mafia._constructor(strategy, task)
     assert constructor is resolve_name(OFFERED[strategy][task])

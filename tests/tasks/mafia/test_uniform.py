@@ -154,4 +154,4 @@ def test_sizes_past_the_limits_are_refused():
     with pytest.raises(Refused, match="at most 1,000,000,000 players"):
         optimal.balance(Setup(players=10**30), Sample(), 0)
     with pytest.raises(Refused, match="task=solve"):
-        optimal.simulate(Village(players=10**7 + 1), Sample(), 0)
+        optimal.simulate(Village(players=10**7 + 1), optimal.Simulate(), 0)

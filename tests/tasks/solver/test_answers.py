@@ -6,7 +6,7 @@ import pytest
 
 from perfectplay.tasks import avalon, compute, mafia
 from perfectplay.tasks.avalon import Table, optimal
-from perfectplay.tasks.avalon.options import Prove, Simulate
+from perfectplay.tasks.avalon.options import Prove
 from perfectplay.tasks.avalon.strategies import whispering
 from perfectplay.tasks.checkers import verify
 from perfectplay.tasks.contract import Refused
@@ -81,12 +81,11 @@ def test_the_rule_against_stalling_is_named_where_it_binds():
             "too large.*strategy=three_guesses",
         ),
         (lambda: Budget(gap=1), "task.gap=1"),
-        (lambda: mafia.simulate(Village(cops=1), games=10), "task=solve"),
         (
             lambda: optimal.solve(Table(players=10, roles=(*MORDRED.roles, "percival", "morgana"))),
             r"about \d\.\de\+\d+ .*strategy=three_guesses",
         ),
-        (lambda: optimal.simulate(MORDRED, Simulate(games=10), 0), "task=solve"),
+        (lambda: optimal.simulate(MORDRED, optimal.Simulate(board="ABC"), 0), "no board"),
         (lambda: optimal.prove(MORDRED, Prove(most_claims=2)), "task.most_claims=2"),
         (lambda: Budget(iterations=0), "at least 1"),
     ],

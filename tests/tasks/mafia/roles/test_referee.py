@@ -137,7 +137,7 @@ def test_the_referee_stops_an_illegal_move(cheat):
 
 def test_play_gives_the_winner_and_a_transcript_that_the_seed_fixes():
     def played(seed):
-        return compute(play.optimal(Village(players=7), play.Play(), seed))
+        return compute(optimal.play(Village(players=7), optimal.Play(), seed))
 
     results = [played(seed) for seed in range(20)]
     assert results[3] == played(3)
@@ -152,8 +152,6 @@ def test_play_gives_the_winner_and_a_transcript_that_the_seed_fixes():
 @pytest.mark.parametrize(
     ("constructor", "village", "strategy", "opponent", "message"),
     [
-        (play.optimal, Village(cops=1), (), None, "game.cops=1.*strategy=cabal"),
-        (play.optimal, Village(doctors=1), (), None, "game.doctors=1.*strategy=random"),
         (play.random, Village(), (), "sly", "task.opponent=sly: choose random, honest"),
         (play.random, Village(), (), "hijack", "no secret vote"),
         (play.random, Village(players=10**6), (), None, "at most 2,000"),

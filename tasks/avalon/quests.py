@@ -1,0 +1,165 @@
+"""Strategies for a `reduced` game, played on the five real quests.
+
+Good sends a guess, cut to size or padded, until it fails or until it has passed the quest that its
+stage stands for. Evil takes only those quests for guesses, and lets the others pass.
+"""
+
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from ..game import EVIL, GOOD, Message, State
+from ..mediator.turns import Move
+from ..referee.dice import Dice
+from ..referee.moderator import News, Question, Side
+from ..referee.sides import Honest
+from ..strategies import Mind
+from .game import ACCUSE, CLEAR, FAIL, LOST, PASS, WON, Avalon, Board
+from .rules import Table
+
+
+class Progress(NamedTuple):
+    """The gist of a side."""
+
+    gist: Any = None
+    """Of the side that plays the reduced game."""
+    stage: int = 0
+    quest: int = 0
+    is_guessing: bool = False
+    """Whether that side waits to hear what comes of a guess."""
+
+
+class _OnQuests:
+    """A seat's label is that in the reduced game, and whether it is in good's present guess."""
+
+    def __init__(self, table: Table, reduced: Avalon, side: Side) -> None:
+        self._table, self._reduced, self._side = table, reduced, side
+
+    def _is_stage(self, at: Progress) -> bool:
+        """Whether the coming quest is the one that the stage stands for."""
+        quest = self._table.quests[at.quest], self._table.fails[at.quest]
+        return at.stage not in (WON, LOST) and self._reduced.stages[at.stage][:2] == quest
+
+    def _tell(self, mind: Mind, news: News, dice: Dice) -> Mind:
+        return _outer(mind, self._side.sees(_inner(mind), news, dice))
+
+    def _ask(self, mind: Mind, question: Question, dice: Dice) -> tuple[Move, Mind]:
+        move, inner = self._side.chooses(_inner(mind), question, dice)
+        return move, _outer(mind, inner)
+
+    def _conclude(self, mind: Mind, news: News, dice: Dice) -> Mind:
+        """Tell it what came of its guess."""
+        stage, outcome = self._reduced.stages[mind.gist.stage], _outcome(news.public)
+        mind = self._tell(mind, news._replace(public=outcome), dice)
+        later = stage.passed if outcome == PASS else stage.failed
+        labels = tuple([(label, False) for label, _ in mind.labels])
+        return Mind(mind.gist._replace(stage=later, is_guessing=False), labels)
+
+    def pauses(self, mind: Mind) -> Mind:
+        return mind if mind.gist.is_guessing else _outer(mind, self._side.pauses(_inner(mind)))
+
+
+class GoodOnQuests(_OnQuests):
+    def sees(self, mind: Mind, news: News, dice: Dice) -> Mind:
+        at = mind.gist or Progress()
+        if news.kind == "turn" and news.phase == "cards":
+            is_decided = self._is_stage(at) and self._reduced.stages[at.stage].passed != WON
+            if is_decided or _outcome(news.public) == FAIL:
+                # It hears its guess only now, as no gist may name a seat at a pause.
+                sent = News("turn", public=Message.about("send", *_guess_in(mind)))
+                mind = self._conclude(self._tell(mind, sent, dice), news, dice)
+            return _with(mind, quest=at.quest + 1)
+        if at.is_guessing:
+            return mind
+        if news.phase == "verdict" and news.public.marks and not self._may_stray(at):
+            news = news._replace(public=CLEAR)  # He could have said that, and kept his cover.
+        return self._tell(mind, news, dice)
+
+    def _may_stray(self, at: Progress) -> bool:
+        return self._reduced.is_used_after(at.stage)
+
+    def chooses(self, mind: Mind, question: Question, dice: Dice) -> tuple[Move, Mind]:
+        if question.phase != "team":
+            return self._ask(mind, question, dice)
+        if not mind.gist.is_guessing:
+            mind = self._guess(mind, dice)
+        guess = _guess_in(mind)
+        size = self._table.quests[mind.gist.quest]
+        if size <= len(guess):
+            team = dice.draw(list(combinations(guess, size)))
+        else:
+            others = [seat for seat in range(len(mind.labels)) if seat not in guess]
+            team = *guess, *dice.draw(list(combinations(others, size - len(guess))))
+        return {GOOD: Message.about("send", *team)}, mind
+
+    def _guess(self, mind: Mind, dice: Dice) -> Mind:
+        menus = self._reduced.questions(State(Board(mind.gist.stage), mind.labels))
+        move, (gist, labels) = self._ask(mind, Question("move", menus), dice)
+        labels = tuple([(label, at in move[GOOD].seats) for at, (label, _) in enumerate(labels)])
+        return Mind(gist._replace(is_guessing=True), labels)
+
+
+class EvilOnQuests(_OnQuests):
+    def sees(self, mind: Mind, news: News, dice: Dice) -> Mind:
+        at = mind.gist or Progress()
+        if news.kind != "turn" or news.phase not in ("team", "cards"):
+            return self._tell(mind, news, dice)
+        if news.phase == "cards":
+            return _with(
+                self._conclude(mind, news, dice) if at.is_guessing else mind, quest=at.quest + 1
+            )
+        return _with(self._tell(mind, news, dice), is_guessing=True) if self._is_stage(at) else mind
+
+    def chooses(self, mind: Mind, question: Question, dice: Dice) -> tuple[Move, Mind]:
+        at = mind.gist
+        if question.phase == "verdict" and not self._reduced.is_used_after(at.stage):
+            question = question._replace(menus={EVIL: question.menus[EVIL][:2]})
+        if question.phase != "cards":
+            return self._ask(mind, question, dice)
+        fewest = {_outcome(cards): cards for cards in reversed(question.menus[EVIL])}
+        if not at.is_guessing:  # Once good has guessed right, there is nothing to lose by failing.
+            return {EVIL: fewest.get(FAIL if at.stage == WON else PASS, fewest[PASS])}, mind
+        state = State(Board(at.stage, "cards", FAIL in fewest), ())
+        habits = {EVIL: self._reduced.habits(state, EVIL)}
+        question = question._replace(menus=self._reduced.questions(state), habits=habits)
+        move, mind = self._ask(mind, question, dice)
+        return {EVIL: fewest[move[EVIL]]}, mind
+
+
+class HonestWithTheLady(Honest):
+    """Its labels say who is evil, and its gist whether the player who is to be examined is."""
+
+    def sees(self, mind: Mind, news: News, dice: Dice) -> Mind:
+        if news.kind == "deal":
+            return Mind(None, tuple([seat in news.private for seat in range(len(mind.labels))]))
+        if news.kind == "turn" and news.phase == "lady":
+            return mind._replace(gist=mind.labels[news.public.seats[0]])
+        return mind
+
+    def chooses(self, mind: Mind, question: Question, dice: Dice) -> tuple[Move, Mind]:
+        if question.phase == "verdict":
+            return {EVIL: ACCUSE if mind.gist else CLEAR}, mind._replace(gist=None)
+        return super().chooses(mind, question, dice)
+
+
+def _guess_in(mind: Mind) -> list[int]:
+    return [seat for seat, (_, is_in) in enumerate(mind.labels) if is_in]
+
+
+def _outcome(cards: Message) -> Message:
+    return Message(cards.word.partition("=")[0])
+
+
+def _inner(mind: Mind) -> Mind:
+    if mind.gist is None:
+        return mind
+    return Mind(mind.gist.gist, tuple([label for label, _ in mind.labels]))
+
+
+def _outer(before: Mind, inner: Mind) -> Mind:
+    guess = [bool(label and label[1]) for label in before.labels]
+    labels = tuple(zip(inner.labels, guess, strict=True))
+    return Mind((before.gist or Progress())._replace(gist=inner.gist), labels)
+
+
+def _with(mind: Mind, **changes: Any) -> Mind:
+    return mind._replace(gist=mind.gist._replace(**changes))

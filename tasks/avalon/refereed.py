@@ -1,0 +1,56 @@
+"""Avalon through the mediator's referee: optimal play with any roles, and policies."""
+
+from dataclasses import dataclass
+
+from ..contract import OwnClass, Refused, Task
+from ..game import Game
+from ..referee.moderator import Side
+from ..referee.tasks import Exploit, OwnPolicy, Play, Refereed, Simulate, Venue
+from ..strategies import Evil, Mediator
+from . import mediated
+from .game import Avalon
+from .quests import EvilOnQuests, GoodOnQuests, HonestWithTheLady
+from .reduction import reduced
+from .rules import Table
+from .wording import AvalonWording
+
+
+@dataclass(frozen=True)
+class AvalonVenue(Venue):
+    table: Table
+    wording = AvalonWording()
+
+    @property
+    def opponents(self) -> tuple[str, ...]:
+        return super().opponents["oberon" in self.table.roles :]
+
+    def rules(self, game: Game) -> Game:
+        return Avalon.at(self.table)
+
+    def good(self, mediator: Mediator) -> Side:
+        return GoodOnQuests(self.table, reduced(self.table), super().good(mediator))
+
+    def evil(self, evil: Evil) -> Side:
+        return EvilOnQuests(self.table, reduced(self.table), super().evil(evil))
+
+    def honest(self) -> Side:
+        return HonestWithTheLady()
+
+
+def refereed(game: Table, task: Play, seed: int = 0, policy: OwnClass | None = None) -> Task:
+    if game.talk == "public" and "merlin" in game.roles:
+        raise Refused("game.talk=public: a policy hears or makes claims in private; leave this out")
+    solver = mediated.equilibrium(game, task.iterations)
+    return Refereed(AvalonVenue(reduced(game), game), solver, task, seed, policy)
+
+
+def play(game: Table, strategy: OwnPolicy, task: Play, seed: int) -> Task:
+    return refereed(game, task, seed, strategy.policy)
+
+
+def simulate(game: Table, strategy: OwnPolicy, task: Simulate, seed: int) -> Task:
+    return refereed(game, task, seed, strategy.policy)
+
+
+def exploit(game: Table, strategy: OwnPolicy, task: Exploit) -> Task:
+    return refereed(game, task, policy=strategy.policy)

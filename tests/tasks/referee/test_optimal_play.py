@@ -1,0 +1,183 @@
+"""The solver, the checker and the referee are three ways to the same number."""
+
+import json
+from fractions import Fraction
+from functools import cache, partial
+from math import sqrt
+from random import Random
+
+import pytest
+
+from perfectplay.tasks import checkers, compute
+from perfectplay.tasks.avalon import Table
+from perfectplay.tasks.avalon import refereed as avalon
+from perfectplay.tasks.mafia import Village
+from perfectplay.tasks.mafia import refereed as mafia
+from perfectplay.tasks.referee.best_response import BestResponse
+from perfectplay.tasks.referee.dice import every_way
+from perfectplay.tasks.referee.matches import Remembered, go_on, play_one
+from perfectplay.tasks.referee.tasks import Match, Play, Simulate
+from perfectplay.tasks.solver.budget import Budget
+from perfectplay.tasks.solver.large import Bounds, LowerBound
+
+GAMES = 20_000
+SILENT = {"start": "night", "early_claims": False}
+TINY = {
+    "cop": Village(players=4, mafia=1, cops=1, start="night"),
+    "silent": Village(players=4, mafia=1, cops=1, **SILENT),
+    "convention": Village(players=4, mafia=1, vigilantes=1, **SILENT),
+    "doctor": Village(players=4, mafia=1, doctors=1, lynch="optional"),
+}
+SMALL = {
+    "cop": Village(players=7, mafia=2, cops=1),
+    "silent": Village(players=6, mafia=2, cops=1, **SILENT),
+    "witch": Village(players=6, mafia=1, roles=("witch",)),
+    "hunter": Village(players=6, mafia=2, roles=("hunter", "mason", "mason")),
+    "tracker": Village(players=6, mafia=1, roles=("tracker",), lynch="optional"),
+    "blocker": Village(players=6, mafia=2, cops=1, roleblockers=1, flip="none", head_start=True),
+    "neighbour": Village(players=5, mafia=1, roles=("friendly_neighbour",)),
+    "lists": Village(players=6, mafia=1, doctors=1, repeat_shield=False, lists=(("cop",), ())),
+    "possessed": Village(players=6, mafia=1, roles=("possessed", "cop")),
+}
+TABLES = {
+    "six": Table(players=6, roles=()),
+    "padded": Table(players=7, roles=()),
+    "mordred": Table(players=5, roles=("merlin", "mordred")),
+    "morgana": Table(players=5, roles=("merlin", "percival", "morgana")),
+}
+CASES = [
+    *(pytest.param(setup, "equilibrium", id=name) for name, setup in (SMALL | TABLES).items()),
+    *(pytest.param(SMALL[at], "bounds", id=f"{at}-bounds") for at in ("cop", "silent", "blocker")),
+    pytest.param(SMALL["tracker"], "brief", id="brief"),
+    pytest.param(
+        Table(players=6, roles=("merlin", "mordred")), "equilibrium", marks=pytest.mark.slow
+    ),
+]
+
+
+def task_for(setup, task, seed=0):
+    return (mafia if isinstance(setup, Village) else avalon).refereed(setup, task, seed)
+
+
+@cache
+def solved(setup, kind):
+    """The venue, the certificate and its bounds."""
+    task = task_for(setup, Play())
+    solver = task.solver
+    if kind != "equilibrium":
+        solver = Bounds(task.venue.game, {}, Budget(iterations=20))
+    certificate = json.loads(compute(solver).files["certificate"])
+    if kind == "brief":
+        lower = LowerBound(task.venue.game, True, 500_000).run()
+        certificate |= {"low": lower["low"], "mediator": lower["strategy"]}
+    low, high = Fraction(certificate["low"]), Fraction(certificate["high"])
+    return task.venue, json.dumps(certificate), low, high
+
+
+def match(setup, kind, opponent):
+    venue, certificate, _, _ = solved(setup, kind)
+    return Match(venue, None, opponent, certificate)
+
+
+@pytest.mark.parametrize(("setup", "kind"), [CASES[0], CASES[11], CASES[13]])
+def test_simulation_lands_inside_the_certified_bounds(setup, kind):
+    _, _, low, high = solved(setup, kind)
+    error = 4 * sqrt(0.25 / GAMES)
+    assert high - low < 0.01
+    assert low - error < match(setup, kind, "equilibrium").wins(1, 0, GAMES) / GAMES < high + error
+
+
+def exact_chance(match):
+    """What its simulation tends to."""
+    referee = match.referee()
+
+    @cache
+    def chance(moment):
+        if isinstance(moment, bool):
+            return moment
+        ways = every_way(partial(go_on, referee, moment))
+        return sum(share * chance(later) for later, share in ways)
+
+    return chance(None)
+
+
+@pytest.mark.parametrize(("setup", "kind"), CASES)
+def test_the_two_strategies_meet_inside_the_certified_bounds(setup, kind):
+    _, _, low, high = solved(setup, kind)
+    assert low <= exact_chance(match(setup, kind, "equilibrium")) <= high
+
+
+@pytest.mark.parametrize("opponent", ["random", "honest"])
+@pytest.mark.parametrize(("setup", "kind"), [*CASES[:16:4], CASES[13]])
+def test_no_opponent_holds_good_below_its_bound(setup, kind, opponent):
+    assert exact_chance(match(setup, kind, opponent)) >= solved(setup, kind)[2]
+
+
+@pytest.mark.parametrize("kind", ["equilibrium", pytest.param("bounds", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("setup", TINY.values(), ids=TINY)
+def test_a_best_response_with_named_seats_gains_nothing_against_either_side(setup, kind):
+    _, _, low, high = solved(setup, kind)
+    referee = match(setup, kind, "equilibrium").referee()
+    sure_of, conceded = (
+        BestResponse(referee.game, side, is_evil=is_evil, in_public=kind == "bounds")
+        for side, is_evil in ((referee.good, False), (referee.evil, True))
+    )
+    assert high - low <= (0.01 if kind == "bounds" else 0)
+    assert low <= sure_of.good_win_chance() <= conceded.good_win_chance() <= high
+
+
+def test_a_sure_win_has_no_plan_and_is_always_won():
+    setup = Village(players=7, mafia=1, cops=2, roles=("mason", "mason"))
+    _, certificate, low, _ = solved(setup, "equilibrium")
+    assert low == 1
+    assert not any(playbook["plans"] for playbook in json.loads(certificate)["mediator"])
+    assert match(setup, "equilibrium", "random").wins(3, 0, 500) == 500
+
+
+def test_a_mediator_with_no_plan_at_all_still_does_far_better_than_by_lot():
+    venue, certificate, _, _ = solved(SMALL["cop"], "equilibrium")
+    blank = json.dumps({**json.loads(certificate), "mediator": []})
+    by_lot = 8 / 35
+    assert Match(venue, None, "honest", blank).wins(4, 0, 1000) / 1000 > by_lot + 0.15
+
+
+@pytest.mark.parametrize("setup", [SMALL["cop"], TABLES["mordred"]], ids=["mafia", "avalon"])
+def test_a_game_goes_the_same_way_whether_or_not_it_is_remembered(setup):
+    referee = match(setup, "equilibrium", "random").referee()
+    kept = Remembered(referee)
+    for seed in [*range(60), *range(60)]:
+        one, other = Random(seed), Random(seed)
+        assert kept.play(one.random) == Remembered(referee).play(other.random)
+        assert one.random() == other.random()
+
+
+def test_avalon_is_played_as_five_quests_of_the_right_sizes():
+    table = TABLES["padded"]
+    referee, longest = match(table, "equilibrium", "random").referee(), 0
+    for seed in range(40):
+        has_won = play_one(referee, Random(seed).random, log := [])
+        turns = [news.public for news in log if news.kind == "turn"]
+        sizes, passes = [len(team.seats) for team in turns[::2]], str(turns).count("pass=")
+        assert sizes == list(table.quests[: len(sizes)])
+        assert (passes if has_won else len(sizes) - passes) == 3
+        longest = max(longest, len(sizes))
+    assert longest == 5
+
+
+def test_the_row_of_a_simulation_holds_the_value_and_its_proof():
+    result = compute(task_for(Village(players=5, mafia=1, cops=1), Simulate(games=2000)))
+    assert abs(result.chance.win_chance - 3 / 4) < 4 * sqrt(0.25 / 2000)
+    assert (result.chance.against, result.columns["value_low"]) == ("equilibrium", 3 / 4)
+    assert checkers.verify(result.files["certificate"]).endswith("exactly 3/4.")
+
+
+def test_a_transcript_tells_the_game_in_the_players_words():
+    setup = Village(players=5, mafia=1, roles=("witch",), start="night")
+    for seed in range(5):
+        result = compute(task_for(setup, Play(opponent="random"), seed))
+        text, winner = result.details, "town" if result.columns["good_wins"] else "mafia"
+        assert text.endswith(f"A win for the {winner}.")
+        assert text.count("\nNight 1\n") == text.count(" is a mafioso.") == 1
+        assert not set(text) & set("/*:#_")
+        first_night = text.partition("Night 1")[2].partition("Day 1")[0]
+        assert ("Nobody dies" in first_night) != (" dies and was" in first_night)

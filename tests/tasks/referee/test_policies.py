@@ -1,0 +1,166 @@
+"""A user's own class on either side."""
+
+import random
+import re
+from fractions import Fraction
+from itertools import count
+from math import sqrt
+from pathlib import Path
+
+import pytest
+
+from perfectplay.tasks import compute
+from perfectplay.tasks.avalon import Table
+from perfectplay.tasks.avalon import refereed as avalon
+from perfectplay.tasks.contract import OwnClass, Refused
+from perfectplay.tasks.game import NOTHING, Message
+from perfectplay.tasks.mafia import Village
+from perfectplay.tasks.mafia.refereed import refereed
+from perfectplay.tasks.referee.tasks import Exploit, Play, Simulate
+
+
+def policy(choose):
+    return OwnClass.of(type("Agent", (), {"choose": staticmethod(choose)}))
+
+
+def from_the_manual(name):
+    page = (Path(__file__).parents[3] / "docs/playing.md").read_text()
+    exec(re.search(r'title="agents.py"\n(.*?)```', page, re.DOTALL)[1], defined := {})
+    return OwnClass.of(defined[name])
+
+
+FOLLOW_THE_COP = from_the_manual("FollowTheCop")
+ANYTHING = policy(lambda view: view.moves)
+SILENT = policy(lambda view: view.moves if view.kind == "move" else NOTHING)
+COP = Village(players=5, mafia=1, cops=1)
+
+
+def views_of(setup, side, seeds):
+    views = []
+    spy = policy(lambda view: views.append(view) or view.moves)
+    good, evil = (spy, "random") if side == "good" else (ANYTHING, spy)
+    build = refereed if isinstance(setup, Village) else avalon.refereed
+    for seed in seeds:
+        compute(build(setup, Play(opponent=evil), seed, good))
+    return views
+
+
+def test_lynching_by_lot_throws_away_what_the_cop_is_worth():
+    """By lot, the town finds one mafioso among four, at the only lynch that counts."""
+    result = compute(refereed(Village(players=4, mafia=1, cops=1), Exploit(), policy=ANYTHING))
+    assert result.chance.fraction == Fraction(1, 4)
+    assert (
+        result.columns["exploitability"] == pytest.approx(result.columns["value_low"] - 1 / 4) != 0
+    )
+    assert result.columns["exploitability_high"] == result.columns["exploitability"]
+
+
+def test_following_the_cop_is_beaten_by_a_false_claim():
+    """A mafioso who claims is spared on day 1. He accuses whom he is sent to check, and kills
+    the later of the other two. He loses only if the earlier one is the cop (1/2), sits after him
+    and so has the last word (1/3), has checked the same player (1/2), and a lot among three follows
+    that draws him.
+    """
+    result = compute(refereed(COP, Exploit(), policy=FOLLOW_THE_COP))
+    assert result.chance.fraction == Fraction(1, 2 * 3 * 2 * 3)
+    assert result.columns["exploitability"] == pytest.approx(3 / 4 - 1 / 36)
+
+
+def test_following_the_cop_wins_against_silence_as_a_hand_count_says():
+    """After a miss on day 1 the mafioso kills the cop, and three draw lots, or he does not. Then
+    he is missed only if the cop has checked the victim, and a lot among two spares him.
+    """
+    later = Fraction(1, 3) * Fraction(1, 3) + Fraction(2, 3) * (1 - Fraction(1, 3) / 2)
+    expected, games = Fraction(1, 4) + Fraction(3, 4) * later, 800
+    result = compute(refereed(COP, Simulate(games=games, opponent="honest"), 1, FOLLOW_THE_COP))
+    assert abs(result.chance.win_chance - expected) < 4 * sqrt(0.25 / games)
+    assert compute(refereed(COP, Exploit(opponent=SILENT))).chance.fraction == expected
+
+
+def test_a_policy_for_evil_cannot_hold_optimal_play_below_its_value():
+    chance = compute(refereed(COP, Simulate(games=300, opponent=ANYTHING))).chance
+    assert chance.high > 3 / 4
+    assert chance.against.endswith("Agent")
+
+
+def test_good_is_told_no_card_no_kill_and_no_hint_of_who_lies():
+    views = views_of(Village(players=7, mafia=2, cops=1, doctors=1), "good", range(8))
+    kinds = {seen.kind for view in views for seen in view.history}
+    assert kinds == {"claims", "ordered", "shown", "reports"}
+    for view in views:
+        claimants = [seen.seat for seen in view.history if seen.kind == "claims"]
+        assert claimants == sorted(claimants)
+        assert "kill" not in view.text
+
+
+def test_evil_is_told_of_its_own_seats_alone():
+    views = views_of(Village(players=7, mafia=2, cops=1, doctors=1), "evil", range(8))
+    assert {view.kind for view in views} == {"claim", "move", "report"}
+    for view in views:
+        own = {seen.seat for seen in view.history if seen.message.word == "goon"}
+        assert len(own) == 2
+        assert {seen.seat for seen in view.history} <= {*own, None}
+
+
+@pytest.mark.parametrize("side", ["good", "evil"])
+@pytest.mark.parametrize(
+    "setup",
+    [
+        Village(players=6, mafia=2, cops=1, vigilantes=1, start="night", early_claims=False),
+        Village(players=6, mafia=2, roles=("witch", "tracker", "hunter", "roleblocker")),
+        Table(players=5, roles=("merlin", "percival", "morgana")),
+    ],
+    ids=["silent", "witch", "avalon"],
+)
+def test_each_move_has_a_text_of_its_own(setup, side):
+    views = views_of(setup, side, range(4))
+    assert views
+    for view in views:
+        assert list(view.options.values()) == list(view.moves)
+        assert view.text.endswith(f"- {list(view.options)[-1]}")
+        assert not set(view.text) & set("/*:#_=")
+
+
+def test_a_move_may_be_given_as_a_language_model_would_write_it():
+    def play(choose):
+        return compute(refereed(COP, Play(opponent="honest"), 0, policy(choose))).details
+
+    written = play(lambda view: f'  "{list(view.options)[-1].upper()}."\n')
+    assert written == play(lambda view: view.moves[-1]) == play(lambda view: {view.moves[-1]: 0.3})
+
+
+@pytest.mark.parametrize(
+    "answer", [None, 3, [], "lynch Z", Message("lynch"), {"lynch A": -1}, {"lynch A": float("nan")}]
+)
+def test_an_answer_that_is_no_move_is_refused_with_the_moves(answer):
+    with pytest.raises(Refused, match=r"Agent\.choose gave .* lynch A; lynch B"):
+        compute(refereed(COP, Play(opponent="honest"), 0, policy(lambda view: answer)))
+
+
+def test_a_policy_that_draws_for_itself_has_no_exact_exploitability():
+    turns = count()
+    fickle = policy(lambda view: view.moves[next(turns) % 2])
+    with pytest.raises(Refused, match="two answers to one view"):
+        compute(refereed(COP, Exploit(), policy=fickle))
+
+
+def test_a_game_too_large_for_a_best_response_is_refused_before_it_is_solved():
+    task = refereed(Village(players=11, mafia=3, cops=1, doctors=1), Exploit(), policy=ANYTHING)
+    [shard] = next(task.rounds()).shards
+    with pytest.raises(Refused, match="fewer players"):
+        shard.run()
+
+
+@pytest.mark.parametrize(
+    ("setup", "task", "good", "message"),
+    [
+        (COP, Play(opponent="hijack"), None, "give equilibrium, random, honest, or a class"),
+        (COP, Play(), OwnClass.of(random.Random), "a method choose"),
+        (COP, Exploit(), None, "one class of your own"),
+        (COP, Exploit(opponent=SILENT), ANYTHING, "one class of your own"),
+        (Village(players=6, mafia=1, serial_killers=1), Play(opponent="equilibrium"), None, "plot"),
+    ],
+)
+def test_bad_input_is_refused_before_any_work(setup, task, good, message):
+    with pytest.raises(Refused, match=message):
+        refereed(setup, task, 0, good)
