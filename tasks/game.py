@@ -12,6 +12,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import inf
 from string import ascii_uppercase
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias, get_args
 
@@ -100,6 +101,9 @@ class Game(ABC):
 
     aims: ClassVar[Mapping[str, Aim]] = {}
     """Whom an answer with this word is meant for. Solvers look there first; no value changes."""
+
+    most_sure_states: ClassVar[float] = inf
+    """Solvers look for a sure win only where good cannot tell apart at most so many states."""
 
     @abstractmethod
     def deals(self) -> Iterable[Outcome]:

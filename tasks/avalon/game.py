@@ -71,6 +71,7 @@ class Avalon(Game):
     """
 
     aims: ClassVar[Mapping[str, Aim]] = {"send": "good", "examine": "unknown"}
+    most_sure_states: ClassVar[float] = 3
 
     @classmethod
     def at(cls, table: Table) -> Self:

@@ -96,7 +96,7 @@ class Index:
     """Numbers names from 0, in the order in which they first come."""
 
     def __init__(self, names: ArrayLike = ()) -> None:
-        self._cells = np.full((64, 2), -1, np.int64)
+        self.cells = np.full((64, 2), -1, np.int64)
         self._size = 0
         self.add(np.asarray(names, np.int64))
 
@@ -105,13 +105,13 @@ class Index:
 
     def find(self, names: Ints) -> Ints:
         """Each name's number, or -1."""
-        return _find(self._cells, np.ascontiguousarray(names))
+        return _find(self.cells, np.ascontiguousarray(names))
 
     def add(self, names: Ints) -> tuple[Ints, Ints]:
         """Each name's number, and the places of those that were new."""
-        if 3 * (self._size + len(names)) > 2 * len(self._cells):
-            self._cells = _moved(self._cells, 1 << (2 * (self._size + len(names))).bit_length())
-        numbers, new = _add(self._cells, np.ascontiguousarray(names), self._size)
+        if 3 * (self._size + len(names)) > 2 * len(self.cells):
+            self.cells = _moved(self.cells, 1 << (2 * (self._size + len(names))).bit_length())
+        numbers, new = _add(self.cells, np.ascontiguousarray(names), self._size)
         self._size += len(new)
         return numbers, new
 
@@ -125,11 +125,17 @@ def _cell(cells: Ints, name: int) -> int:
     return cell
 
 
+@inlined
+def number_in(cells: Ints, name: int) -> int:
+    """`Index.find` for one name, within a kernel."""
+    return cells[_cell(cells, name), 1]
+
+
 @kernel
 def _find(cells: Ints, names: Ints) -> Ints:
     numbers = np.empty(len(names), np.int64)
     for at in range(len(names)):
-        numbers[at] = cells[_cell(cells, names[at]), 1]
+        numbers[at] = number_in(cells, names[at])
     return numbers
 
 

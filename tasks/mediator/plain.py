@@ -66,6 +66,8 @@ class PlainMoves:
 
     def wins_for_sure(self, situations: Iterable[int]) -> bool:
         situations = dict.fromkeys(map(self._rulebook.uncoloured, situations))
+        if len(situations) > self._rulebook.game.most_sure_states:
+            return False
         return all(map(self._is_sure_alone, situations)) and self._wins(situations)
 
     def _is_sure_alone(self, situation: int) -> bool:

@@ -54,8 +54,8 @@ class Rulebook:
         self.hopeless = lru_cache(CACHED)(self.hopeless)
         self._seat_hashes = lru_cache(CACHED)(self._seat_hashes)
         self._ranks = lru_cache(CACHED)(self._ranks)
-        self._in_order = lru_cache(CACHED)(self._in_order)
-        self._steps = lru_cache(CACHED)(self._steps)
+        self._advance_in_order = lru_cache(CACHED)(self._advance_in_order)
+        self.steps = lru_cache(CACHED)(self.steps)
 
     def number(self, colouring: Colouring, state: State | bool) -> int:
         if isinstance(state, bool):
@@ -111,11 +111,11 @@ class Rulebook:
         menus = self.menus(situation)
         if len(menus) != 1 or read_part(menus[0][0])[0] != GOOD:
             return frozenset()
-        in_order, _, order = self._sorted(situation, "")
+        in_order, order = self.in_order(situation)
         if in_order != situation:
             return frozenset([moved_move(move, order) for move in self.hopeless(in_order)])
         return frozenset(
-            move for move in menus[0] if not self._steps(*self._sorted(situation, move)[:2])
+            move for move in menus[0] if not self.steps(*self._sorted(situation, move)[:2])
         )
 
     def advance(self, situation: int, move: str) -> list[Advance]:
@@ -130,7 +130,7 @@ class Rulebook:
                 heard_text(heard, order),
                 chance,
             )
-            for script, later, left, heard, chance in self._in_order(situation, move)
+            for script, later, left, heard, chance in self._advance_in_order(situation, move)
         ]
 
     def outcomes(self, situation: int, move: str) -> list[tuple[int, str]]:
@@ -145,9 +145,17 @@ class Rulebook:
 
     def _outcomes_in_order(self, situation: int, move: str) -> list[tuple]:
         blank = "A" * self.seats(situation)
-        steps = self._steps(situation, move)
+        steps = self.steps(situation, move)
         found = ((self.number(blank, end), empty_seats(end), heard) for end, _, heard, _ in steps)
         return list(dict.fromkeys(found))
+
+    def in_order(self, situation: int) -> tuple[int, Order]:
+        """One situation for all its relabellings, and the order of the seats that gives it."""
+        in_order, _, order = self._sorted(situation, "")
+        return in_order, order
+
+    def colours(self, situation: int) -> list[int]:
+        return [seat % (1 << COLOUR_BITS) for seat in self._situations[situation][1:]]
 
     def _sorted(self, situation: int, move: str) -> tuple[int, str, Order]:
         """The rules are asked once for all relabellings that this sort makes equal."""
@@ -166,19 +174,17 @@ class Rulebook:
         ]
         return list(map(sorted(looks).index, looks))
 
-    def _in_order(self, situation: int, move: str) -> list[tuple]:
-        start = "".join(
-            [SEATS[seat % (1 << COLOUR_BITS)] for seat in self._situations[situation][1:]]
-        )
+    def _advance_in_order(self, situation: int, move: str) -> list[tuple]:
+        start = "".join([SEATS[colour] for colour in self.colours(situation)])
         found = tally()
-        for outcome, events, heard, chance in self._steps(self.uncoloured(situation), move):
+        for outcome, events, heard, chance in self.steps(self.uncoloured(situation), move):
             script, colouring = follow(start, events)
             while isinstance(outcome, bool) and script and not script[-1].size:
                 script = script[:-1]  # What evil sees after its last choice is of no use to it.
             found[script, self.number(colouring, outcome), empty_seats(outcome), heard] += chance
         return [(*step, chance) for step, chance in found.items()]
 
-    def _steps(self, situation: int, move: str) -> list:
+    def steps(self, situation: int, move: str) -> list:
         orders = dict(map(read_part, filter(None, move.split(","))))
         steps = list(self.mediated.steps(self.state(situation), orders))
         return [] if all(step.outcome is False for step in steps) else steps
@@ -202,9 +208,9 @@ class Rulebook:
     def moves(self, belief: Belief, menus: tuple[Menu, ...]) -> Sequence[str]:
         """One of each kind, unless there are few anyway."""
         are_few = prod(map(len, menus)) <= FEW_MOVES
-        return moves_from(menus, frozenset() if are_few else self._twins(belief))
+        return moves_from(menus, frozenset() if are_few else self.twins(belief))
 
-    def _twins(self, belief: Belief) -> frozenset[int]:
+    def twins(self, belief: Belief) -> frozenset[int]:
         """The seats that get no order, and can swap with the one before without a difference."""
         hashes, found = self._belief_hashes([world[:2] for world in belief]), []
         asked = {read_part(menu[0])[0] for menu in self.menus(belief[0][1])}
@@ -246,7 +252,7 @@ def _without(menus: tuple[Menu, ...], hopeless: frozenset[frozenset[str]]) -> tu
 
 
 @lru_cache(maxsize=1 << 14)
-def moves_from(menus: tuple[Menu, ...], twins: frozenset[int]) -> list[str]:
+def moves_from(menus: tuple[Menu, ...], twins: frozenset[int] = frozenset()) -> list[str]:
     """Of seats that are twins, a move names the first ones."""
     moves: list[tuple[tuple[str, ...], frozenset[int]]] = [((), frozenset())]
     for menu in menus:

@@ -19,7 +19,7 @@ Seats are A, B, C and so on, without the dead. A message is a word and the seats
 in `dies B:cop`, and a move joins its parts with commas. A link [plan, "CAB"] goes on with that
 earlier plan, with the living seats in that order. Where there is no link, the checker looks for a
 way to win whatever evil does. Evil's keys are those of `mediator.symmetry`. It draws a key by
-weight, and then one of the options with that key; in an empty tree, any option.
+weight, and then one of the options with that key; in an empty tree, any of its `Game.habits`.
 """
 
 from collections import defaultdict
@@ -29,9 +29,9 @@ from typing import TypeAlias
 from ..contract import Json
 from ..game import SEATS
 from ..mediator.rulebook import LOST, WON, Belief, Worlds
-from .component import Settled
 from .histories import START
 from .sequence_form import Weights
+from .settled import Settled
 
 Written: TypeAlias = dict[int, int | None]
 """The number of each decision's plan, if it needs one."""
@@ -82,7 +82,7 @@ class Playbook:
 def evil_tree(settled: Settled, evil: Weights) -> Json:
     """Evil's strategy, but for the choices that it never meets or makes by habit."""
     histories = settled.beliefs.evil
-    ranks, sizes = histories.ranks().tolist(), settled.form.sizes.tolist()
+    ranks, sizes = settled.layout.sequences.tolist(), settled.form.sizes.tolist()
     children = defaultdict(dict)
     for key, by_parent in histories.children.items():
         for parent, child in by_parent.items():

@@ -37,6 +37,17 @@ class Learner(NamedTuple):
             side, np.zeros(side.actions), uniform, side.flows(uniform), np.zeros(side.actions)
         )
 
+    def resume(self, old: "Learner", places: NDArray, old_places: NDArray, start: NDArray) -> None:
+        """Go on from a smaller game, given each action's place in both. Its past counts little.
+
+        A new decision starts with the weights in `start`, and a new action of an old one unplayed.
+        """
+        side, places, chances = self.side, places[: len(old_places)], np.zeros(self.side.actions)
+        chances[places], self.regrets[places] = old.chances[old_places], old.regrets[old_places]
+        self.summed[places] = old.summed[old_places] / 10
+        self.chances[:] = np.where(side.totals(chances) > 0, chances, start / side.totals(start))
+        self.flows[:] = side.flows(self.chances)
+
     def average(self) -> Floats:
         """The average strategy, or the current one at a decision that it never reaches."""
         totals = self.side.totals(self.summed)
@@ -44,8 +55,8 @@ class Learner(NamedTuple):
 
 
 class SelfPlay:
-    def __init__(self, form: SequenceForm) -> None:
-        self.form, self.iterations = form, 0
+    def __init__(self, form: SequenceForm, iterations: int = 0) -> None:
+        self.form, self.iterations = form, iterations
         self.mediator, self.evil = Learner.new(form.mediator), Learner.new(form.evil)
 
     def run_until(self, iterations: int) -> None:

@@ -4,97 +4,99 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import NamedTuple
-
-import numpy as np
+from functools import partial
 
 from ..game import Game
-from ..mediator.opening import Opening
-from ..mediator.plain import ALL_MOVES
+from ..mediator.opening import Opening, openings_of
+from ..mediator.plain import ALL_MOVES, PLAIN, plain_moves_of
+from ..mediator.rulebook import Belief
 from .beliefs import Beliefs, Meter, TooLarge
 from .cfr import SelfPlay, rounded
-from .sequence_form import Floats, SequenceForm, Weights
+from .sequence_form import SequenceForm, Weights
+from .settled import ROUNDING_ERROR, Settled, plainest
+from .sizes import MOST_ESTIMATED_ACTIONS, Size
 
 FIRST_LOOK = 8
 """Self-play is looked at after this many iterations, and then after each doubling."""
 CLOSE_ENOUGH, LONG_ENOUGH = 4e-3, 1024
 """The gap, or else the iterations, at which self-play hands over to the linear program."""
 PIVOTS_PER_ITERATION = 100
-SEED_TOTAL, COARSE_TOTALS, FINE_TOTAL = 2, (1, 2, 6, 24, 120, 5040), 1 << 20
-"""What weights are rounded to sum to: to seed the program, to clear a bar, and for bounds."""
-FEW_ACTIONS = 100
-"""If a rounded strategy plays more, the program finds a sparser one."""
-ROUNDING_ERROR = 1e-9
-
-
-class Settled(NamedTuple):
-    """Strategies with what they prove. A dismissed component needs none for evil."""
-
-    beliefs: Beliefs
-    form: SequenceForm
-    mediator: Weights
-    low: Fraction
-    evil: Weights | None = None
-    high: Fraction = Fraction(1)
-
-    def options(self, decision: int) -> dict[str, int]:
-        """The moves that the mediator makes at a decision, with their weights in lowest terms."""
-        if decision < 0:
-            return {}
-        actions = range(*self.form.mediator.first[decision : decision + 2])
-        weights = {self.beliefs.moves[action]: self.mediator[action] for action in actions}
-        shared = math.gcd(*weights.values())
-        return {move: weight // shared for move, weight in weights.items() if weight}
-
-    @property
-    def conventions(self) -> dict[str, int]:
-        """Any will do where good never wins."""
-        return self.options(self.form.mediator.decisions - 1) or {self.beliefs.moves[-1]: 1}
+SEED_TOTAL, FINE_TOTAL = 2, 1 << 20
+"""What weights are rounded to sum to: to seed the program, and for bounds."""
+FINE_ERROR = 1e-5
+"""More than that rounding costs."""
 
 
 def settle(
-    game: Game, openings: Sequence[Opening], bar: Fraction | None, iterations: int, meter: Meter
+    game: Game,
+    openings: Sequence[Opening],
+    bar: Fraction | None,
+    meter: Meter,
+    size: Size,
+    iterations: int,
+    gap: float = 0,
 ) -> Settled:
-    """Prove that a component is worth at least `bar`, or else bound it as tightly as can be.
+    """Prove that a component is worth at least `bar`, or else bound it to within `gap`.
 
-    A mediator with few moves often clears the bar, in a far smaller game.
+    Where all the moves fit in memory, adding them at once is quicker than finding those that
+    matter. Even then a mediator with few moves often clears the bar, in a far smaller game.
     """
-    if bar is not None:
-        for breadth in range(ALL_MOVES):
-            narrow = _solve(Beliefs(game, openings, breadth, meter), bar, iterations, give_up=True)
-            if narrow.low >= bar:
-                return narrow._replace(evil=None, high=Fraction(1))
-    with suppress(TooLarge):
-        return _solve(Beliefs(game, openings, ALL_MOVES, meter), bar, iterations, give_up=False)
-    # What a mediator with fewer moves is sure of is still a lower bound.
-    narrow = _solve(Beliefs(game, openings, ALL_MOVES - 1, meter), None, iterations, give_up=False)
-    return narrow._replace(evil=None, high=Fraction(1))
+    if size.actions <= MOST_ESTIMATED_ACTIONS:
+        with suppress(TooLarge):
+            for breadth in range(ALL_MOVES if bar is not None else 0):
+                beliefs = _built(game, openings, breadth, meter)
+                narrow = _solve(beliefs, bar, iterations, 0, give_up=True)
+                if bar is not None and narrow.low >= bar:
+                    return narrow._replace(evil=None, high=Fraction(1))
+            beliefs = _built(game, openings, ALL_MOVES, meter)
+            return _solve(beliefs, bar, iterations, gap, give_up=False)
+    from .growth import Growth  # Its kernels are slow to load.
+
+    return Growth(Beliefs(game, openings, meter), iterations).settle(bar, gap)
 
 
-def _solve(beliefs: Beliefs, bar: Fraction | None, iterations: int, *, give_up: bool) -> Settled:
-    form = beliefs.sequence_form()
-    play, look, may_finish = SelfPlay(form), FIRST_LOOK, True
+def _built(game: Game, openings: Sequence[Opening], breadth: int, meter: Meter) -> Beliefs:
+    beliefs, plain = Beliefs(game, openings, meter), plain_moves_of(game)
+    seats = len(openings_of(game).views[0].colouring)
+
+    def moves_at(belief: Belief) -> Sequence[str]:
+        # Plain orders show a false claimant whom the mediator suspects. That costs most at first.
+        is_early = beliefs.rulebook.seats(belief[0][1]) >= seats - 1
+        return plain.moves(belief, breadth, decoys=is_early and breadth == PLAIN)
+
+    beliefs.open(moves_at)
+    return beliefs
+
+
+def _solve(
+    beliefs: Beliefs, bar: Fraction | None, iterations: int, gap: float, *, give_up: bool
+) -> Settled:
+    form, layout = beliefs.sequence_form()
+    settled = partial(Settled, beliefs, form, layout)
+    play, look, may_finish = SelfPlay(form), FIRST_LOOK, not gap
     while play.iterations < iterations:
         play.run_until(min(look, iterations))
         look *= 2
         low, high = play.bounds()
         if bar is not None and give_up and high < bar - ROUNDING_ERROR:
-            return Settled(beliefs, form, [], Fraction(0))
+            return settled([], Fraction(0))
         clears = bar is not None and low > bar - ROUNDING_ERROR
-        if bar is not None and clears and (plain := _plainest(form, play.mediator.average(), bar)):
-            return Settled(beliefs, form, *plain)
+        if bar is not None and clears and (plain := plainest(form, play.mediator.average(), bar)):
+            return settled(*plain)
+        if high - low < gap - FINE_ERROR:
+            break
         if may_finish and (clears or high - low < CLOSE_ENOUGH or play.iterations >= LONG_ENOUGH):
             may_finish = False
             pivots = PIVOTS_PER_ITERATION * (iterations - play.iterations)
-            if settled := _finish(beliefs, play, bar, pivots):
-                return settled
+            if proof := _finish(play, bar, pivots):
+                return settled(*proof)
     mediator = rounded(form.mediator, play.mediator.average(), FINE_TOTAL)
     evil = rounded(form.evil, play.evil.average(), FINE_TOTAL)
-    return _proved(beliefs, form, mediator.tolist(), evil.tolist())
+    return settled(*_proved(form, mediator.tolist(), evil.tolist()))
 
 
-def _finish(beliefs: Beliefs, play: SelfPlay, bar: Fraction | None, pivots: int) -> Settled | None:
-    """Settle a component by linear programming, if there are pivots enough."""
+def _finish(play: SelfPlay, bar: Fraction | None, pivots: int) -> tuple | None:
+    """Strategies and their bounds by linear programming, if there are pivots enough."""
     from .linear_program import LinearProgram  # SciPy and HiGHS are slow to import.
 
     form = play.form
@@ -103,27 +105,11 @@ def _finish(beliefs: Beliefs, play: SelfPlay, bar: Fraction | None, pivots: int)
     if bar is not None and program.improve(float(bar) - ROUNDING_ERROR) is not None:
         mediator = program.mediator()
         if (low := form.exact_floor(mediator)) >= bar:
-            return Settled(beliefs, form, mediator, low)
+            return mediator, low
     if program.improve(math.inf) is None:
         return None
-    return _proved(beliefs, form, program.mediator(), program.evil())
+    return _proved(form, program.mediator(), program.evil())
 
 
-def _proved(beliefs: Beliefs, form: SequenceForm, mediator: Weights, evil: Weights) -> Settled:
-    low, high = form.exact_floor(mediator), form.exact_ceiling(evil)
-    return Settled(beliefs, form, mediator, low, evil, high)
-
-
-def _plainest(
-    form: SequenceForm, chances: Floats, bar: Fraction
-) -> tuple[Weights, Fraction] | None:
-    """The coarsest rounding that clears the bar, as it is the shortest to write and to check."""
-    for total in COARSE_TOTALS:
-        weights = rounded(form.mediator, chances, total)
-        if np.count_nonzero(form.mediator.flows(weights.astype(float))) > FEW_ACTIONS:
-            break
-        if form.floor(weights.astype(float)) > bar - ROUNDING_ERROR:
-            exact = weights.tolist()
-            if (low := form.exact_floor(exact)) >= bar:
-                return exact, low
-    return None
+def _proved(form: SequenceForm, mediator: Weights, evil: Weights) -> tuple:
+    return mediator, form.exact_floor(mediator), evil, form.exact_ceiling(evil)

@@ -43,6 +43,9 @@ class Histories:
             history = child
         return history
 
+    def before(self, sequence: int) -> int:
+        return self.sequence[self._decided_at[sequence]]
+
     def ranks(self) -> NDArray[np.int32]:
         """Where each sequence stands among the actions of `decisions`."""
         order = np.argsort(-np.array(self._decided_at), kind="stable")

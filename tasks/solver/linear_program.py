@@ -16,7 +16,7 @@ from scipy import sparse
 
 from .cfr import rounded
 from .rational import solve_exactly
-from .sequence_form import Decisions, Floats, SequenceForm, Sparse, Weights
+from .sequence_form import Decisions, Floats, SequenceForm, Sparse, Weights, in_common
 
 Status: Any = highspy.HighsBasisStatus
 STATUSES = np.array([Status.kLower, Status.kBasic, Status.kUpper])
@@ -38,6 +38,8 @@ class LinearProgram:
         self.row_status = np.full(form.mediator.decisions + form.evil.actions, BASIC, np.int8)
         self.column_status = np.full(len(self.active) + form.evil.decisions, AT_LOWER, np.int8)
         self.rows = self.columns = np.zeros(0, int)
+        self.costs, self.scale = np.zeros(len(self.column_status)), float(form.scale)
+        self.costs[-1] = 1
 
     def improve(self, enough: float) -> float | None:
         """The value once it is optimal or `enough`, unless the pivots run out before."""
@@ -46,7 +48,7 @@ class LinearProgram:
             value, chances = solved
             if value >= enough:
                 return value
-            gains = form.mediator_gains(form.evil.flows(self._evil(chances)))
+            gains = form.mediator_gains(self._evil_flows(chances))
             ceiling = form.mediator.best(gains)
             better = self._best_actions(gains) & ~self.active
             if ceiling < value + TOLERANCE or not better.any():
@@ -64,10 +66,16 @@ class LinearProgram:
     def evil(self) -> Weights:
         """The last basis's exact duals."""
         tight, basic = self._basis()
-        objective = (basic == len(self.column_status) - 1).astype(np.int64)
+        objective = self._exact_costs()[basic]
         duals = np.zeros(len(self.row_status), object)
         duals[tight] = solve_exactly(self.matrix[:, basic][tight].T.tocsr(), objective)
         return self._evil(np.maximum(duals[self.form.mediator.decisions :], 0)).tolist()
+
+    def _exact_costs(self) -> NDArray:
+        return self.costs.astype(np.int64)
+
+    def _evil_flows(self, chances: Floats) -> Floats:
+        return self.form.evil.flows(self._evil(chances))
 
     def _basis(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         tight = self.rows[self.row_status[self.rows] != BASIC]
@@ -92,7 +100,7 @@ class LinearProgram:
         self.rows = np.unique(restricted.indices)
         restricted = restricted[self.rows]
 
-        highs = _model(restricted, self._limits()[self.rows])
+        highs = _model(restricted, self._limits()[self.rows], self.costs[self.columns])
         highs.setOptionValue("simplex_iteration_limit", min(self.pivots, highspy.kHighsIInf))
         if (self.column_status == BASIC).any():
             basis = highspy.HighsBasis()
@@ -112,7 +120,7 @@ class LinearProgram:
         duals = np.zeros(len(self.row_status))
         duals[self.rows] = highs.getSolution().row_dual
         duals[duals < TOLERANCE] = 0
-        value = highs.getObjectiveValue() / OBJECTIVE * float(form.scale)
+        value = highs.getObjectiveValue() / OBJECTIVE * self.scale
         return value, duals[form.mediator.decisions :]
 
     def _limits(self) -> NDArray[np.int64]:
@@ -123,6 +131,36 @@ class LinearProgram:
     def _evil(self, chances: NDArray) -> NDArray:
         weights = chances * self.form.sizes.astype(chances.dtype)
         return np.where(self.form.evil.totals(weights) > 0, weights, self.off_path)
+
+
+class NearbyProgram(LinearProgram):
+    """Evil's best strategy among those that are `parts` parts a given one, and one part free.
+
+    The whole program would give an extreme strategy, which moves that are not in the game so far
+    would beat. This one mends the small errors of self-play, and keeps its margins elsewhere.
+    """
+
+    def __init__(
+        self, form: SequenceForm, seeds: Floats, evil: NDArray, pivots: int, parts: int
+    ) -> None:
+        super().__init__(form, seeds, evil / form.evil.totals(evil), pivots)
+        self.off_path, self._parts, self._given = evil, parts, form.evil.flows(evil.astype(float))
+        self.costs[: len(self.active)] = parts * form.mediator_gains(self._given) / self.scale
+        self.scale /= parts + 1
+
+    def evil(self) -> Weights:
+        given, free = map(self.form.evil.exact_flows, (self.off_path.tolist(), super().evil()))
+        flows = in_common([self._parts * own + more for own, more in zip(given, free, strict=True)])
+        weights = np.array(flows[0], object)
+        return np.where(self.form.evil.totals(weights) > 0, weights, self.off_path).tolist()
+
+    def _exact_costs(self) -> NDArray:
+        gains, denominator = self.form.exact_gains(self.off_path.tolist())
+        values = [0] * (self.form.evil.decisions - 1) + [denominator]
+        return np.array([self._parts * gain for gain in gains] + values, object)
+
+    def _evil_flows(self, chances: Floats) -> Floats:
+        return (self._parts * self._given + super()._evil_flows(chances)) / (self._parts + 1)
 
 
 def _constraints(form: SequenceForm) -> Any:
@@ -149,13 +187,13 @@ def _ancestors(side: Decisions, actions: NDArray[np.bool_]) -> NDArray[np.bool_]
     return np.add.reduceat(reached, side.first[:-1]) > 0
 
 
-def _model(matrix: Any, limits: NDArray[np.int64]) -> highspy.Highs:
-    """Maximise the last of some variables that are not negative, with `matrix @ x <= limits`."""
+def _model(matrix: Any, limits: NDArray[np.int64], costs: Floats) -> highspy.Highs:
+    """Maximise `costs @ x`, with `x >= 0` and `matrix @ x <= limits`."""
     rows, columns = matrix.shape
     model = highspy.HighsLp()
     model.num_row_, model.num_col_ = rows, columns
     model.sense_ = highspy.ObjSense.kMaximize
-    model.col_cost_ = np.append(np.zeros(columns - 1), OBJECTIVE)
+    model.col_cost_ = costs * OBJECTIVE
     model.col_lower_, model.col_upper_ = np.zeros(columns), np.full(columns, np.inf)
     model.row_lower_, model.row_upper_ = np.full(rows, -np.inf), limits.astype(float)
     model.a_matrix_.start_, model.a_matrix_.index_ = matrix.indptr, matrix.indices

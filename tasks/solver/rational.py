@@ -19,8 +19,8 @@ LARGEST_DIGIT = 2.0**44
 """Leaves room in 64 bits for a row's products."""
 
 
-def solve_exactly(matrix: csr_array, right: NDArray[np.int64]) -> list[int]:
-    """The solution of a regular system, times its common denominator.
+def solve_exactly(matrix: csr_array, right: NDArray) -> list[int]:
+    """The solution of a regular system, times its common denominator. `right` is not negative.
 
     >>> solve_exactly(csr_array([[2, 1], [1, 5]]), np.array([1, 0]))  # 5/9 and -1/9
     [5, -1]
@@ -28,10 +28,15 @@ def solve_exactly(matrix: csr_array, right: NDArray[np.int64]) -> list[int]:
     if not len(right):
         return []
     factors = splu(matrix.astype(float).tocsc())
-    scaled, residual = np.zeros(len(right), object), right
+    right = right.astype(object)
+    scaled, residual = np.zeros(len(right), object), np.zeros(len(right), np.int64)
+    # The right side may be long, so it enters a digit at a time, from its leading one.
+    leading = int(right.max()).bit_length() // BITS_PER_ROUND * BITS_PER_ROUND
     next_try = 4 * BITS_PER_ROUND
-    for bits in range(BITS_PER_ROUND, MOST_BITS + 1, BITS_PER_ROUND):
+    for bits in range(-leading, MOST_BITS + 1, BITS_PER_ROUND):
         residual = residual << BITS_PER_ROUND
+        if bits <= 0:
+            residual += ((right >> -bits) % (1 << BITS_PER_ROUND)).astype(np.int64)
         digits = np.rint(factors.solve(residual.astype(float)))
         if not np.abs(digits).max() < LARGEST_DIGIT:
             break
@@ -42,9 +47,7 @@ def solve_exactly(matrix: csr_array, right: NDArray[np.int64]) -> list[int]:
             next_try *= 2
             numerators, denominator = _nearest_fractions(scaled, 1 << bits)
             products = matrix.data.astype(object) * numerators[matrix.indices]
-            if (
-                np.add.reduceat(products, matrix.indptr[:-1]) == right.astype(object) * denominator
-            ).all():
+            if (np.add.reduceat(products, matrix.indptr[:-1]) == right * denominator).all():
                 return numerators.tolist()
     raise ArithmeticError(f"{len(right):,} equations are too ill-conditioned to solve exactly")
 

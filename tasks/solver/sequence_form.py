@@ -39,6 +39,14 @@ class Sparse(NamedTuple):
             np.asarray(values, np.int64),
         )
 
+    def rearranged(self, rows: NDArray, places: NDArray) -> Self:
+        """A copy with its rows in this order, and each column at its place."""
+        lengths = np.diff(self.starts)[rows]
+        starts = np.append(0, np.cumsum(lengths)).astype(np.int32)
+        entries = np.repeat(self.starts[rows] - starts[:-1], lengths)
+        entries += np.arange(starts[-1], dtype=np.int32)
+        return self.of(starts, places[self.columns[entries]], self.values[entries])
+
     def plain(self) -> "Sparse":
         """The same matrix, with Python's integers for entries."""
         return Sparse(*map(memoryview, self))
@@ -103,6 +111,10 @@ class SequenceForm:
     scale: Fraction
     """The chance of one such world."""
 
+    @property
+    def entries(self) -> int:
+        return len(self.wins.values) + self.mediator.actions + self.evil.actions
+
     @cached_property
     def plays(self) -> Floats:
         """How many plays, from the opening on, each of evil's actions stands for."""
@@ -137,12 +149,17 @@ class SequenceForm:
         return -self.scale * Fraction(self.evil.exact_best(gains), denominator * whole)
 
     def exact_ceiling(self, evil: Weights) -> Fraction:
+        gains, denominator = self.exact_gains(evil)
+        return self.scale * Fraction(self.mediator.exact_best(gains), denominator)
+
+    def exact_gains(self, evil: Weights) -> tuple[list[int], int]:
+        """In how many worlds each of the mediator's actions wins, over a common denominator."""
         flows, denominator = in_common(self.evil.exact_flows(evil))
         shares, whole = self._shares()
         chances = [flow * share for flow, share in zip(flows, shares, strict=True)]
         gains = [0] * self.mediator.actions
         _plain(add_products)(self.wins.plain(), chances, gains)
-        return self.scale * Fraction(self.mediator.exact_best(gains), denominator * whole)
+        return gains, denominator * whole
 
     def _shares(self) -> tuple[list[int], int]:
         """One play's share of each of evil's actions, over a common denominator."""

@@ -67,7 +67,7 @@ class SettleComponents:
     """Bounds on the least value of some components, or proof that it is at least `bar`."""
 
     kind = "equilibrium_settle"
-    version = 7
+    version = 8
 
     game: Game
     size: Size
@@ -100,7 +100,7 @@ class SettleComponents:
         for texts in self.components:
             openings = list(map(_read_opening, texts))
             try:
-                settled = settle(self.game, openings, low, self.iterations, meter)
+                settled = settle(self.game, openings, low, meter, self.size, self.iterations)
             except OutOfSteps:
                 return None
             playbook.add(settled)

@@ -95,12 +95,10 @@ def test_refusals_name_the_cause_and_a_way_out(construct, message):
         construct()
 
 
-def test_a_component_too_large_to_build_still_gets_proved_bounds(monkeypatch):
+def test_a_component_too_large_to_build_at_once_is_grown(monkeypatch):
     monkeypatch.setattr(beliefs, "MOST_ACTIONS", 300)
     result = avalon.solve(MORDRED)
-    assert result.chance.basis == "bounded"
-    assert 0 < result.chance.low < 731 / 1782 < result.chance.high
-    assert f"between {result.chance.fraction} and" in verify(result.files["certificate"])
+    assert "exactly 731/1782" in verify(result.files["certificate"])
 
 
 def test_the_mediator_settles_a_table_that_the_claim_game_leaves_open():
