@@ -13,7 +13,7 @@ from math import lcm
 from typing import Any
 
 from ..game import GOOD, SEATS, End, Game, assumptions_of, game_for
-from ..mediator.opening import Bare, Root, openings_of
+from ..mediator.opening import Bare, Root, openings_of, read_bare
 from ..mediator.plain import plain_moves_of
 from ..mediator.rulebook import (
     LOST,
@@ -53,7 +53,7 @@ def proved_bounds(game: Game, certificate: dict[str, Any]) -> tuple[Fraction, Fr
 def proved_low(game: Game, certificate: dict[str, Any]) -> Fraction:
     stated, low = read_fraction(certificate["low"]), Fraction(0)
     if certificate["mediator"] is not None:
-        bare = tuple(map(tuple, certificate.get("bare", ())))
+        bare = read_bare(certificate)
         floor = _Floor(_game_for(game, "low", certificate))
         low = floor.of(certificate["conventions"], certificate["mediator"], bare)
     if low < stated:

@@ -4,16 +4,16 @@ A good player's claim is all that he has seen and done so far. A lie is any clai
 player might make in that seat. Everything here is listed once, up to the names of the seats.
 
 Many liars have very many ways to name seats, and give themselves away by their number. So the
-mediator may count the claims first, and then take some as bare cards, without the seats they name.
+mediator may count each card's claims first, and take some bare, without the seats that they name.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import combinations, combinations_with_replacement, product
 from math import factorial, lcm, prod
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ..game import SEATS, Game, Message, State
 from .brief import Brief
@@ -33,8 +33,8 @@ from .symmetry import (
 from .turns import signed, signer
 
 Cards: TypeAlias = tuple[str, ...]
-Bare: TypeAlias = tuple[Cards, ...]
-"""For no liar, one liar and so on, the cards whose claims the mediator takes bare."""
+Bare: TypeAlias = tuple[tuple[Cards, Cards], ...]
+"""Pairs: all the cards that are claimed, sorted, and those that the mediator then takes bare."""
 
 
 class Deal(NamedTuple):
@@ -162,17 +162,20 @@ class Openings:
 
     def all(self, most_liars: int = len(SEATS), bare: Bare = ()) -> Iterator[Opening]:
         """One of each kind."""
-        if any(bare) and len({len(deal.truths) for view in self.views for deal in view.deals}) > 1:
-            raise ValueError("the number of claims does not tell the mediator how many are lies")
-        counts = defaultdict(list)
-        for liars in range(most_liars + 1):
-            counts[bare[liars] if liars < len(bare) else ()].append(liars)
-        for (number, view), (cards, wanted) in product(enumerate(self.views), counts.items()):
-            stories = self.stories(view)
-            most = max((liars for liars in wanted if liars <= len(stories)), default=0)
-            told = {seat: dict.fromkeys(taken(each, cards)) for seat, each in stories.items()}
-            found = _lies(view.colouring, told, most)
-            yield from (Opening(number, lies, cards) for lies in found if len(lies) in wanted)
+        [truths, *others] = {cards_in(deal.truths) for view in self.views for deal in view.deals}
+        if bare and others:
+            raise ValueError("the cards that are claimed do not tell the mediator which are lies")
+        bare_among = dict(bare)
+        for number, view in enumerate(self.views):
+            stories, wanted = self.stories(view), defaultdict(set)
+            cards = sorted({card_of(story) for told in stories.values() for story in told})
+            for liars in range(min(most_liars, len(stories)) + 1):
+                for lied in combinations_with_replacement(cards, liars):
+                    wanted[bare_among.get(tuple(sorted(truths + lied)), ())].add(lied)
+            for unread, lied in wanted.items():
+                told = {seat: dict.fromkeys(taken(each, unread)) for seat, each in stories.items()}
+                found = _lies(view.colouring, told, lied)
+                yield from (Opening(number, lies, unread) for lies in found)
 
     def liars(self, opening: Opening) -> int:
         """With any whom evil has made to claim without a choice of their own."""
@@ -276,16 +279,33 @@ def taken(claims: Iterable[Message], bare: Cards) -> Reports:
     )
 
 
+def read_bare(certificate: Mapping[str, Any]) -> Bare:
+    return tuple((tuple(claimed), tuple(bare)) for claimed, bare in certificate.get("bare", ()))
+
+
+def cards_in(claims: Iterable[Message]) -> Cards:
+    return tuple(sorted(map(card_of, claims)))
+
+
 def _lies(
-    colouring: Colouring, stories: Mapping[int, Iterable[Message]], most_liars: int
+    colouring: Colouring, stories: Mapping[int, Iterable[Message]], wanted: Collection[Cards]
 ) -> Iterable[Reports]:
+    """The kinds of lies that claim one of the wanted lists of cards."""
+    begun = {
+        some
+        for cards in wanted
+        for size in range(len(cards))
+        for some in combinations(cards, size + 1)
+    }
     # Until all have spoken, each evil seat keeps a name of its own.
     named = refine(colouring, Message.marking("", {at: str(at) for at in stories}))[1]
-    found: list[Reports] = [()]
+    found, most = list[Reports]([()]), max(map(len, wanted))
     for told in stories.values():
-        longer = [(*lies, story) for lies in found if len(lies) < most_liars for story in told]
-        found += {canonical(named, lies).key: lies for lies in longer}.values()
-    return {canonical(colouring, lies).key: lies for lies in found}.values()
+        longer = [(*lies, story) for lies in found if len(lies) < most for story in told]
+        kinds = {canonical(named, lies).key: lies for lies in longer if cards_in(lies) in begun}
+        found += kinds.values()
+    complete = (lies for lies in found if cards_in(lies) in wanted)
+    return {canonical(colouring, lies).key: lies for lies in complete}.values()
 
 
 def _in_public(view: View) -> tuple[str, Colouring]:

@@ -12,7 +12,7 @@ A side with no strategy has null. These keys may be missing:
 
     low_game      the name of one of `Game.simpler_games`, in which the mediator plays
     high_game     the same for evil
-    bare          for each number of liars, the cards whose claims are taken without their seats
+    bare          pairs: the cards claimed, and those whose claims are taken without their seats
     most_liars    in any opening that evil plays
 
 Seats are A, B, C and so on, without the dead. A message is a word and the seats that it marks, as

@@ -76,7 +76,7 @@ class Equilibrium:
                     "low": str(solution.low),
                     "conventions": solution.conventions,
                     "mediator": solution.playbooks,
-                    **_if_any(low_game=attempt.simpler, bare=any(attempt.bare) and attempt.bare),
+                    **_if_any(low_game=attempt.simpler, bare=attempt.bare),
                 }
             proves_high = attempt.proves != "low" and solution.evil
             if proves_high and solution.high <= Fraction(upper["high"]):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..contract import Json
 from ..game import SEATS, Game, Message, State, game_for
-from ..mediator.opening import Cards, openings_of, taken
+from ..mediator.opening import Cards, cards_in, openings_of, read_bare, taken
 from ..mediator.plain import PLAIN, plain_moves_of
 from ..mediator.rulebook import LOST, WON, heard_text, read_part, rulebook_of
 from ..mediator.silence import Convention, Reports, Silence
@@ -62,7 +62,7 @@ class Page(NamedTuple):
 class Playbooks(Mediator):
     def __init__(self, game: Game, certificate: Json) -> None:
         self._conventions, self._playbooks = certificate["conventions"], certificate["mediator"]
-        self._bare = dict(enumerate(map(tuple, certificate.get("bare", ()))))
+        self._bare = dict(read_bare(certificate))
         self._deals = cache(partial(_Deals, game))
         self._rulebook, self._plain = rulebook_of(game), plain_moves_of(game)
         self.mediated = self._rulebook.mediated
@@ -87,7 +87,7 @@ class Playbooks(Mediator):
     def opening(
         self, convention: Convention, public: Message, reports: Reports, left: Sequence[int]
     ) -> Mapping[Mind, Fraction]:
-        bare = self._bare.get(len(reports) - self._deals(()).truths, ())
+        bare = self._bare.get(cards_in(reports), ())
         seats, reports = self._deals(bare).seats, taken(reports, bare)
         key, roots = roots_of(seats, public, reports, left)
         minds: dict[Mind, Fraction] = defaultdict(Fraction)
@@ -197,7 +197,6 @@ class _Deals:
             key, in_public = refine("A" * self.seats, view.public)
             for state, truths, needs in view.deals:
                 if not isinstance(state, bool):
-                    self.truths = len(truths)  # Claims are taken bare only if it never varies.
                     told, [colouring, *_] = canonical(in_public, taken(truths, bare))
                     bag = Counter(zip(colouring, state.seats, strict=True))
                     self._kinds[key, told].add((needs, state.board, frozenset(bag.items())))

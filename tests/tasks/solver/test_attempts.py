@@ -78,7 +78,8 @@ def test_evil_with_few_liars_proves_an_upper_bound_alone():
 
 
 def test_bare_claims_lower_only_the_lower_bound():
-    certificate = certificate_of(MORDRED, Attempt(bare=((), ("merlin",), ("merlin",))))
+    bare = tuple((("merlin",) * claims, ("merlin",)) for claims in (2, 3))
+    certificate = certificate_of(MORDRED, Attempt(bare=bare))
     low, high = Fraction(certificate["low"]), Fraction(certificate["high"])
     assert 0 < low < VALUE <= high
     assert f"between {low} and {high}" in check(certificate, MORDRED)
@@ -86,10 +87,10 @@ def test_bare_claims_lower_only_the_lower_bound():
         check(certificate | {"bare": []}, MORDRED)
 
 
-def test_claims_are_taken_bare_only_where_the_liars_can_be_counted():
+def test_claims_are_taken_bare_only_where_the_true_cards_are_known():
     game = Mafia(Village(players=4, mafia=1, lists=(("cop",), ())))
-    with pytest.raises(Rejected, match="how many are lies"):
-        check(certificate_of(game) | {"bare": [[], ["cop"]]}, game)
+    with pytest.raises(Rejected, match="which are lies"):
+        check(certificate_of(game) | {"bare": [[["cop"], ["cop"]]]}, game)
 
 
 def test_every_round_shows_both_bounds():
