@@ -67,7 +67,7 @@ def curves(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
             axes.fill_between(x, series.low, series.high, alpha=0.16, lw=0, **style)
         if is_few:
             axes.vlines(x[uncertain], series.low[uncertain], series.high[uncertain], lw=1, **style)
-        _published(axes, x, series, legend, upright=True)
+        _published(axes, view, x, series, legend, upright=True)
     x = rows.numbers(view.x[0])
     along = np.union1d(np.linspace(x.min(), x.max(), 200), np.quantile(x, np.linspace(0, 1, 50)))
     for reference, style in zip(view.references, cycle(GUIDES)):
@@ -99,13 +99,15 @@ def _scale(reference: Reference, x: np.ndarray, y: np.ndarray) -> float:
     return float(shape[usable] @ y[usable] / (shape[usable] @ shape[usable]))
 
 
-def _published(axes: Axes, at: np.ndarray, series: Series, legend: Legend, upright: bool) -> None:
+def _published(
+    axes: Axes, view: FigureView, at: np.ndarray, series: Series, legend: Legend, upright: bool
+) -> None:
     if not (given := ~np.isnan(series.published[0])).any():
         return
     at, (low, high) = at[given], series.published[:, given]
     places = (at, (low + high) / 2) if upright else ((low + high) / 2, at)
     ring = {"markerfacecolor": "none", "markersize": 9, "markeredgewidth": 0.9, "zorder": 4}
-    [legend.others["published"]] = axes.plot(*places, "o", color=INK, **ring)
+    [legend.others[words(view.published or "")]] = axes.plot(*places, "o", color=INK, **ring)
     (axes.vlines if upright else axes.hlines)(at, low, high, color=INK, linewidth=0.9)
 
 
@@ -129,7 +131,7 @@ def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
         else:
             [legend.series[series.name]] = axes.plot(series.y, at, linestyle="", **looks)
         axes.hlines(at, series.low, series.high, color=INK if view.kind == "bars" else colour)
-        _published(axes, at, series, legend, upright=False)
+        _published(axes, view, at, series, legend, upright=False)
         if has_captions(view, rows):
             ends = np.fmax(series.high, series.published[1])
             for text, end, height in zip(series.captions(), ends, at, strict=True):

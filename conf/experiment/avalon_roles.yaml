@@ -1,6 +1,6 @@
 # @package _global_
-# Every list of Avalon's roles under optimal play, nearest to a fair game first.
-# Add game.players=7 for one table size. Lists that are too large to solve are skipped.
+# Every list of roles that one box of Avalon can deal, with whispering and without, nearest to a
+# fair game first. Add game.players=7 for one table size, or game.lady=true.
 defaults:
   - override /game: avalon
 
@@ -25,31 +25,53 @@ sweep:
     - [merlin, percival, mordred, oberon]
     - [merlin, mordred, morgana, oberon]
     - [merlin, percival, mordred, morgana, oberon]
-    - [merlin, mordred, mordred]
-    - [merlin, percival, mordred, mordred]
-    - [merlin, mordred, mordred, morgana]
-    - [merlin, percival, mordred, mordred, morgana]
-    - [merlin, mordred, mordred, oberon]
-    - [merlin, percival, mordred, mordred, oberon]
-    - [merlin, mordred, mordred, morgana, oberon]
-    - [merlin, percival, mordred, mordred, morgana, oberon]
-    - [merlin, mordred, mordred, mordred]
-    - [merlin, percival, mordred, mordred, mordred]
-    - [merlin, mordred, mordred, mordred, morgana]
-    - [merlin, percival, mordred, mordred, mordred, morgana]
-    - [merlin, mordred, mordred, mordred, oberon]
-    - [merlin, percival, mordred, mordred, mordred, oberon]
-    - [merlin, mordred, mordred, mordred, mordred]
-    - [merlin, percival, mordred, mordred, mordred, mordred]
+  game.talk: [private, public]
   skip_refused: true
+
+# How often good won, and in how many games, among people who could not whisper. A 95% interval is
+# about 3 points on each side at 1,000 games, and 8 at 150.
+columns:
+  people_from: avalongame.online, by github.com/WhoaWhoa/avalonlogs
+  people: >-
+    ${calc:'{
+    (): {5: 0.555, 6: 0.495, 7: 0.411},
+    ("merlin",): {5: 0.433, 6: 0.454, 7: 0.366},
+    ("merlin", "mordred"): {5: 0.335, 6: 0.362},
+    ("merlin", "percival", "morgana"): {5: 0.454, 6: 0.487, 7: 0.435, 8: 0.396, 9: 0.529},
+    ("merlin", "percival", "morgana", "oberon"): {7: 0.492},
+    ("merlin", "percival", "mordred", "morgana"): {5: 0.394, 6: 0.44, 7: 0.418, 8: 0.387, 9: 0.406},
+    ("merlin", "percival", "mordred", "morgana", "oberon"): {7: 0.474, 8: 0.47, 9: 0.491, 10: 0.341},
+    }.get(${game.roles}, {}).get(${game.players})'}
+  people_games: >-
+    ${calc:'{
+    (): {5: 384, 6: 279, 7: 129},
+    ("merlin",): {5: 453, 6: 372, 7: 183},
+    ("merlin", "mordred"): {5: 170, 6: 138},
+    ("merlin", "percival", "morgana"): {5: 1228, 6: 1094, 7: 828, 8: 444, 9: 140},
+    ("merlin", "percival", "morgana", "oberon"): {7: 264},
+    ("merlin", "percival", "mordred", "morgana"): {5: 943, 6: 1192, 7: 509, 8: 434, 9: 362},
+    ("merlin", "percival", "mordred", "morgana", "oberon"): {7: 656, 8: 479, 9: 171, 10: 290},
+    }.get(${game.roles}, {}).get(${game.players})'}
 
 table:
   nearest: 0.5
-  columns: [players, roles, win_chance]
+  columns: [players, roles, talk, win_chance, people, people_games]
 
 figures:
   avalon_roles:
-    title: Good's chance under optimal play
+    title: Perfect play, and people on avalongame.online (github.com/WhoaWhoa/avalonlogs)
     kind: dots
+    where:
+      roles:
+        - []
+        - [merlin]
+        - [merlin, mordred]
+        - [merlin, percival, morgana]
+        - [merlin, percival, morgana, oberon]
+        - [merlin, percival, mordred, morgana]
+        - [merlin, percival, mordred, morgana, oberon]
     x: roles
-    series: players
+    y_label: Good's chance
+    series: talk
+    panels: players
+    published: people

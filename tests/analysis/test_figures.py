@@ -94,7 +94,7 @@ def test_a_named_figure_is_drawn_as_asked_and_the_same_each_time(sweep_of):
     files = figure_files(sweep_of(rows, figures={"law": view}))
     assert files == figure_files(sweep_of(rows, figures={"law": view}))
     assert files["law.png"].startswith(b"\x89PNG")
-    assert {title, "3 √players", "published", "1,000", "fair mafia"} <= {*texts(files["law.svg"])}
+    assert {title, "3 √players", "paper", "1,000", "fair mafia"} <= {*texts(files["law.svg"])}
 
 
 @pytest.mark.parametrize("kind", ["heat", "dots", "bars"])
