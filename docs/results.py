@@ -110,12 +110,17 @@ TABLES: dict[str, tuple[Callable[[list[Record]], Cells], str]] = {
         "game=avalon game.players=range(5,10) game.roles=[],[merlin],[merlin,mordred],"
         "[merlin,percival,mordred],[merlin,percival,mordred,morgana]",
     ),
+    "public_talk": (
+        avalon,
+        "game=avalon game.talk=public game.players=range(5,11) game.roles=[merlin],[merlin,oberon],"
+        "[merlin,mordred],[merlin,percival],[merlin,percival,morgana],"
+        "[merlin,percival,mordred,morgana]",
+    ),
     "setups": (setups, "experiment=setups task.iterations=2500"),
 }
 FIGURES = {
     "published_avalon": ("avalon", "experiment=published"),
     "published_mafia": ("fair_mafia", "experiment=published"),
-    "public-talk-search": ("search", "experiment=public_talk_search"),
 }
 """By its file's name, each figure's name in its sweep."""
 

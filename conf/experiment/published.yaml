@@ -118,6 +118,8 @@ sweeps:
     game: avalon
     game.talk: public
     zip: {game.players: *tables, columns.published: ["23.7%", null, null, null, null, null]}
+  Percival_and_Oberon:
+    {game: avalon, game.talk: public, game.players: *tables, game.roles: [[merlin, percival, oberon]]}
   silent: {game: avalon, game.talk: public, strategy: three_guesses}
   ring: {game: avalon, game.talk: public, strategy: ring}
   mordred: {game: avalon, game.players: [5, 6, 7], game.roles: [[merlin, mordred]]}
@@ -447,8 +449,14 @@ claims:
         where: {players: 5}
         note: ours comes from a search; his is not given
       - {claim: Good is the underdog at every table, published: "< 1/2", label: Merlin_speaks_in_public, where: {value_of: game}}
-      - claim: Percival and Oberon balance the game
-        unchecked: public talk is modelled with Merlin alone, and even that value is only bounded
+      - label: Percival_and_Oberon
+        claims:
+          - {claim: Percival and Oberon balance 5, published: "1/3..2/3", where: {players: 5}}
+          - {claim: Percival and Oberon give good a third of 6 or 7, published: ">= 1/3", where: {players: [6, 7]}}
+          - claim: Percival and Oberon balance 6 to 10
+            published: "1/3..2/3"
+            where: {players: [6, 7, 8, 9, 10]}
+            note: the ceilings, 3/4 to 5/6, are 8 to 17 points too high, and from 8 players the floors are 6 to 17 too low
 
   - source: Christiano 2018, ways to whisper
     claims:

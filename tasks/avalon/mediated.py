@@ -1,9 +1,10 @@
 """Optimal play in Avalon with any roles, as a task."""
 
 from collections import Counter
+from dataclasses import replace
 from math import comb, factorial, prod
 
-from ..contract import Task, typed
+from ..contract import typed
 from ..solver.budget import ITERATIONS
 from ..solver.sizes import Size, refuse_if_large
 from ..solver.solve import Attempt, Equilibrium
@@ -17,7 +18,7 @@ LAST_TEAMS = 4
 FEW_DEALS = 100
 
 
-def equilibrium(table: Table, iterations: int = ITERATIONS) -> Task:
+def equilibrium(table: Table, iterations: int = ITERATIONS) -> Equilibrium:
     game = reduced(table)
     setup = f"game.players={table.players} game.roles={typed(table.roles)}"
     if len(game.stages) > len(SIX_PLAYER_STAGES):
@@ -28,6 +29,14 @@ def equilibrium(table: Table, iterations: int = ITERATIONS) -> Task:
     rules |= {"lady": True} if table.lady else {}
     attempts = _with_oberon(table, size) if isinstance(game, WithOberon) else ()
     return Equilibrium(game, {"game": "avalon", **rules}, iterations, size, attempts=attempts)
+
+
+def ceiling(table: Table, iterations: int = ITERATIONS) -> Equilibrium:
+    """An upper bound alone, which is far quicker: evil tells one lie, or two without Morgana."""
+    both = equilibrium(table, iterations)
+    upper = [attempt for attempt in both.attempts if attempt.proves == "high"]
+    few_lies = Attempt("high", size=both.size, most_liars=1 if "morgana" in table.roles else 2)
+    return replace(both, attempts=tuple(upper or [few_lies]))
 
 
 def _with_oberon(table: Table, size: Size) -> tuple[Attempt, ...]:

@@ -21,8 +21,8 @@ from .wording import AvalonWording
 
 def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:
     """Only the mediator spends iterations, so the other methods keep within any budget."""
-    if _is_public(game):
-        return in_public.solve(game)
+    if in_public.covers(game):
+        return in_public.solve(game, task)
     if game.lady:
         return _explained(game, task.iterations)
     if not game.roles and not flaw_in_reduction(game):
@@ -87,7 +87,7 @@ def play(game: Table, task: Play, seed: int) -> Task:
         keys = options.Simulate(games=task.games, half_width=task.half_width, **vars(keys))
     name = "simulate" if isinstance(task, Simulate) else "play"
     if _is_public(game):
-        return getattr(in_public, name)(game, keys, seed)
+        return in_public.games(game, keys, seed, task)
     if game.lady or opponent in ("equilibrium", "honest"):
         return _with_mediator(game, task, seed)
     if not game.roles and not flaw_in_reduction(game):

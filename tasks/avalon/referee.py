@@ -1,4 +1,4 @@
-"""One game of Avalon, seat by seat: talk, proposals, votes, quests and the assassination.
+"""One game of Avalon, seat by seat: talk, proposals, votes, quests, the Lady and the assassination.
 
 The referee holds the talk and the votes. The quests, the score and the winner come from `Avalon`.
 
@@ -14,7 +14,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
 from ..game import EVIL, GOOD, Message, State
-from .game import Avalon, Stage
+from .game import ACCUSE, CLEAR, HOLDS, Avalon, Stage, seat_with
 from .rules import Seats, Table, good_seats, letters, members, seats, seen_by
 
 FILLER = 0
@@ -63,7 +63,22 @@ class Send:
     team: Seats
 
 
-Turn: TypeAlias = Whisper | Say | Lottery | Note | Send
+@dataclass(frozen=True)
+class FindLady:
+    """The agenda learns who holds the Lady of the Lake."""
+
+
+@dataclass(frozen=True)
+class Examine:
+    """The Lady's holder examines a player. The agenda learns whether he calls him good.
+
+    If the agenda sends a team instead, he hands her to the first player he may, and says nothing.
+    """
+
+    target: int
+
+
+Turn: TypeAlias = Whisper | Say | Lottery | Note | Send | FindLady | Examine
 Agenda: TypeAlias = Generator[Turn, Any, Any]
 
 
@@ -85,12 +100,19 @@ class Quest(NamedTuple):
     passed: bool
 
 
+class Examination(NamedTuple):
+    holder: int
+    target: int
+    clears: bool | None
+    """None if he says nothing."""
+
+
 class Assassination(NamedTuple):
     assassin: int
     target: int
 
 
-Event: TypeAlias = Whisper | Note | Said | Proposal | Quest | Assassination
+Event: TypeAlias = Whisper | Note | Said | Proposal | Quest | Examination | Assassination
 
 
 @dataclass(frozen=True)
@@ -132,6 +154,10 @@ class Player:
     def approves(self, proposed: Seats, backed: Seats) -> bool:
         return proposed == backed
 
+    def clears(self, is_good: bool) -> bool:
+        """Whether he calls good the player whom the Lady has shown him."""
+        return is_good
+
 
 class Evil(Player):
     """An evil player who obstructs every vote, fails every quest and names Merlin at random."""
@@ -146,6 +172,9 @@ class Evil(Player):
 
     def approves(self, proposed: Seats, backed: Seats) -> bool:
         return proposed != backed
+
+    def clears(self, is_good: bool) -> bool:
+        return self.view.coins.random() < 0.5
 
     def fails(self, quest: int, team: Seats) -> bool:
         """Quests count from 0."""
@@ -190,7 +219,6 @@ def play(
 
 @lru_cache(maxsize=16)
 def _game_at(table: Table) -> Avalon:
-    table.refuse_lady("the referee")
     return Avalon.at(table)
 
 
@@ -229,6 +257,8 @@ class _Referee:
                 player = evil(View(table, seat, role, sees, coins, pact, self.public, []))
                 self.evil[seat] = player
             self.players.append(player)
+        if table.lady:
+            self.state = self.game.deal(deal, holder=dice.randrange(table.players)).state
 
     def run(self, agenda: Agenda) -> Playthrough:
         outcome = None
@@ -238,6 +268,9 @@ class _Referee:
                 continue
             while not isinstance(turn := agenda.send(outcome), Send):
                 outcome = self._talk(turn)
+            if self.state.board.phase == "lady":
+                [first, *_] = self.game.questions(self.state)[GOOD]
+                self._examine(*first.seats, aloud=False)
             stage = self.game.stages[self.state.board.stage]
             if (team := self._elect(turn.team, stage.size)) is None:
                 self.state = False
@@ -251,8 +284,13 @@ class _Referee:
         [outcome] = self.game.step(self.state, {who: answer})
         self.state = outcome.state
 
-    def _talk(self, turn: Whisper | Say | Lottery | Note) -> Any:
+    def _talk(self, turn: Whisper | Say | Lottery | Note | FindLady | Examine) -> Any:
+        assert isinstance(self.state, State)
         match turn:
+            case FindLady():
+                return seat_with(HOLDS, self.state)
+            case Examine():
+                return self._examine(turn.target, aloud=True)
             case Say():
                 words = self.players[turn.speaker].say(turn)
             case Lottery():
@@ -273,6 +311,18 @@ class _Referee:
             raise Foul(f"a whisper about {turn.topic} does not fit in {turn.bits} bits")
         for player, received in zip(self.players, zip(*sent, strict=True), strict=True):
             player.view.whispers.append((turn.topic, received))
+
+    def _examine(self, target: int, aloud: bool) -> bool | None:
+        assert isinstance(self.state, State)
+        order = Message.about("examine", target)
+        if not self.game.allows(self.state, GOOD, order):
+            raise Foul(f"the Lady cannot examine {letters(1 << target)} now")
+        holder, is_good = seat_with(HOLDS, self.state), bool(self.good >> target & 1)
+        clears = self.players[holder].clears(is_good) if aloud else None
+        self._step(GOOD, order)
+        self._step(EVIL, CLEAR if clears else ACCUSE)
+        self.public.append(Examination(holder, target, clears))
+        return clears
 
     def _elect(self, backed: Seats, size: int) -> Seats | None:
         """The team that wins a vote, or None if evil wins by rejections."""

@@ -20,6 +20,8 @@ QUESTS = 5
 QUESTS_TO_WIN = 3
 LADY_AFTER = (2, 3, 4)
 """After so many quests the Lady of the Lake is used, unless the game is over."""
+KNOWN_CARDS = "evil players who see each other also know each other's cards"
+"""What evil can whisper, and a ceiling on public talk may have to assume."""
 MOST_PLAYERS = len(ascii_uppercase)
 OFFICIAL = {
     5: (2, (2, 3, 2, 3, 3)),

@@ -3,7 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from .referee import FILLER, Assassination, Note, Playthrough, Proposal, Quest, Said, Say, Whisper
+from .referee import (
+    FILLER,
+    Assassination,
+    Examination,
+    Note,
+    Playthrough,
+    Proposal,
+    Quest,
+    Said,
+    Say,
+    Whisper,
+)
 from .rules import QUESTS_TO_WIN, letters
 
 
@@ -35,6 +46,9 @@ def _lines(game: Playthrough) -> Iterator[str]:
                 played = f"{cards or 'no'} fail card{'s' * (cards != 1)}"
                 verdict = "passes" if passed else "fails"
                 yield f"Quest {number + 1} {verdict}: {letters(team)} played {played}."
+            case Examination(holder, target, clears):
+                verdict = {None: "says nothing", True: "calls him good", False: "calls him evil"}
+                yield f"  {_name(holder)} hands the Lady to {_name(target)}, and {verdict[clears]}."
             case Assassination(assassin, target):
                 verdict = "wrongly" if game.good_wins else "rightly"
                 yield f"Good has passed {QUESTS_TO_WIN} quests."

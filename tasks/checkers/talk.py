@@ -1,152 +1,107 @@
-"""Checks what a strategy of public talk wins against evil's best response.
+"""Checks what good wins without whispering: by one strategy, and perhaps at most by any.
 
-The certificate holds a `table`, a `tree`, its `value`, and perhaps a `ceiling` on every strategy.
-The tree maps each string of answers, such as "" or "yny", to one of
+The certificate holds a `table`, a `tree` and its `value`, which `talk_tree` checks. It may add
 
-    {"speaker": "A", "servant": "1/2", "merlin": {"ABC": "1", ...}}    chances of saying yes
-    {"coin": "1/2"}
-    {"guesses": {"ABC ABD ABE": "1/3", ...}}                           a public lottery
+    no_roles             a certificate for the table with no roles but Oberon, and with whispering
+    ceiling.value        the most that any strategy wins
+    ceiling.coefficients those of `talk_ceiling`
+    ceiling.whispering   a certificate for the same table with whispering
 
-Good sends its smallest guess that is big enough until it fails. So it passes three quests if a
-guess is all good, and otherwise evil fails the three hardest. Quests say nothing about Merlin.
+These arguments carry bounds over from the other games.
+
+Good can play the game with no roles aloud. Evil knows all that the Lady shows, so a report tells it
+nothing, and a mediator who hears only public things can be replaced by public lots. Merlin then
+acts like a servant, and is named by luck alone. That floor is for an Oberon who plots.
+
+A mediator can act out any public talk, from what the players report to him. So evil holds good to
+the value with whispering, if each of them talks like the player that he would have claimed to be.
+Evil needs no shared coins for that: against a given strategy, some fall of them does no worse.
+With no roles, that also caps what a table of servants can pass, which `talk_ceiling` needs.
 """
 
-from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
-from functools import cache
-from math import ceil, comb, floor, lcm
-from typing import Any
+from math import ceil, floor
+from typing import Any, NamedTuple
 
-from ..avalon.rules import QUESTS_TO_WIN, Seats, Table, from_letters, letters, members, teams
+from ..avalon.rules import KNOWN_CARDS, Table
+from ..contract import typed
+from . import equilibrium, talk_ceiling
 from .reading import Rejected, read_fraction, read_setup, require_keys
-from .talk_ceiling import ceiling
+from .talk_tree import value
 
-MOST_GOOD_SETS = 1_000
-MOST_ANSWERS = 64
-"""The longest talk."""
 
-Weights = list[list[int]]
-"""For each good set and each member as Merlin, the chance of the good players' words so far."""
+class Borrowed(NamedTuple):
+    """What a certificate for a game with whispering proves."""
+
+    low: Fraction = Fraction(0)
+    high: Fraction = Fraction(1)
+    words: str = ""
 
 
 def check(certificate: dict[str, Any]) -> str:
-    require_keys(certificate, "kind", "table", "tree", "value", optional=["ceiling"])
+    require_keys(certificate, "kind", "table", "tree", "value", optional=["ceiling", "no_roles"])
     table = read_setup(Table, certificate["table"])
-    if table.lady:
-        raise Rejected("its rules are refused: this checker does not know the Lady of the Lake")
     found = value(table, certificate["tree"])
     if found != read_fraction(certificate["value"]):
         raise Rejected(f"the strategy wins {found}, not {certificate['value']}")
-    exactly = f"exactly {found}, or " if found.denominator < 10**9 else ""
-    proved = (
-        f"Avalon with {table.players} players, {table.evil} of them evil, quests "
-        f"{list(table.quests)} and fails {list(table.fails)}: with no whispering, this strategy "
-        f"wins {exactly}at least {_percent(floor(found * 10**6))}, against any evil play."
-    )
-    if (claimed := certificate.get("ceiling")) is None:
-        return proved
-    require_keys(claimed, "coefficients", "value")
-    bound = ceiling(table, hardest_teams(table), list(map(read_fraction, claimed["coefficients"])))
+    is_exact = found.denominator < 10**9 and "oberon" not in table.roles
+    proved = [
+        f"{_setup(table)}: with no whispering, this strategy wins "
+        f"{f'exactly {found}, or ' * is_exact}at least {_percent(found)}, against any evil play."
+    ]
+    only_oberon = tuple(role for role in table.roles if role == "oberon")
+    no_roles = _borrowed(certificate.get("no_roles"), replace(table, roles=only_oberon))
+    if (aloud := no_roles.low * _unnamed(table)) > found:
+        proved.append(f"Good wins at least {_percent(aloud)} if it plays aloud as with no roles.")
+    if (claimed := certificate.get("ceiling")) is not None:
+        proved += _ceiling(table, claimed, no_roles.high)
+    return " ".join(filter(None, [*proved, no_roles.words]))
+
+
+def _ceiling(table: Table, claimed: dict[str, Any], most_passed: Fraction) -> list[str]:
+    require_keys(claimed, "value", optional=["coefficients", "whispering"])
+    passing = min(most_passed, talk_ceiling.servants_share(table))
+    bound = _unnamed(table) if "merlin" in table.roles else passing
+    if "coefficients" in claimed:
+        coefficients = list(map(read_fraction, claimed["coefficients"]))
+        bound = talk_ceiling.ceiling(table, passing, coefficients)
+    whispering, ifs = _borrowed(claimed.get("whispering"), table), ""
+    if whispering.high < bound:
+        bound, ifs = whispering.high, f", if {KNOWN_CARDS}"
     if bound != read_fraction(claimed["value"]):
-        raise Rejected(f"the coefficients give a ceiling of {bound}, not {claimed['value']}")
-    return f"{proved} No strategy of public talk wins more than {_percent(ceil(bound * 10**6))}."
+        raise Rejected(f"it proves a ceiling of {bound}, not {claimed['value']}")
+    most = _percent(Fraction(ceil(bound * 10**6), 10**6))
+    return [f"No strategy of public talk wins more than {most}{ifs}.", whispering.words]
 
 
-def value(table: Table, tree: dict[str, Any]) -> Fraction:
-    """Good's chance when evil knows the tree, answers as suits it, and names the likeliest Merlin.
-
-    >>> value(Table(players=5), {"": {"guesses": {"ABC ABD ABE": "1"}}})
-    Fraction(1, 5)
-    """
-    if table.roles != ("merlin",):
-        raise Rejected("the only role must be Merlin")
-    if comb(table.players, table.good) > MOST_GOOD_SETS:
-        raise Rejected(f"the table has more than {MOST_GOOD_SETS} good sets")
-    good_sets, sizes = teams(table.everyone, table.good), hardest_teams(table)
-    seated = [(letters(good), members(good)) for good in good_sets]
-
-    @cache
-    def holders(word: str) -> frozenset[int]:
-        team = _team(table, word)
-        return frozenset(g for g, good in enumerate(good_sets) if team & good == team)
-
-    def wins(answers: str, weights: Weights, unit: int) -> tuple[list[int], int]:
-        """For each good set, the wins summed over who is Merlin. Integers count in 1/`unit`."""
-        if len(answers) > MOST_ANSWERS:
-            raise Rejected(f"talk lasts more than {MOST_ANSWERS} answers")
-        node = tree[answers]
-        if "guesses" in node:
-            require_keys(node, "guesses")
-            lots, whole = _in_parts(node["guesses"].values())
-            if sum(lots) != whole:
-                raise Rejected(f"the lottery after {answers!r} does not add up to 1")
-            passing = [0] * len(good_sets)
-            for guesses, lot in zip(map(str.split, node["guesses"]), lots, strict=True):
-                if sorted(map(len, guesses)) != sizes:
-                    raise Rejected(f"the guesses after {answers!r} are not of sizes {sizes}")
-                for g in frozenset().union(*map(holders, guesses)):
-                    passing[g] += lot
-            unnamed = (sum(row) - max(row) for row in weights)
-            return [a * b for a, b in zip(passing, unnamed, strict=True)], unit * whole
-
-        require_keys(node, *(["coin"] if "coin" in node else ["speaker", "servant", "merlin"]))
-        speaker = None if "coin" in node else _seat(table, node["speaker"])
-        known = [name for name, seats in seated if speaker in seats]
-        usual = node["coin" if speaker is None else "servant"]
-        (servant, *rest), whole = _in_parts([usual, *(node["merlin"][name] for name in known)])
-        merlin = dict(zip(known, rest, strict=True))
-        is_evil = [speaker is not None and speaker not in seats for _, seats in seated]
-        after_yes, after_no = [], []
-        for (name, seats), row, evil in zip(seated, weights, is_evil, strict=True):
-            yes = [merlin[name] if seat == speaker else servant for seat in seats]
-            no = [whole - part for part in yes]
-            if evil:
-                yes = no = [whole] * table.good
-            after_yes.append([weight * part for weight, part in zip(row, yes, strict=True)])
-            after_no.append([weight * part for weight, part in zip(row, no, strict=True)])
-        if_yes, yes_unit = wins(answers + "y", after_yes, unit * whole)
-        if_no, no_unit = wins(answers + "n", after_no, unit * whole)
-        unit = lcm(yes_unit, no_unit)
-        if_yes = [won * (unit // yes_unit) for won in if_yes]
-        if_no = [won * (unit // no_unit) for won in if_no]
-        both = zip(if_yes, if_no, is_evil, strict=True)
-        return [min(yes, no) if evil else yes + no for yes, no, evil in both], unit
-
-    won, unit = wins("", [[1] * table.good for _ in good_sets], 1)
-    return Fraction(sum(won), unit * len(good_sets) * table.good)
+def _borrowed(certificate: dict[str, Any] | None, table: Table) -> Borrowed:
+    if certificate is None:
+        return Borrowed()
+    if certificate["kind"] != "equilibrium":
+        raise Rejected(f"it rests on a certificate of kind {certificate['kind']}")
+    rules = {"rejections": table.rejections, **certificate["rules"]}
+    if rules.pop("game") != "avalon" or read_setup(Table, rules) != replace(table, talk="private"):
+        raise Rejected(f"it rests on a certificate that is not for {_setup(table)}")
+    words = f"It includes a proof of this: {equilibrium.check(certificate)}"
+    return Borrowed(read_fraction(certificate["low"]), read_fraction(certificate["high"]), words)
 
 
-def hardest_teams(table: Table) -> list[int]:
-    """The sizes of three quests that one evil player can fail, and than which none is harder."""
-    quests = list(zip(table.quests, table.fails, strict=True))
-    sizes = sorted(size for size, fails in quests if fails == 1)[-QUESTS_TO_WIN:]
-    others = [size - fails + 1 for size, fails in quests if 1 < fails <= table.evil]
-    if len(sizes) < QUESTS_TO_WIN or max(others, default=0) > sizes[0]:
-        raise Rejected("the three hardest quests must each fail at one card")
-    return sizes
+def _unnamed(table: Table) -> Fraction:
+    """The chance that a shot at random misses Merlin."""
+    return 1 - Fraction("merlin" in table.roles, table.good)
 
 
-def _in_parts(texts: Iterable[str]) -> tuple[list[int], int]:
-    """Chances as numerators over one denominator."""
-    chances = [read_fraction(text) for text in texts]
-    whole = lcm(*(chance.denominator for chance in chances))
-    parts = [chance.numerator * (whole // chance.denominator) for chance in chances]
-    if not all(0 <= part <= whole for part in parts):
-        raise Rejected(f"{', '.join(map(str, chances))} are not all chances")
-    return parts, whole
+def _setup(table: Table) -> str:
+    return (
+        f"Avalon with {table.players} players, {table.evil} of them evil, "
+        + f"roles {typed(table.roles)}, " * (table.roles != ("merlin",))
+        + "the Lady of the Lake, " * table.lady
+        + f"quests {list(table.quests)} and fails {list(table.fails)}"
+    )
 
 
-def _team(table: Table, word: str) -> Seats:
-    team = from_letters(word)
-    if team.bit_count() != len(word) or team & ~table.everyone:
-        raise Rejected(f"{word} is not a team at this table")
-    return team
-
-
-def _seat(table: Table, word: str) -> int:
-    [seat] = members(_team(table, word))
-    return seat
-
-
-def _percent(millionths: int) -> str:
+def _percent(chance: Fraction) -> str:
+    """Rounded down."""
+    millionths = floor(chance * 10**6)
     return f"{millionths // 10_000}.{millionths % 10_000:04}%"

@@ -1,46 +1,76 @@
 """Checks an upper bound on every strategy of public talk.
 
-Let evil talk, propose and vote like servants, and fail just the three hardest quests, each with one
-card. It can, because no two players share a secret beforehand. Compare the game with one in which
-everyone is a servant and those quests always fail. Given the good set, let r[m] be how much
-likelier the record is if m is Merlin, up to the moment that a hard quest gets a good team. The
-assassin names the largest r, which leaves good with sum(r) - max(r). A record that no servant could
-give is worth nothing to good, as it betrays Merlin.
+Let evil talk, propose and vote like servants. It can, because no two players share a secret
+beforehand. Compare the game with one in which Merlin is a servant too, so that evil can hold good
+to passing three quests in some share of the deals. Given evil's cards, which it shares before the
+shot, let r[m] be how much likelier the record is if m is Merlin. The assassin names the largest r,
+which leaves good with sum(r) - max(r). A record that no servant could give is worth nothing to
+good, as it betrays Merlin.
 
 Each r[m] is a product over m's own choices, so a product of different players' r has mean at most
-1. Suppose that, with e_k the elementary symmetric polynomials and every c[k] >= 0,
+1. That fails with Percival, whose choices depend on m.
+
+Suppose that, with e_k the elementary symmetric polynomials and every c[k] >= 0,
 
     sum(r) - max(r) <= c[0] + c[1] e_1(r) + c[2] e_2(r) + ...    for all r >= 0.
 
-Then good wins at most c[0] for each good set that holds one of the three teams, and the mean of the
-other terms for every good set.
+Then good wins at most c[0] in that share of the deals, and the mean of the other terms in all.
 """
 
 from collections.abc import Sequence
 from fractions import Fraction
 from math import comb
 
-from ..avalon.rules import Table
+from ..avalon.rules import LADY_AFTER, QUESTS, QUESTS_TO_WIN, Table
 from .reading import Rejected
 
 BISECTIONS = 40
 
 
-def ceiling(table: Table, sizes: Sequence[int], coefficients: Sequence[Fraction]) -> Fraction:
-    """The most that good can win, when the hardest quests have teams of `sizes`.
+def ceiling(table: Table, share: Fraction, coefficients: Sequence[Fraction]) -> Fraction:
+    """The most that good can win, if servants pass three quests in at most a `share` of deals.
 
-    >>> ceiling(Table(players=5), [3, 3, 3], [Fraction(0), Fraction(2, 3)])
+    >>> ceiling(Table(players=5), Fraction(3, 10), [Fraction(0), Fraction(2, 3)])
     Fraction(2, 3)
     """
+    if "merlin" not in table.roles or "percival" in table.roles:
+        raise Rejected("a ceiling by coefficients needs a Merlin, and no Percival")
     if min(coefficients) < 0:
         raise Rejected("a coefficient of the ceiling is negative")
     constant, *others = coefficients
     if constant < _enough_constant(table.good, others):
         raise Rejected("the coefficients of the ceiling are too small")
     means = sum(c * comb(table.good, k) for k, c in enumerate(others, start=1))
-    holders = sum(comb(table.players - size, table.evil) for size in sizes)
-    most_guessed = min(Fraction(1), Fraction(holders, comb(table.players, table.evil)))
-    return (constant * most_guessed + means) / table.good
+    return (constant * share + means) / table.good
+
+
+def servants_share(table: Table) -> Fraction:
+    """At most how often servants pass three quests, if evil fails just the hardest, with one card.
+
+    Fix everyone's coins. A hard quest's team then depends only on the Lady's verdicts so far, where
+    an evil holder always sees good, and on whether Oberon added a second card to each failed quest.
+    Good must pass one of those teams.
+
+    >>> servants_share(Table(players=5)), servants_share(Table(players=5, roles=("oberon",)))
+    (Fraction(3, 10), Fraction(7, 10))
+    """
+    holders = 0
+    for failed, quest in enumerate(sorted(hardest_quests(table))):
+        verdicts = table.lady * sum(after <= quest for after in LADY_AFTER)
+        teams = 2 ** (verdicts + failed * ("oberon" in table.roles))
+        holders += teams * comb(table.players - table.quests[quest], table.evil)
+    return min(Fraction(1), Fraction(holders, comb(table.players, table.evil)))
+
+
+def hardest_quests(table: Table) -> list[int]:
+    """Three that one evil player can fail, and than which none is harder, smallest first."""
+    sizes, fails = table.quests, table.fails
+    one_card = (quest for quest in range(QUESTS) if fails[quest] == 1)
+    hardest = sorted(one_card, key=lambda quest: (sizes[quest], -quest))[-QUESTS_TO_WIN:]
+    others = [sizes[at] - fails[at] + 1 for at in range(QUESTS) if 1 < fails[at] <= table.evil]
+    if len(hardest) < QUESTS_TO_WIN or max(others, default=0) > sizes[hardest[0]]:
+        raise Rejected("the three hardest quests must each fail at one card")
+    return hardest
 
 
 def _enough_constant(good: int, others: Sequence[Fraction]) -> Fraction:

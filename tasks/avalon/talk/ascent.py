@@ -32,7 +32,7 @@ def climb(deals: Deals, nodes: Nodes, pace: Pace) -> float:
     gradient, momentum, square = (np.zeros_like(nodes.chances) for _ in range(3))
     _climb(deals, nodes, work, pace, gradient, momentum, square)
     evaluate(deals, nodes, work, 0, pace.stiffness)
-    return math.fsum(work.values[0]) / nodes.habits[0].size
+    return math.fsum(work.values[0]) / deals.total
 
 
 @kernel

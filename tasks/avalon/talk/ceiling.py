@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, comb
 
-from ...contract import Cost, Json
-from ..guesses import guess_sizes
-from ..rules import Table
+from ...contract import Cost, Json, added
+from ..guesses import need
+from ..rules import LADY_AFTER, QUESTS, QUESTS_TO_WIN, Table
+from .tree import unnamed
 
 MOST_DEGREE = 6
 PARTS = 10**6
@@ -24,6 +25,8 @@ class Ceiling:
     """The shard whose output is the `ceiling` of a certificate."""
 
     table: Table
+    most_passed: str = added("1")
+    """What the game with no roles proves that servants can pass at most."""
     kind = "avalon_talk_ceiling"
     version = 1
 
@@ -31,18 +34,31 @@ class Ceiling:
         return Cost(0.3)
 
     def run(self) -> Json:
-        players, good, evil = self.table.players, self.table.good, self.table.evil
-        guessed = sum(comb(players - size, evil) for size in guess_sizes(self.table))
-        share = min(Fraction(1), Fraction(guessed, comb(players, evil)))
+        table, good = self.table, self.table.good
+        share = min(Fraction(self.most_passed), _guessed_share(table))
+        naming_at_random = unnamed(table)
+        if "merlin" not in table.roles:
+            return {"value": str(share)}
+        if "percival" in table.roles:
+            return {"value": str(naming_at_random)}
         others = _best_coefficients(good, share)
         enough = max(_constant(tied, others) for tied in range(2, good + 1))
         constant = Fraction(ceil(enough * PARTS), PARTS)
         mean = constant * share + sum(c * comb(good, k) for k, c in enumerate(others, start=1))
-        naming_at_random = 1 - Fraction(1, good)  # Rounding may have lost to it.
-        bound, coefficients = min(
+        bound, coefficients = min(  # Rounding may have lost to naming at random.
             (mean / good, [constant, *others]), (naming_at_random, [Fraction(0), naming_at_random])
         )
         return {"coefficients": list(map(str, coefficients)), "value": str(bound)}
+
+
+def _guessed_share(table: Table) -> Fraction:
+    """Of the good sets, at most so many hold a team that servants may send on a hard quest."""
+    order = sorted(range(QUESTS), key=lambda at: (need(table, at), -table.fails[at], -at))
+    guessed, counts = 0, 2 if "oberon" in table.roles else 1
+    for failed, quest in enumerate(sorted(order[-QUESTS_TO_WIN:])):
+        verdicts = 2 ** sum(after <= quest for after in LADY_AFTER) if table.lady else 1
+        guessed += counts**failed * verdicts * comb(table.players - need(table, quest), table.evil)
+    return Fraction(guessed, comb(table.players, table.evil))
 
 
 def _constant(tied: int, others: list[Fraction]) -> Fraction:

@@ -3,25 +3,31 @@
 from fractions import Fraction
 from math import lcm
 from operator import add
-from typing import Any
+from typing import Any, TypeAlias
 
 from ...contract import Json, Refused
 from ..guesses import guess_sizes
-from ..rules import Seats, Table, letters, members
-from .tree import Lottery, Question, Tree, check_table, good_sets
+from ..rules import Table, letters
+from .scenes import SERVANT, Scene, Voice, count_deals, scenes
+from .tree import Lottery, Question, Tree, as_played, check_table
+
+Voices: TypeAlias = dict[int | None, list[Voice] | None]
+"""`Scene.voices`, for each speaker."""
 
 
 def win_chance(table: Table, tree: Tree) -> Fraction:
-    """Good's exact chance with a tree, against evil's best response.
+    """Good's exact chance with a tree, against the best response of an evil side that plots as one.
 
     >>> from .tree import silent
     >>> win_chance(Table(players=7), silent(Table(players=7)))
     Fraction(27, 140)
     """
     check_table(table)
-    root, sets = _Subtree(tree, "", guess_sizes(table)), good_sets(table)
-    wins = sum(root.wins(good, dict.fromkeys(members(good), 1)) for good in sets)
-    return Fraction(wins, root.unit * len(sets) * table.good)
+    table, root, wins = as_played(table, tree), _Subtree(tree, "", guess_sizes(table)), 0
+    for scene in scenes(table):
+        voices = {speaker: scene.voices(speaker) for speaker in (None, *range(table.players))}
+        wins += root.wins(scene, voices, [1] * len(scene.deals()))
+    return Fraction(wins, root.unit * count_deals(table))
 
 
 class _Subtree:
@@ -29,7 +35,7 @@ class _Subtree:
 
     def __init__(self, tree: Tree, answers: str, sizes: tuple[int, ...]) -> None:
         self.node = node = tree[answers]
-        chances = {None: node.servant, **node.merlin} if isinstance(node, Question) else node
+        chances = _by_voice(node) if isinstance(node, Question) else node
         self.unit = self.whole = lcm(*(chance.denominator for chance in chances.values()))
         self.parts: dict[Any, int] = {
             key: chance.numerator * self.whole // chance.denominator
@@ -45,28 +51,42 @@ class _Subtree:
         ):
             raise Refused(f"the answers {answers!r} must end in a lottery over teams of {sizes}")
 
-    def wins(self, good: Seats, likelihood: dict[int, int]) -> int:
-        """Summed over who is Merlin, given for each the likelihood of the good players' words."""
+    def wins(self, scene: Scene, voices: Voices, likelihoods: list[int]) -> int:
+        """Summed over a scene's deals, given for each the likelihood of the good players' words."""
+        parts, good = self.parts, scene.good
         if not isinstance(self.node, Question):
             passing = sum(
                 part
-                for (a, b, c), part in self.parts.items()
+                for (a, b, c), part in parts.items()
                 if a & good == a or b & good == b or c & good == c
             )
-            return passing and passing * (sum(likelihood.values()) - max(likelihood.values()))
-        speaker, combine = self.node.speaker, add
-        if speaker is None or speaker in likelihood:
-            yes = {seat: each * self.parts[None] for seat, each in likelihood.items()}
-            if speaker is not None:
-                yes[speaker] = likelihood[speaker] * self.parts[good]
-            no = {seat: each * self.whole - yes[seat] for seat, each in likelihood.items()}
-            unit = self.unit // self.whole
+            return passing and passing * (sum(likelihoods) - _likeliest_merlin(scene, likelihoods))
+        if (spoken := voices[self.node.speaker]) is None:
+            yes, no, unit, combine = likelihoods, likelihoods, self.unit, min
         else:
-            yes, no, unit, combine = likelihood, likelihood, self.unit, min
+            servant, pairs = parts[SERVANT], zip(likelihoods, spoken, strict=True)
+            yes = [each * parts.get(voice, servant) for each, voice in pairs]
+            no = [each * self.whole - said for each, said in zip(likelihoods, yes, strict=True)]
+            unit, combine = self.unit // self.whole, add
         return combine(
-            self.yes.wins(good, yes) * (unit // self.yes.unit),
-            self.no.wins(good, no) * (unit // self.no.unit),
+            self.yes.wins(scene, voices, yes) * (unit // self.yes.unit),
+            self.no.wins(scene, voices, no) * (unit // self.no.unit),
         )
+
+
+def _by_voice(question: Question) -> dict[Voice, Fraction]:
+    return {SERVANT: question.servant} | {
+        Voice(role, sight): chance
+        for role, chances in question.seers().items()
+        for sight, chance in chances.items()
+    }
+
+
+def _likeliest_merlin(scene: Scene, likelihoods: list[int]) -> int:
+    if len(scene.seers) < 2:
+        return max(likelihoods) if scene.seers else 0
+    each = scene.good.bit_count() - 1
+    return max(sum(likelihoods[first : first + each]) for first in range(0, len(likelihoods), each))
 
 
 def certify(table: Table, tree: Tree) -> Json:
@@ -80,5 +100,7 @@ def _as_json(node: Question | Lottery) -> Json:
         return {"guesses": {" ".join(map(letters, lot)): str(node[lot]) for lot in node}}
     if node.speaker is None:
         return {"coin": str(node.servant)}
-    merlin = {letters(good): str(chance) for good, chance in node.merlin.items()}
-    return {"speaker": letters(1 << node.speaker), "servant": str(node.servant), "merlin": merlin}
+    return {"speaker": letters(1 << node.speaker), "servant": str(node.servant)} | {
+        role: {letters(sight): str(chance) for sight, chance in chances.items()}
+        for role, chances in node.seers().items()
+    }

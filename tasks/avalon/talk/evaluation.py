@@ -2,22 +2,22 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import comb
 from typing import TypeAlias
 
-from ...contract import Chance, Cost, Json, Result, Round, Rounds, Task, encode_output
+from ...contract import Chance, Cost, Json, Result, Round, Rounds, Task, ValueOf, encode_output
 from ..matches import task_for
 from ..options import Play, Simulate, choose_opponent, refuse_board
 from ..rules import Table
 from . import ring
-from .ceiling import Ceiling
 from .certificate import certify
-from .match import OPPONENTS, TreeMatch
+from .match import TreeMatch, opponents
 from .notation import read_tree
-from .tree import count_leaves
+from .scenes import count_deals, seers_at
+from .tree import count_leaves, unnamed
 
 Source: TypeAlias = str | ring.Ring
 """The text of a tree, or the shard that derives it."""
+OBERON_PLOTS = "The lower bound holds even if Oberon knows all that a minion does."
 
 
 def text_of(source: Source) -> Rounds[str]:
@@ -37,7 +37,7 @@ class Certify:
     version = 1
 
     def cost(self) -> Cost:
-        return Cost(5e-6 * self.text.count("\n") * comb(self.table.players, self.table.evil))
+        return Cost(5e-6 * self.text.count("\n") * count_deals(self.table) / self.table.good)
 
     def run(self) -> Json:
         return certify(self.table, read_tree(self.text, self.table))
@@ -45,7 +45,7 @@ class Certify:
 
 @dataclass(frozen=True)
 class Value:
-    """What one tree wins against evil's best response."""
+    """What one tree wins against evil's best response. With Oberon that is only a floor."""
 
     table: Table
     source: Source
@@ -53,27 +53,13 @@ class Value:
     def rounds(self) -> Rounds[Result]:
         text = yield from text_of(self.source)
         [certificate] = yield Round([Certify(self.table, text)])
-        chance = Chance.exact(Fraction(certificate["value"]), value_of="strategy", against="any")
-        details = None
+        low, notes = Fraction(certificate["value"]), left_unused(self.table, certificate)
+        high = unnamed(self.table) if "oberon" in self.table.roles else low
         if isinstance(self.source, ring.Ring):
-            details = ring.instructions(read_tree(text, self.table))
-        return certified(chance, text, certificate, details)
-
-
-@dataclass(frozen=True)
-class Bounds:
-    """The game's value lies between what a tree wins and the ceiling."""
-
-    table: Table
-    text: str
-
-    def rounds(self) -> Rounds[Result]:
-        certificate, ceiling = yield Round([Certify(self.table, self.text), Ceiling(self.table)])
-        low, high = Fraction(certificate["value"]), Fraction(ceiling["value"])
-        chance = Chance.bounded(low, high, value_of="game", against="any")
-        if low == high:
-            chance = Chance.exact(low, value_of="game", against="any")
-        return certified(chance, self.text, certificate | {"ceiling": ceiling})
+            notes.append(ring.instructions(read_tree(text, self.table)))
+        files = {"tree_file": text.encode(), "certificate": encode_output(certificate).encode()}
+        columns = {"leaves": count_leaves(certificate["tree"])}
+        return Result(between(low, high, "strategy"), columns, {}, files, "\n".join(notes) or None)
 
 
 @dataclass(frozen=True)
@@ -94,10 +80,22 @@ class Games:
         return (yield from self._task_for(text).rounds())
 
     def _task_for(self, text: str) -> Task:
-        match = TreeMatch(self.table, text, choose_opponent(self.task, OPPONENTS))
+        match = TreeMatch(self.table, text, choose_opponent(self.task, opponents(self.table)))
         return task_for(match, self.task, self.seed)
 
 
-def certified(chance: Chance, text: str, certificate: Json, details: str | None = None) -> Result:
-    files = {"tree_file": text.encode(), "certificate": encode_output(certificate).encode()}
-    return Result(chance, {"leaves": count_leaves(certificate["tree"])}, {}, files, details)
+def between(low: Fraction, high: Fraction, value_of: ValueOf) -> Chance:
+    if low == high:
+        return Chance.exact(low, value_of=value_of, against="any")
+    return Chance.bounded(low, high, value_of=value_of, against="any")
+
+
+def left_unused(table: Table, certificate: Json) -> list[str]:
+    """A sentence for each part of the setup from which a tree gets nothing."""
+    speaking = set().union(*certificate["tree"].values())
+    silent = (role for role in seers_at(table) if role not in speaking)
+    return [
+        *(f"{role.title()} talks like a servant in this strategy." for role in silent),
+        *["The Lady is handed on in silence."] * table.lady,
+        *[OBERON_PLOTS] * ("oberon" in table.roles),
+    ]

@@ -1,15 +1,16 @@
 """A tree played seat by seat through the referee."""
 
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from .. import referee
 from ..matches import Refereed, send_guesses
 from ..referee import Agenda, Note, Said, Say, View
-from ..rules import Seats, Table, letters, members
+from ..rules import Seats, Table, letters, members, seats
 from ..strategies.three_guesses import Patient
 from .notation import read_shared
-from .tree import Question, Tree
+from .scenes import Scene, Voice, seers_at
+from .tree import Question, Tree, as_played
 
 COIN = "yes (1) or no (2)"
 
@@ -36,56 +37,74 @@ class Good(referee.Player):
         self.tree = tree
 
     def say(self, turn: Say) -> bool:
-        question = self.tree[turn.about]
+        question, view = self.tree[turn.about], self.view
         assert isinstance(question, Question)
-        chance = question.servant
-        if self.view.role == "merlin":
-            chance = question.merlin[self.view.table.everyone & ~self.view.sees]
-        return self.view.coins.random() < float(chance)
+        sight = view.table.everyone & ~view.sees if view.role == "merlin" else view.sees
+        return view.coins.random() < float(question.chance(Voice(view.role, sight)))
 
 
 class Foresight:
-    """What evil can work out about a tree, knowing the good set.
+    """What evil can work out about a tree, knowing the scene.
 
-    It shares no code with `win_chance`, so that games against it test that value.
+    It shares no arithmetic with `win_chance`, so that games against it test that value.
     """
 
-    def __init__(self, tree: Tree, good: Seats) -> None:
-        self.tree, self.good = tree, good
+    def __init__(self, tree: Tree, scene: Scene) -> None:
+        self.tree, self.scene, self.deals = tree, scene, scene.deals()
         self.best_answer: dict[str, bool] = {}
         self.likeliest_merlin: dict[str, int] = {}
-        self._good_wins("", dict.fromkeys(members(good), 1.0))
+        self._good_wins("", [1.0] * len(self.deals))
 
-    def _good_wins(self, answers: str, likelihood: dict[int, float]) -> float:
-        node = self.tree[answers]
+    def _good_wins(self, answers: str, likelihoods: list[float]) -> float:
+        node, good = self.tree[answers], self.scene.good
         if not isinstance(node, Question):
-            self.likeliest_merlin[answers] = named = max(likelihood, key=likelihood.__getitem__)
-            passing = sum(node[lot] for lot in node if any(not team & ~self.good for team in lot))
+            as_merlin = dict.fromkeys(members(good), 0.0)
+            for (merlin, *_), likelihood in zip(self.deals, likelihoods, strict=True):
+                as_merlin[merlin] += likelihood
+            self.likeliest_merlin[answers] = named = max(as_merlin, key=as_merlin.__getitem__)
+            passing = sum(node[lot] for lot in node if any(not team & ~good for team in lot))
             unnamed = 0.0
-            for seat in likelihood:  # `sum` rounds floats differently from Python 3.12 on.
-                unnamed += likelihood[seat] * (seat != named)
+            for seat in as_merlin:  # `sum` rounds floats differently from Python 3.12 on.
+                unnamed += as_merlin[seat] * (seat != named)
             return passing * unnamed
-        if node.speaker is not None and node.speaker not in likelihood:
-            yes, no = (self._good_wins(answers + answer, likelihood) for answer in "yn")
+        if (voices := self.scene.voices(node.speaker)) is None:
+            yes, no = (self._good_wins(answers + answer, likelihoods) for answer in "yn")
             self.best_answer[answers] = yes < no
             return min(yes, no)
-        chances = dict.fromkeys(likelihood, float(node.servant))
-        if node.speaker is not None:
-            chances[node.speaker] = float(node.merlin[self.good])
-        yes = {seat: likelihood[seat] * chances[seat] for seat in likelihood}
-        no = {seat: likelihood[seat] * (1 - chances[seat]) for seat in likelihood}
+        chances = [float(node.chance(voice)) for voice in voices]
+        yes = [each * chance for each, chance in zip(likelihoods, chances, strict=True)]
+        no = [each * (1 - chance) for each, chance in zip(likelihoods, chances, strict=True)]
         return self._good_wins(answers + "y", yes) + self._good_wins(answers + "n", no)
 
 
-class Best(Patient):
-    """Gives the answers that hurt most, and names the likeliest Merlin."""
+class Plot:
+    """The evil players of one game, once they have shown each other their cards."""
 
-    def __init__(self, match: "TreeMatch", view: View) -> None:
+    def __init__(self, match: "TreeMatch") -> None:
+        self.match = match
+        self.cards: dict[int, str] = {}
+
+    @cached_property
+    def foresight(self) -> Foresight:
+        table = _as_played(self.match)
+        mordreds, morgana = (
+            seats(seat for seat, card in self.cards.items() if card == role)
+            for role in ("mordred", "morgana")
+        )
+        good, seers = table.everyone & ~seats(self.cards), seers_at(table)
+        return _foresight(self.match, Scene(good, mordreds, morgana * ("percival" in seers), seers))
+
+
+class Mimic(Patient):
+    """Answers like a servant, and names the likeliest Merlin. It plots only for the shot."""
+
+    def __init__(self, plot: Plot, view: View) -> None:
         super().__init__(view)
-        self.foresight = _foresight(match, self.good)
+        self.plot = plot
+        plot.cards[view.seat] = view.role
 
     def say(self, turn: Say) -> bool:
-        return self.foresight.best_answer[turn.about]
+        return Good(self.plot.match.tree, self.view).say(turn)
 
     def name_merlin(self, good: Seats) -> int:
         answers = ""
@@ -94,20 +113,20 @@ class Best(Patient):
                 answers += "y" if words else "n"
             elif turn.topic == COIN:
                 answers += "yn"[words]
-        return self.foresight.likeliest_merlin[answers]
+        return self.plot.foresight.likeliest_merlin[answers]
 
 
-class Mimic(Best):
-    """Answers like a servant, and names the likeliest Merlin."""
+class Best(Mimic):
+    """Gives the answers that hurt most, and names the likeliest Merlin."""
 
     def say(self, turn: Say) -> bool:
-        return Good(self.foresight.tree, self.view).say(turn)
+        return self.plot.foresight.best_answer[turn.about]
 
 
 class Careless(referee.Evil):
     """Answers by a fair coin, fails every quest, and names Merlin at random."""
 
-    def __init__(self, match: "TreeMatch", view: View) -> None:
+    def __init__(self, plot: Plot, view: View) -> None:
         super().__init__(view)
 
     def say(self, turn: Say) -> bool:
@@ -115,6 +134,11 @@ class Careless(referee.Evil):
 
 
 OPPONENTS = {"best": Best, "mimic": Mimic, "random": Careless}
+
+
+def opponents(table: Table) -> list[str]:
+    """The best answers depend on who is evil, which Oberon does not know."""
+    return [name for name in OPPONENTS if name != "best" or "oberon" not in table.roles]
 
 
 @dataclass(frozen=True)
@@ -127,12 +151,21 @@ class TreeMatch(Refereed):
     kind = "avalon_talk_games"
     version = 1
 
+    @property
+    def tree(self) -> Tree:
+        return read_shared(self.text, self.table)
+
     def play(self, seed: int) -> referee.Playthrough:
-        tree = read_shared(self.text, self.table)
-        good, evil = partial(Good, tree), partial(OPPONENTS[self.opponent], self)
+        tree = self.tree
+        good, evil = partial(Good, tree), partial(OPPONENTS[self.opponent], Plot(self))
         return referee.play(self.table, agenda(self.table, tree), good, evil, seed)
 
 
+@lru_cache(maxsize=8)
+def _as_played(match: TreeMatch) -> Table:
+    return as_played(match.table, match.tree)
+
+
 @lru_cache(maxsize=1024)
-def _foresight(match: TreeMatch, good: Seats) -> Foresight:
-    return Foresight(read_shared(match.text, match.table), good)
+def _foresight(match: TreeMatch, scene: Scene) -> Foresight:
+    return Foresight(match.tree, scene)

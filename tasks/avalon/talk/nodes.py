@@ -10,14 +10,17 @@ from numpy.typing import NDArray
 
 from ...jit import kernel
 from ..guesses import guess_sizes
-from ..rules import Seats, Table, members, teams
-from .tree import Guesses, Lottery, Question, Tree, good_sets, in_order
+from ..rules import Seats, Table, teams
+from .scenes import SEERS, SERVANT, Voice, scenes, sights
+from .tree import Guesses, Lottery, Question, Tree, in_order
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.uint32]
 
-LEAF, COIN = 100, 101
-"""What stands for the speaker of a node that has none."""
+LEAF = 100
+"""What stands for the speaker of a leaf. A coin has the seat after the last."""
+EVIL = 2**31
+"""What stands for the voice of an evil speaker."""
 LOTS = 4
 """The most lots in a leaf's lottery. Six do no better."""
 PARTS = 10_000
@@ -25,14 +28,18 @@ PARTS = 10_000
 
 
 class Deals(NamedTuple):
-    """Who may be good, and which teams then pass. Good sets and teams are numbered."""
+    """Who may know what, and which teams then pass. Scenes and teams are numbered."""
 
-    places: Indices
-    """[seat, good set]: its place among the members, or their number if it is evil."""
+    voices: Indices
+    """[speaker, scene, deal]: the column of `chances` by which he answers."""
     holders: Indices
-    """[team, i]: the good sets that hold the team, padded with the number of good sets."""
+    """[team, i]: the scenes in which the team is good, padded with the number of scenes."""
     choices: Indices
     """[guess]: the range of the teams that have its size."""
+
+    @property
+    def total(self) -> int:
+        return self.voices[0].size
 
 
 class Nodes(NamedTuple):
@@ -40,12 +47,12 @@ class Nodes(NamedTuple):
 
     speakers: Indices
     chances: Floats
-    """Merlin's chance of yes for each good set and, last, a servant's. At a leaf, the lots'."""
+    """The chance of yes for each voice, a servant's last. At a leaf, the lots'."""
     guesses: Indices
     """[leaf, lot]: three teams."""
     habits: Floats
-    """[node, good set, place]: evil's habit of saying yes (at place 0) or, at a leaf, of naming
-    that place rather than a later one."""
+    """[node, scene, place]: evil's habit of saying yes (at place 0) or, at a leaf, of naming
+    the good player in that place rather than a later one."""
 
     @property
     def leaves(self) -> int:
@@ -66,34 +73,36 @@ def subtree_ends(speakers: Indices) -> Indices:
 
 @lru_cache(maxsize=8)
 def deals_of(table: Table) -> Deals:
-    sets, numbered = good_sets(table), _numbered_teams(table)
-    places = [
-        [members(good).index(seat) if good >> seat & 1 else table.good for good in sets]
-        for seat in range(table.players)
+    every, numbered = scenes(table), _numbered_teams(table)
+    sets, evil = [scene.good for scene in every], [None] * len(every[0].deals())
+    columns = {None: EVIL} | {voice: column for column, voice in enumerate(_columns(table))}
+    voices = [
+        [[columns[voice] for voice in scene.voices(speaker) or evil] for scene in every]
+        for speaker in (*range(table.players), None)
     ]
     holders = [[g for g, good in enumerate(sets) if good & team == team] for team in numbered]
     width = max(1, *map(len, holders))
     padded = [row + [len(sets)] * (width - len(row)) for row in holders]
     sizes = [team.bit_count() for team in numbered]
     choices = [(sizes.index(n), sizes.index(n) + sizes.count(n)) for n in guess_sizes(table)]
-    return Deals(*(np.array(rows, np.uint32) for rows in (places, padded, choices)))
+    return Deals(*(np.array(rows, np.uint32) for rows in (voices, padded, choices)))
 
 
 def to_nodes(table: Table, tree: Tree) -> Nodes:
     """Of a longer lottery, only the likeliest `LOTS` lots are kept."""
-    sets = good_sets(table)
+    voices = _columns(table)
     numbers = {team: number for number, team in enumerate(_numbered_teams(table))}
     nodes = Nodes(
         np.full(len(tree), LEAF, np.uint32),
-        np.zeros((len(tree), len(sets) + 1)),
+        np.zeros((len(tree), len(voices))),
         np.zeros((len(tree), LOTS, 3), np.uint32),
-        np.full((len(tree), len(sets), table.good), 0.5),
+        np.full((len(tree), len(scenes(table)), table.good), 0.5),
     )
     for row, answers in enumerate(sorted(tree, key=lambda answers: answers.replace("y", "a"))):
         node = tree[answers]
         if isinstance(node, Question):
-            nodes.speakers[row] = COIN if node.speaker is None else node.speaker
-            nodes.chances[row] = [node.merlin.get(good, node.servant) for good in (*sets, 0)]
+            nodes.speakers[row] = table.players if node.speaker is None else node.speaker
+            nodes.chances[row] = list(map(node.chance, voices))
             nodes.habits[row] = node.servant
             continue
         lots = sorted(node, key=node.__getitem__, reverse=True)[:LOTS]
@@ -105,7 +114,7 @@ def to_nodes(table: Table, tree: Tree) -> Nodes:
 
 
 def to_tree(table: Table, nodes: Nodes) -> Tree:
-    sets, numbered = good_sets(table), _numbered_teams(table)
+    voices, numbered = _columns(table), _numbered_teams(table)
     tree: dict[str, Question | Lottery] = {}
     waiting = [""]
     for speaker, chances, lots in zip(*(rows.tolist() for rows in nodes[:3]), strict=True):
@@ -115,11 +124,22 @@ def to_tree(table: Table, nodes: Nodes) -> Tree:
             tree[answers] = _rounded_lottery(guesses, chances[:LOTS])
             continue
         waiting += [answers + "n", answers + "y"]
-        merlin = {good: _rounded(chances[g]) for g, good in enumerate(sets) if good >> speaker & 1}
-        tree[answers] = Question(
-            None if speaker == COIN else speaker, _rounded(chances[-1]), merlin
+        said = dict(zip(voices, chances, strict=True))
+        if speaker == table.players:
+            tree[answers] = Question(None, _rounded(said[SERVANT]), {})
+            continue
+        merlin, percival = (
+            {sight: _rounded(said[Voice(role, sight)]) for sight in sights(table, role, speaker)}
+            for role in SEERS
         )
+        tree[answers] = Question(speaker, _rounded(said[SERVANT]), merlin, percival)
     return tree
+
+
+def _columns(table: Table) -> list[Voice]:
+    """The voice of each column of `chances`. The smallest tables need padding, to hold the lots."""
+    seers = [Voice(role, sight) for role in SEERS for sight in sights(table, role)]
+    return seers + [SERVANT] * max(1, LOTS - len(seers))
 
 
 def _rounded_lottery(lots: list[Guesses], chances: list[float]) -> Lottery:

@@ -1,6 +1,6 @@
 """Trees as text, with a line for each string of answers.
 
-start: ask A servant=1/2 merlin=0 B=1
+start: ask A servant=1/2 merlin=0 B=1 percival=1/4 percival:B=1
 y: guess ABC ABD ABE
 n: guess ACD ACE ADE chance=1/2
 n: guess ACD ACE CDE chance=1/2
@@ -11,23 +11,24 @@ from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from string import ascii_uppercase
 
-from ...contract import Refused
+from ...contract import Refused, typed
 from ..guesses import guess_sizes
-from ..rules import Seats, Table, from_letters, letters
-from .tree import MOST_ANSWERS, Guesses, Question, Tree, good_sets, in_order
+from ..rules import Seats, Table, from_letters, letters, members
+from .scenes import count_deals, sights
+from .tree import MOST_ANSWERS, Guesses, Question, Tree, in_order
 
 MOST_LINES = 100_000
 MOST_CELLS = 10**7
-"""Lines times good sets."""
+"""Lines times the deals, for each good player."""
 # These two keep an exact value within the 4,300 digits that Python will print.
 MOST_DECIMALS = 18
 MOST_DENOMINATOR = 100
 
 _CHANCE = re.compile(r"[0-9]+/0*[1-9][0-9]*|([0-9]+\.?[0-9]*|\.[0-9]+)(e-?[0-9]{1,2})?%?")
-_SPACED_SIGN = re.compile(r" ?([=/]) ?| (%)")
+_SPACED_SIGN = re.compile(r" ?([=/:]) ?| (%)")
 
 
 class _Flaw(Exception):
@@ -42,7 +43,7 @@ def read_tree(text: str, table: Table, name: str = "the tree") -> Tree:
     """
     lines = re.split(r"\r\n?|\n", text)
     reader, number = _Reader(table), 0
-    if len(lines) > (most := min(MOST_LINES, MOST_CELLS // len(reader.good_sets))):
+    if len(lines) > (most := min(MOST_LINES, MOST_CELLS * table.good // count_deals(table))):
         raise Refused(f"{name} has {len(lines):,} lines, and at this table may have {most:,}")
     try:
         for number, line in enumerate(lines, start=1):
@@ -70,7 +71,7 @@ def write_tree(tree: Tree) -> str:
 class _Reader:
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.good_sets, self.sizes = good_sets(table), guess_sizes(table)
+        self.sights, self.sizes = cache(partial(sights, table)), guess_sizes(table)
         self.tree: dict[str, Question | dict[Guesses, Fraction]] = {}
         self.first_lines: dict[str, int] = {}
 
@@ -109,24 +110,34 @@ class _Reader:
     def _question(self, words: list[str]) -> Question:
         if not words or len(words[0]) != 1:
             raise _Flaw("name one player to ask, as in 'ask A servant=1/2 merlin=0 B=1'")
-        speaker = self._team(words[0])
+        [speaker] = members(self._team(words[0]))
         chances = _settings(words[1:])
         if "servant" not in chances:
             raise _Flaw("give a servant's chance of saying yes, as in servant=1/2")
         servant = chances.pop("servant")
-        otherwise = chances.pop("merlin", servant)
-        undecided = [good for good in self.good_sets if good & speaker]
-        merlin = dict.fromkeys(undecided, otherwise)
-        for word, chance in chances.items():
-            team = self._team(word)
-            if not (fitting := [good for good in undecided if good & team == team]):
+        his = {key: chances.pop(key) for key in list(chances) if key.split(":")[0] == "percival"}
+        if his and "percival" not in self.table.roles:
+            raise _Flaw(f"game.roles={typed(self.table.roles)} has no percival")
+        merlin = self._by_sight("merlin", speaker, servant, chances)
+        percival = self._by_sight("percival", speaker, servant, his) if his else {}
+        return Question(speaker, servant, merlin, percival)
+
+    def _by_sight(
+        self, role: str, speaker: int, servant: Fraction, settings: dict[str, Fraction]
+    ) -> dict[Seats, Fraction]:
+        """Each sight takes the chance of the first team within it, or else the role's own."""
+        undecided = self.sights(role, speaker)
+        chances = dict.fromkeys(undecided, settings.pop(role, servant))
+        for word, chance in settings.items():
+            team = self._team(word.removeprefix(f"{role}:"))
+            if not (fitting := [sight for sight in undecided if sight & team == team]):
                 raise _Flaw(
-                    f"{word.upper()} never applies: each good set that holds both it and "
-                    f"{letters(speaker)} fits an earlier team, or there is none"
+                    f"{word.upper()} never applies: whatever {role} in seat "
+                    f"{letters(1 << speaker)} may see fits an earlier team, or not this one"
                 )
-            merlin.update(dict.fromkeys(fitting, chance))
-            undecided = [good for good in undecided if good & team != team]
-        return Question(speaker.bit_length() - 1, servant, merlin)
+            chances.update(dict.fromkeys(fitting, chance))
+            undecided = [sight for sight in undecided if sight & team != team]
+        return chances
 
     def _lot(self, words: list[str]) -> tuple[Guesses, Fraction]:
         chances = _settings([word for word in words if "=" in word])
@@ -202,9 +213,12 @@ def _lines(tree: Tree, answers: str) -> Iterator[str]:
     if node.speaker is None:
         yield f"{label}: coin {_number(node.servant)}"
     else:
-        [(usual, _)] = Counter(node.merlin.values()).most_common(1)
-        chances = {"servant": node.servant, "merlin": usual}
-        chances |= {letters(good): yes for good, yes in node.merlin.items() if yes != usual}
+        chances = {"servant": node.servant}
+        for role, by_sight in node.seers().items():
+            [(usual, _)] = Counter(by_sight.values()).most_common(1)
+            prefix = "" if role == "merlin" else f"{role}:"
+            chances[role] = usual
+            chances |= {prefix + letters(at): yes for at, yes in by_sight.items() if yes != usual}
         settings = " ".join(f"{key}={_number(chance)}" for key, chance in chances.items())
         yield f"{label}: ask {ascii_uppercase[node.speaker]} {settings}"
     yield from _lines(tree, answers + "y")

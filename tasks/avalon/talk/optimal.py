@@ -1,50 +1,122 @@
-"""`strategy=optimal` without whispering: the best tree known, since the game's value is not."""
+"""`strategy=optimal` without whispering: the best play known, since the game's value is not."""
 
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
 
-from ...contract import Refused, Task
-from ..guesses import guess_sizes
-from ..options import Play, Simulate
+from ...contract import Refused, Result, Round, Rounds, Task, encode_output
+from ...solver.budget import DEFAULT_BUDGET, Budget
+from .. import mediated
+from ..guesses import flaw_in_reduction, guess_sizes
+from ..matches import task_for
+from ..options import Play, Simulate, choose_opponent
 from ..rules import OFFICIAL, Table
-from .evaluation import Bounds, Games
+from . import aloud
+from .bounds import Bounds, certificate_of, floor_aloud
+from .evaluation import Certify, Games
 from .notation import write_tree
 from .search import Effort, Search
-from .tree import check_table, silent
+from .sketches import sketches
+from .tree import check_merlin, check_table, silent
 
 SHIPPED = Path(__file__).with_name("best")
-"""The tree files that `experiment=public_talk_search` finds, by number of players."""
+"""The tree files that `experiment=public_talk_search` finds, by players and by further roles."""
+QUICK_PLAYERS, QUICK_WITH_OBERON = 8, 6
+"""At larger tables the ceiling with whispering is slow, so only `task.gap=0` asks for it."""
 
 
-def solve(game: Table) -> Task:
-    return Bounds(game, best_known(game))
+def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:
+    bounds = Bounds(game, best_known(game), _no_roles(game, task))
+    if not _whispering_may_help(game):
+        return bounds
+    if task.gap and game.players > (QUICK_WITH_OBERON if "oberon" in game.roles else QUICK_PLAYERS):
+        return replace(bounds, advice=("task.gap=0 may lower the upper bound, in minutes.",))
+    with suppress(Refused):  # It is too large, and the other bounds still hold.
+        private = replace(game, talk="private")
+        return replace(bounds, whispering=mediated.ceiling(private, task.iterations))
+    return bounds
 
 
-def simulate(game: Table, task: Simulate, seed: int) -> Task:
-    return Games(game, best_known(game), task, seed)
+def covers(table: Table) -> bool:
+    """Without Merlin, whispering changes nothing, so a custom table is left to its methods."""
+    return table.talk == "public" and ("merlin" in table.roles or _is_official(table))
 
 
-def play(game: Table, task: Play, seed: int) -> Task:
-    return Games(game, best_known(game), task, seed)
+def games(game: Table, task: Simulate | Play, seed: int, budget: Budget) -> Task:
+    if not game.lady or (no_roles := _no_roles(game, budget)) is None:
+        return Games(game, best_known(game), task, seed)
+    task = replace(task, opponent=choose_opponent(task, aloud.OPPONENTS))
+    return WithLady(Games(game, best_known(game), task, seed), no_roles)
+
+
+@dataclass(frozen=True)
+class WithLady:
+    """Games of the tree or of the play with no roles, whichever is sure of more."""
+
+    by_tree: Games
+    no_roles: Task
+
+    def rounds(self) -> Rounds[Result]:
+        table, task = self.by_tree.table, self.by_tree.task
+        no_roles = yield from certificate_of(self.no_roles)
+        [tree] = yield Round([Certify(table, best_known(table))])
+        if floor_aloud(table, no_roles) <= Fraction(tree["value"]):
+            return (yield from self.by_tree.rounds())
+        opponent = choose_opponent(task, aloud.OPPONENTS)
+        match = aloud.AloudMatch(table, encode_output(no_roles), opponent)
+        return (yield from task_for(match, task, self.by_tree.seed).rounds())
 
 
 def search(game: Table, task: Effort, seed: int) -> Task:
-    """From silence, so that the result does not depend on what is shipped."""
+    """From silence and sketches, so that the result does not depend on what is shipped."""
     if game.talk != "public":
         raise Refused(
             f"game.talk={game.talk}: task=search looks for strategies without whispering; give "
             "game.talk=public"
         )
+    check_merlin(game)
     check_table(game)
-    return Search(game, write_tree(silent(game)), task, seed)
+    rough = tuple(map(write_tree, sketches(game)))
+    return Search(game, write_tree(silent(game)), task, seed, rough)
+
+
+def _is_official(table: Table) -> bool:
+    """Whether it has as many evil players, and guesses of the same sizes, as an official table."""
+    if table.players not in OFFICIAL or flaw_in_reduction(table):
+        return False
+    official = Table(players=table.players)
+    return (table.evil, guess_sizes(table)) == (official.evil, guess_sizes(official))
 
 
 @lru_cache(maxsize=16)
 def best_known(table: Table) -> str:
-    """The shipped tree for an official table, as text. For another table, Merlin is silent."""
+    """The text of the shipped tree for these roles, or else for them without Percival, or silence.
+
+    Oberon, and Morgana without Percival, look to good like minions. No other role can be swapped:
+    Merlin cannot point out a Mordred, and a Percival who sees no Morgana cannot make one up.
+    """
     check_table(table)
-    if table.players in OFFICIAL:
-        official = Table(players=table.players)
-        if (table.evil, guess_sizes(table)) == (official.evil, guess_sizes(official)):
-            return (SHIPPED / f"{table.players}.txt").read_text(encoding="utf-8")
+    if "merlin" in table.roles and _is_official(table):
+        further = [role for role in table.roles if role not in ("merlin", "oberon")]
+        mordreds = [role for role in further if role == "mordred"]
+        for roles in (further, mordreds):
+            if (file := SHIPPED / f"{'-'.join([str(table.players), *roles])}.txt").exists():
+                return file.read_text(encoding="utf-8")
     return write_tree(silent(table))
+
+
+def _no_roles(table: Table, budget: Budget) -> Task | None:
+    """With the Lady it gives a floor. With her or Oberon, it lowers any ceiling but Percival's."""
+    oberon = tuple(role for role in table.roles if role == "oberon")
+    if table.lady or (oberon and "percival" not in table.roles):
+        with suppress(Refused):
+            private = replace(table, roles=oberon, talk="private")
+            return mediated.equilibrium(private, budget.iterations)
+    return None
+
+
+def _whispering_may_help(table: Table) -> bool:
+    """Its ceiling is the lower one only with Mordred, and then with Percival or a second one."""
+    return not table.lady and table.roles.count("mordred") + ("percival" in table.roles) > 1

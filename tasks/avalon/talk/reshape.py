@@ -66,7 +66,7 @@ def grow(deals: Deals, nodes: Nodes, room: int, rng: Generator) -> Nodes:
     for node in sorted(chosen, reverse=True):
         end = ends[node]
         nodes = nodes.rows(np.r_[: node + 1, node:end, node : len(nodes.speakers)])
-        nodes.speakers[node] = rng.integers(len(deals.places))
+        nodes.speakers[node] = rng.integers(len(deals.voices) - 1)
         nodes.chances[node] = nodes.habits[node] = 0.2 + 0.6 * rng.random()
         questions = node + np.flatnonzero(nodes.speakers[node : 2 * end - node + 1] != LEAF)
         noise = NOISE * (2 * rng.random(nodes.chances[questions].shape) - 1)

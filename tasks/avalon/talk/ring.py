@@ -14,7 +14,8 @@ from ...contract import Cost, Json, Refused, typed
 from ..guesses import GUESSES, guess_sizes
 from ..rules import Seats, Table, letters, members
 from .notation import write_tree
-from .tree import Lottery, Question, Tree, good_sets, in_order
+from .scenes import good_sets
+from .tree import Lottery, Question, Tree, in_order
 
 TABLE = Table(players=5)
 TRANSCRIPTS = ["".join(answers) for answers in product("yn", repeat=TABLE.players)]
@@ -40,6 +41,11 @@ def check_fits(table: Table) -> None:
             f"game.players={table.players} game.evil={table.evil} game.quests="
             f"{typed(table.quests)}: strategy=ring is for the official table of 5 players; for "
             "another, use game.talk=public with strategy=optimal"
+        )
+    if "mordred" in table.roles:
+        raise Refused(
+            f"game.roles={typed(table.roles)}: strategy=ring needs a Merlin who sees all evil; "
+            "with mordred, use game.talk=public with strategy=optimal"
         )
 
 

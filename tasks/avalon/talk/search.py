@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import comb
 from typing import NamedTuple
 
-from ...contract import Cost, Json, Refused, Result, Round, Rounds, digest
+from ...contract import Cost, Json, Refused, Result, Round, Rounds, digest, typed
 from ..rules import Table
 from .certificate import win_chance
 from .evaluation import Certify, Source, Value, text_of
 from .notation import read_shared, write_tree
 from .ring import TRANSCRIPTS, Ring
+from .scenes import count_deals
 from .tree import count_leaves
 
 USUAL_LEAVES = 128
@@ -18,7 +18,7 @@ FIRST_LEAVES = 64
 """What the first round may use."""
 LIMITS = {"seeds": 1_000, "rounds": 1_000, "moves": 100_000, "most_leaves": 10_000}
 MOST_CELLS = 10**6
-"""Leaves times good sets, which keeps a shard's memory below about a gigabyte."""
+"""Leaves times the deals for each good player. It keeps a shard's memory below a gigabyte or so."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +56,7 @@ class Improve:
     version = 1
 
     def cost(self) -> Cost:
-        cells = self.most_leaves * comb(self.table.players, self.table.evil) * self.table.good
+        cells = self.most_leaves * count_deals(self.table)
         return Cost((self.moves + 15) * (1e-3 + 3e-6 * cells), memory=200 * cells)
 
     def run(self) -> Json:
@@ -79,13 +79,15 @@ class Search:
     start: Source
     effort: Effort
     seed: int
+    sketches: tuple[str, ...] = ()
+    """Other trees to start from, which share the first round's shards."""
 
     def __post_init__(self) -> None:
-        most = min(LIMITS["most_leaves"], MOST_CELLS // comb(self.table.players, self.table.evil))
+        most = min(LIMITS["most_leaves"], MOST_CELLS * self.table.good // count_deals(self.table))
         if (leaves := self._allowances()[-1]) > most:
             raise Refused(
-                f"task.most_leaves={leaves}: with game.players={self.table.players}, give at most "
-                f"{most:,}"
+                f"task.most_leaves={leaves}: with game.players={self.table.players} and "
+                f"game.roles={typed(self.table.roles)}, give at most {most:,}"
             )
 
     def rounds(self) -> Rounds[Result]:
@@ -94,9 +96,11 @@ class Search:
         ranked = [Found(text, Fraction(certificate["value"]), count_leaves(certificate["tree"]))]
         seeds, moves = self.effort.seeds, self.effort.moves
         for number, most_leaves in enumerate(self._allowances()):
-            parents = ranked[: (seeds + 1) // 2]
+            parents = [parent.text for parent in ranked[: (seeds + 1) // 2]]
+            if number == 0:
+                parents += self.sketches
             shards = [
-                Improve(self.table, parent.text, most_leaves, moves, (self.seed, number, place))
+                Improve(self.table, parent, most_leaves, moves, (self.seed, number, place))
                 for place, parent in zip(range(seeds), parents * seeds, strict=False)
             ]
             outputs = yield Round(shards, _progress(ranked[0]))

@@ -5,7 +5,7 @@ is a mix that leans from a habit towards the better reply. As the habits follow 
 tends to the exact one: this is the proximal method of multipliers.
 
 Kernels use + - * / and square roots only, in a fixed order, so every CPU computes the same bits.
-`g` numbers a good set, and a place is the position of one of its members.
+`g` numbers a scene, and a place is the position of one of its good players.
 """
 
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...jit import inlined, kernel
-from .nodes import COIN, LEAF, LOTS, Deals, Floats, Indices, Nodes, subtree_ends
+from .nodes import EVIL, LEAF, LOTS, Deals, Floats, Indices, Nodes, subtree_ends
 
 LIAR_LEAN, ASSASSIN_LEAN = 20.0, 6.0
 """How far evil leans for a gain as large as all that is at stake, at a stiffness of 1."""
@@ -21,13 +21,13 @@ TINY = 1e-12
 
 
 class Work(NamedTuple):
-    """What the passes over a tree leave behind, by node and then by good set."""
+    """What the passes over a tree leave behind, by node and then by scene."""
 
     ends: Indices
     covered: Indices
-    """[leaf, lot, i]: the good sets that hold one of the lot's teams, padded like `holders`."""
+    """[leaf, lot, i]: the scenes in which one of the lot's teams is good, padded like `holders`."""
     weights: Floats
-    """For each place: the chance of the good players' words so far, if Merlin sits there."""
+    """For each deal: the chance of the good players' words so far."""
     values: Floats
     slopes: Floats
     """The derivative of `values` by `weights`."""
@@ -40,7 +40,7 @@ class Work(NamedTuple):
 
 
 def new_work(deals: Deals, nodes: Nodes) -> Work:
-    count, sets, _ = shape = nodes.habits.shape
+    count, sets, _ = shape = (len(nodes.speakers), *deals.voices.shape[1:])
     covered = np.empty((count, LOTS, 3 * deals.holders.shape[1]), np.uint32)
     cover(deals, nodes.guesses.reshape(count * LOTS, 3), covered.reshape(count * LOTS, -1))
     return Work(
@@ -58,7 +58,7 @@ def new_work(deals: Deals, nodes: Nodes) -> Work:
 @kernel
 def cover(deals: Deals, lots: Indices, covered: Indices) -> None:
     """Fill a row of `Work.covered` for each row of three teams."""
-    holders, padding = deals.holders, deals.places.shape[1]
+    holders, padding = deals.holders, deals.voices.shape[1]
     for lot in range(len(lots)):
         count = 0
         for guess in range(3):
@@ -86,7 +86,7 @@ def differentiate(deals: Deals, nodes: Nodes, work: Work, gradient: Floats) -> N
     """The gradient of the evaluated tree by `chances`. It also scales the prizes by their reach."""
     speakers, chances, _, _ = nodes
     ends, covered, weights, _, slopes, leans, prizes, reach = work
-    places, (count, sets, good) = deals.places, weights.shape
+    voices, (count, sets, each) = deals.voices, weights.shape
     for node in range(count):
         speaker = speakers[node]
         if speaker == LEAF:
@@ -99,38 +99,35 @@ def differentiate(deals: Deals, nodes: Nodes, work: Work, gradient: Floats) -> N
             for lot in range(LOTS):
                 gradient[node, lot] -= mean
             continue
-        yes, no, servant = node + 1, ends[node + 1], 0.0
+        yes, no = node + 1, ends[node + 1]
+        for voice in range(gradient.shape[1]):
+            gradient[node, voice] = 0
         for g in range(sets):
-            own = _place(places, speaker, g)
-            if own == good:
+            if voices[speaker, g, 0] == EVIL:
                 reach[yes, g] = reach[node, g] * leans[node, g, 0]
                 reach[no, g] = reach[node, g] * (1 - leans[node, g, 0])
                 continue
             reach[yes, g] = reach[no, g] = reach[node, g]
-            for place in range(good):
-                slope = slopes[yes, g, place] - slopes[no, g, place]
-                gain = reach[node, g] * weights[node, g, place] * slope
-                if place == own:
-                    gradient[node, g] = gain
-                else:
-                    servant += gain
-        gradient[node, sets] = servant
+            for deal in range(each):
+                slope = slopes[yes, g, deal] - slopes[no, g, deal]
+                gain = reach[node, g] * weights[node, g, deal] * slope
+                gradient[node, voices[speaker, g, deal]] += gain
 
 
 @kernel
 def shortcut_losses(deals: Deals, nodes: Nodes, work: Work, trial: Work, lost: Floats) -> None:
     """For each node but the root, the value lost if it took the place of the question above it."""
-    speakers, habits, places = nodes.speakers, nodes.habits, deals.places
+    speakers, habits, voices = nodes.speakers, nodes.habits, deals.voices
     ends, weights, values = work.ends, work.weights, work.values
-    count, sets, good = habits.shape
+    count, sets, each = weights.shape
     parents: Any = np.zeros_like(ends)
     for question in range(count):
         if speakers[question] != LEAF:
             parents[question + 1] = parents[ends[question + 1]] = question
     for kept in range(1, count):
         for g in range(sets):
-            for place in range(good):
-                trial.weights[kept, g, place] = weights[parents[kept], g, place]
+            for deal in range(each):
+                trial.weights[kept, g, deal] = weights[parents[kept], g, deal]
         evaluate(deals, nodes, trial, kept, 1.0)
         lost[kept] = 0
         for g in range(sets):
@@ -140,11 +137,11 @@ def shortcut_losses(deals: Deals, nodes: Nodes, work: Work, trial: Work, lost: F
                 yes = value if node == above + 1 else values[above + 1, g]
                 no = values[ends[node], g] if node == above + 1 else value
                 value, node = yes + no, above
-                if _place(places, speakers[above], g) == good:
+                if voices[speakers[above], g, 0] == EVIL:
                     pull = LIAR_LEAN / _stake(weights, above, g)
                     lean = clipped(habits[above, g, 0] + pull * (no - yes))
                     value = lean * yes + (1 - lean) * no
-            lost[kept] += (values[0, g] - value) / (sets * good)
+            lost[kept] += (values[0, g] - value) / (sets * each)
 
 
 @inlined
@@ -162,30 +159,31 @@ def clipped(chance: float) -> float:
 
 @kernel
 def _spread_weights(deals: Deals, nodes: Nodes, work: Work, root: int) -> None:
-    speakers, chances, places = nodes.speakers, nodes.chances, deals.places
+    speakers, chances, voices = nodes.speakers, nodes.chances, deals.voices
     ends, weights = work.ends, work.weights
-    _, sets, good = weights.shape
+    _, sets, each = weights.shape
     for node in range(root, ends[root]):
-        if speakers[node] == LEAF:
+        speaker = speakers[node]
+        if speaker == LEAF:
             continue
-        yes, no, servant = node + 1, ends[node + 1], chances[node, sets]
+        yes, no = node + 1, ends[node + 1]
         for g in range(sets):
-            own = _place(places, speakers[node], g)
-            for place in range(good):
-                weight = weights[node, g, place]
-                if own == good:
-                    weights[yes, g, place] = weights[no, g, place] = weight
+            for deal in range(each):
+                weight, voice = weights[node, g, deal], voices[speaker, g, deal]
+                if voice == EVIL:
+                    weights[yes, g, deal] = weights[no, g, deal] = weight
                 else:
-                    chance = chances[node, g] if place == own else servant
-                    weights[yes, g, place] = weight * chance
-                    weights[no, g, place] = weight * (1 - chance)
+                    chance = chances[node, voice]
+                    weights[yes, g, deal] = weight * chance
+                    weights[no, g, deal] = weight * (1 - chance)
 
 
 @kernel
 def _value_leaves(nodes: Nodes, work: Work, root: int, stiffness: float) -> None:
     speakers, chances, _, habits = nodes
     ends, covered, weights, values, slopes, leans, prizes, _ = work
-    _, sets, good = weights.shape
+    _, sets, good = habits.shape
+    percivals = weights.shape[2] // good  # The deals with Merlin in one place.
     passing = np.empty(sets + 1)
     for leaf in range(root, ends[root]):
         if speakers[leaf] != LEAF:
@@ -198,55 +196,59 @@ def _value_leaves(nodes: Nodes, work: Work, root: int, stiffness: float) -> None
         for g in range(sets):
             stake = _stake(weights, leaf, g)
             pull = stiffness * ASSASSIN_LEAN / stake
-            named = weights[leaf, g, good - 1]
+            named = _as_merlin(weights, leaf, g, good - 1, percivals)
             for place in range(good - 2, -1, -1):
-                gain = weights[leaf, g, place] - named
+                gain = _as_merlin(weights, leaf, g, place, percivals) - named
                 leans[leaf, g, place] = lean = clipped(habits[leaf, g, place] + pull * gain)
                 named += lean * gain
             prizes[leaf, g] = stake - TINY - named
             values[leaf, g] = passing[g] * prizes[leaf, g]
             undecided = 1.0
-            for place in range(good - 1):
-                aim = undecided * leans[leaf, g, place]
-                slopes[leaf, g, place] = passing[g] * (1 - aim)
+            for place in range(good):
+                aim = undecided * leans[leaf, g, place] if place < good - 1 else undecided
+                for percival in range(percivals):
+                    deal = np.uint32(place * percivals + percival)
+                    slopes[leaf, g, deal] = passing[g] * (1 - aim)
                 undecided -= aim
-            slopes[leaf, g, good - 1] = passing[g] * (1 - undecided)
 
 
 @kernel
 def _value_questions(deals: Deals, nodes: Nodes, work: Work, root: int, stiffness: float) -> None:
     speakers, chances, _, habits = nodes
     ends, _, weights, values, slopes, leans, _, _ = work
-    places, (_, sets, good) = deals.places, weights.shape
+    voices, (_, sets, each) = deals.voices, weights.shape
     for node in range(ends[root] - 1, root - 1, -1):
-        if speakers[node] == LEAF:
+        speaker = speakers[node]
+        if speaker == LEAF:
             continue
         yes, no = node + 1, ends[node + 1]
         for g in range(sets):
-            own = _place(places, speakers[node], g)
-            if own == good:
+            lean = 0.0
+            if voices[speaker, g, 0] == EVIL:
                 pull = stiffness * LIAR_LEAN / _stake(weights, node, g)
                 gain = values[no, g] - values[yes, g]
-                leans[node, g, 0] = merlin = other = clipped(habits[node, g, 0] + pull * gain)
-                values[node, g] = values[no, g] - other * gain
+                leans[node, g, 0] = lean = clipped(habits[node, g, 0] + pull * gain)
+                values[node, g] = values[no, g] - lean * gain
             else:
-                merlin, other = chances[node, g], chances[node, sets]
                 values[node, g] = values[yes, g] + values[no, g]
-            for place in range(good):
-                chance = merlin if place == own else other
-                slope = slopes[no, g, place]
-                slopes[node, g, place] = slope + chance * (slopes[yes, g, place] - slope)
+            for deal in range(each):
+                voice, slope = voices[speaker, g, deal], slopes[no, g, deal]
+                chance = lean if voice == EVIL else chances[node, voice]
+                slopes[node, g, deal] = slope + chance * (slopes[yes, g, deal] - slope)
 
 
 @inlined
-def _place(places: Indices, speaker: int, g: int) -> int:
-    """A coin is like a good player who is never Merlin."""
-    return COIN if speaker == COIN else places[speaker, g]
+def _as_merlin(weights: Floats, node: int, g: int, place: int, percivals: int) -> float:
+    """The weight of the deals in which Merlin has this place."""
+    total = weights[node, g, np.uint32(place * percivals)]
+    for percival in range(1, percivals):
+        total += weights[node, g, np.uint32(place * percivals + percival)]
+    return total
 
 
 @inlined
 def _stake(weights: Floats, node: int, g: int) -> float:
     total = TINY
-    for place in range(weights.shape[2]):
-        total += weights[node, g, place]
+    for deal in range(weights.shape[2]):
+        total += weights[node, g, deal]
     return total

@@ -9,7 +9,7 @@ from . import ring
 from .evaluation import Games, Source, Value
 from .notation import read_shared
 from .search import Effort, Search
-from .tree import check_table
+from .tree import check_merlin, check_table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,12 +50,14 @@ def search_tree(game: Table, strategy: TreeFile, task: Effort, seed: int) -> Tas
 
 
 def _ring(table: Table) -> Source:
+    check_merlin(table)
     check_table(table)
     ring.check_fits(table)
     return ring.Ring()
 
 
 def _file(table: Table, strategy: TreeFile) -> Source:
+    check_merlin(table)
     check_table(table)
     if strategy.file is None:
         raise Refused(

@@ -1,15 +1,16 @@
 """A strategy for good that needs no whispering: public questions, and then three guesses."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import comb
 from typing import TypeAlias
 
 from ...contract import Impossible, Refused, typed
 from ..guesses import flaw_in_reduction, guess_sizes
-from ..rules import Seats, Table, teams
+from ..rules import Seats, Table
 from ..strategies.three_guesses import best_guesses
+from .scenes import Voice
 
 MOST_GOOD_SETS = 1_000
 MOST_ANSWERS = 64
@@ -24,7 +25,16 @@ class Question:
     servant: Fraction
     """The chance of yes from a servant, or from the coin."""
     merlin: Mapping[Seats, Fraction]
-    """Merlin's chance of yes, for each good set that holds the speaker."""
+    """Merlin's chance of yes, for each set of seats that may look good to him."""
+    percival: Mapping[Seats, Fraction] = field(default_factory=dict)
+    """Percival's, for each set that he may be shown. If it is empty, he talks like a servant."""
+
+    def chance(self, voice: Voice) -> Fraction:
+        return self.seers().get(voice.role, {}).get(voice.sight, self.servant)
+
+    def seers(self) -> dict[str, Mapping[Seats, Fraction]]:
+        """The roles that speak from what they see."""
+        return {"merlin": self.merlin} | ({"percival": self.percival} if self.percival else {})
 
 
 Guesses: TypeAlias = tuple[Seats, ...]
@@ -32,10 +42,6 @@ Guesses: TypeAlias = tuple[Seats, ...]
 Lottery: TypeAlias = Mapping[Guesses, Fraction]
 Tree: TypeAlias = Mapping[str, Question | Lottery]
 """What happens after each string of answers, such as "" or "yny". Lotteries are the leaves."""
-
-
-def good_sets(table: Table) -> list[Seats]:
-    return teams(table.everyone, table.good)
 
 
 def in_order(guesses: Guesses) -> Guesses:
@@ -46,19 +52,33 @@ def count_leaves(tree: Tree) -> int:
     return (len(tree) + 1) // 2
 
 
+def as_played(table: Table, tree: Tree) -> Table:
+    """A Percival who always talks like a servant is one, which leaves far fewer deals."""
+    if any(isinstance(node, Question) and node.percival for node in tree.values()):
+        return table
+    return replace(table, roles=tuple(role for role in table.roles if role != "percival"))
+
+
 def silent(table: Table) -> Tree:
     """Merlin ignores what he knows."""
     return {"": {in_order(best_guesses(table)): Fraction(1)}}
 
 
+def unnamed(table: Table) -> Fraction:
+    """The chance that a shot at random misses Merlin."""
+    return 1 - Fraction("merlin" in table.roles, table.good)
+
+
+def check_merlin(table: Table) -> None:
+    if "merlin" not in table.roles:
+        raise Refused(
+            f"game.roles={typed(table.roles)}: without merlin nobody has anything to answer; add "
+            "him, or use task=solve with strategy=optimal"
+        )
+
+
 def check_table(table: Table) -> None:
     """Refuse a table on which a tree's value is not the one that `win_chance` computes."""
-    table.refuse_lady("public talk")
-    if table.roles != ("merlin",):
-        raise Refused(
-            f"game.roles={typed(table.roles)}: public talk is worked out for "
-            "'game.roles=[merlin]' only; strategy=three_guesses plays any roles without a word"
-        )
     if flaw := flaw_in_reduction(table):
         raise Refused(flaw)
     if 0 in guess_sizes(table):

@@ -9,7 +9,6 @@ from perfectplay.tasks.avalon.game import HOLDS, Avalon, seat_with
 from perfectplay.tasks.avalon.options import Play, Simulate
 from perfectplay.tasks.avalon.strategies import three_guesses
 from perfectplay.tasks.avalon.strategies.whispering import claims
-from perfectplay.tasks.avalon.talk import strategies
 from perfectplay.tasks.contract import Impossible, Refused
 from perfectplay.tasks.game import Message
 
@@ -69,7 +68,6 @@ def test_she_is_used_after_quests_two_to_four_and_never_on_an_earlier_holder():
         lambda table: three_guesses.simulate(table, Simulate(), 0),
         claims.solve,
         lambda table: claims.play(table, Play(), 0),
-        strategies.solve_ring,
     ],
 )
 def test_a_strategy_that_has_no_use_for_her_refuses_her(task):

@@ -6,7 +6,8 @@ import pytest
 from perfectplay.tasks.avalon.guesses import guess_sizes
 from perfectplay.tasks.avalon.rules import seats
 from perfectplay.tasks.avalon.talk.ring import ring
-from perfectplay.tasks.avalon.talk.tree import Question, good_sets, in_order
+from perfectplay.tasks.avalon.talk.scenes import SEERS, sights
+from perfectplay.tasks.avalon.talk.tree import Question, in_order
 
 
 @pytest.fixture(scope="session")
@@ -35,8 +36,10 @@ def random_tree():
                 tree[answers] = lottery if len(lottery) == 2 else {first: Fraction(1)}
                 return
             speaker = coins.choice([None, *range(table.players)])
-            known = [] if speaker is None else [g for g in good_sets(table) if g >> speaker & 1]
-            tree[answers] = Question(speaker, chance(), {good: chance() for good in known})
+            known = ([] if speaker is None else sights(table, role, speaker) for role in SEERS)
+            tree[answers] = Question(
+                speaker, chance(), *({sight: chance() for sight in each} for each in known)
+            )
             add(answers + "y")
             add(answers + "n")
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from perfectplay.tasks import compute
 from perfectplay.tasks.avalon.rules import Table
 from perfectplay.tasks.avalon.talk import best_known, tree
+from perfectplay.tasks.avalon.talk.bounds import Bounds
 from perfectplay.tasks.avalon.talk.ceiling import Ceiling
-from perfectplay.tasks.avalon.talk.evaluation import Bounds
 from perfectplay.tasks.avalon.talk.notation import write_tree
 from perfectplay.tasks.checkers import Rejected, verify
-from perfectplay.tasks.checkers import talk as checker
+from perfectplay.tasks.checkers import talk_tree as checker
 from perfectplay.tasks.checkers.talk_ceiling import ceiling
 
 
@@ -74,7 +74,11 @@ def test_a_certificate_for_easier_quests_says_so():
         (["tree", "yyyyy", "guesses"], {"ABC ABD ABE CDE": "1"}, "sizes"),
         (["tree", "yyyyy", "guesses"], {"AB ABD ABE": "1"}, "sizes"),
         (["tree", "yyyyy", "guesses"], {"AAB ABD ABE": "1"}, "not a team"),
-        (["table", "roles"], ["merlin", "mordred"], "only role"),
+        (["table", "roles"], ["merlin", "mordred"], "malformed"),
+        (["table", "roles"], ["merlin", "percival"], "no Percival"),
+        (["table", "roles"], ["merlin", "oberon"], "proves a ceiling of"),
+        (["table", "lady"], True, "proves a ceiling of"),
+        (["tree", "", "percival"], {"B": "1"}, "the key percival"),
         (["table", "fails"], [1, 2, 1, 2, 2], "fail at one card"),
         (["table", "quests"], [2, 3, 2, 3, 4], "not of sizes"),
         (["table", "rejections"], 2, "rules are refused"),
@@ -97,7 +101,7 @@ def test_a_damaged_certificate_is_rejected(certificate, path, damaged, message):
 def test_coefficients_found_by_hand_give_their_ceiling():
     coefficients = [Fraction(text) for text in ("1.857", "0", "0.1347", "0.0767")]
     by_hand = (3 * coefficients[0] + 10 * (3 * coefficients[2] + coefficients[3])) / 30
-    assert ceiling(Table(), [3, 3, 3], coefficients) == by_hand == Fraction(10379, 30000)
+    assert ceiling(Table(), Fraction(3, 10), coefficients) == by_hand == Fraction(10379, 30000)
     assert Fraction(Ceiling(Table()).run()["value"]) < by_hand
 
 

@@ -22,6 +22,16 @@ def test_merlin_goes_by_the_first_team_that_is_all_good():
     assert {letters(good): chance for good, chance in merlin.items()} == expected
 
 
+def test_percival_goes_by_the_first_team_that_he_is_shown():
+    table = Table(roles=("merlin", "percival", "morgana"))
+    text = CLEAN.replace("B=1", "B=1 Percival : CB = 1/3 percival=0 percival:B=1")
+    percival = read_tree(text, table)[""].percival
+    expected = {"BC": Fraction(1, 3), "BD": 1, "BE": 1, "CD": 0, "CE": 0, "DE": 0}
+    assert {letters(pair): chance for pair, chance in percival.items()} == expected
+    with pytest.raises(Refused, match="line 1: PERCIVAL:CB never applies"):
+        read_tree(text, Table(roles=("merlin", "percival")))
+
+
 def test_merlin_is_like_a_servant_unless_told_otherwise():
     merlin = read_tree(CLEAN.replace("merlin=0 BC=1/4 B=1", ""), Table())[""].merlin
     assert set(merlin.values()) == {Fraction(1, 2)}
@@ -62,6 +72,7 @@ def test_a_file_as_people_type_it_reads_like_a_clean_one(typed):
         ("1/2", "1/101", "line 1: 1/101 is too fine"),
         ("merlin=0", "merlin=0 merlin=1", "line 1: merlin is given twice"),
         ("merlin=0", "merlyn=0", "line 1: 'MERLYN' is not a player or team"),
+        ("B=1", "percival:B=1", r"line 1: game.roles=\[merlin\] has no percival"),
         ("BC=1/4 B=1", "B=1 BC=1/4", "line 1: BC never applies"),
         ("y: guess ABC ABD ABE\n", "", "line 1: no line says what happens after 'y'"),
         ("y: guess", "y: send", "line 2: 'send' is not one of"),
@@ -83,9 +94,9 @@ def test_an_error_names_the_file_and_the_line(old, new, message):
         read_tree(CLEAN.replace(old, new, 1), Table(), "mine.txt")
 
 
-@given(seed=st.integers(0, 10**6), players=st.integers(5, 8))
-def test_writing_and_reading_gives_the_same_tree(random_tree, seed, players):
-    table = Table(players=players)
+@given(seed=st.integers(0, 10**6), players=st.integers(5, 8), roles=st.integers(1, 4))
+def test_writing_and_reading_gives_the_same_tree(random_tree, seed, players, roles):
+    table = Table(players=players, roles=("merlin", "percival", "morgana", "mordred")[:roles])
     tree = random_tree(table, seed)
     assert read_tree(write_tree(tree), table) == tree
 

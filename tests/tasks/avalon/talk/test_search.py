@@ -1,10 +1,11 @@
+from dataclasses import fields
 from fractions import Fraction
-from importlib.resources import files
 
 import numpy as np
 import pytest
-import yaml
 
+from perfectplay.pipeline.config.request import read_request
+from perfectplay.pipeline.plan import make_plan
 from perfectplay.tasks import compute
 from perfectplay.tasks.avalon.rules import Table
 from perfectplay.tasks.avalon.talk import Question, optimal, read_tree, win_chance, write_tree
@@ -13,10 +14,12 @@ from perfectplay.tasks.avalon.talk.reshape import grow
 from perfectplay.tasks.avalon.talk.search import Effort, Search
 from perfectplay.tasks.avalon.talk.smoothed import differentiate, evaluate, new_work
 from perfectplay.tasks.checkers import verify
-from perfectplay.tasks.checkers.talk import MOST_ANSWERS
+from perfectplay.tasks.checkers.talk_tree import MOST_ANSWERS
 from perfectplay.tasks.contract import Refused
 
 PUBLIC = Table(talk="public")
+ROLES = ("merlin", "percival", "morgana", "mordred")
+SEARCHED_AGAIN = (*map(str, range(5, 11)), "5-percival", "5-mordred")
 RIGID = 1e12
 """So stiff an evil plays its best response."""
 
@@ -24,20 +27,21 @@ RIGID = 1e12
 def kernel_value(deals, nodes):
     work = new_work(deals, nodes)
     evaluate(deals, nodes, work, 0, RIGID)
-    return work.values[0].sum() / nodes.habits[0].size, work
+    return work.values[0].sum() / deals.total, work
 
 
-@pytest.mark.parametrize("players", [5, 6, 7, 10])
+@pytest.mark.parametrize(("players", "roles"), [(5, 1), (6, 1), (10, 1), (5, 4), (6, 2), (7, 3)])
 @pytest.mark.parametrize("seed", range(3))
-def test_the_kernels_value_is_the_checkers(random_tree, players, seed):
-    table = Table(players=players)
+def test_the_kernels_value_is_the_checkers(random_tree, players, roles, seed):
+    table = Table(players=players, roles=ROLES[:roles])
     tree = random_tree(table, seed)
     value, _ = kernel_value(deals_of(table), to_nodes(table, tree))
     assert value == pytest.approx(win_chance(table, tree), abs=1e-9)
 
 
-def test_the_gradient_agrees_with_finite_differences(random_tree):
-    table, rng = Table(players=6), np.random.default_rng(0)
+@pytest.mark.parametrize("roles", [1, 4])
+def test_the_gradient_agrees_with_finite_differences(random_tree, roles):
+    table, rng = Table(players=6, roles=ROLES[:roles]), np.random.default_rng(0)
     deals, nodes = deals_of(table), to_nodes(table, random_tree(table, seed=3))
     leaves = nodes.speakers == LEAF
     nodes.chances[~leaves] = rng.uniform(0.1, 0.9, nodes.chances[~leaves].shape)  # Off the kinks.
@@ -47,7 +51,7 @@ def test_the_gradient_agrees_with_finite_differences(random_tree):
     gradient = np.zeros_like(nodes.chances)
     differentiate(deals, nodes, work, gradient)
     moved, _ = kernel_value(deals, nodes._replace(chances=nodes.chances + 1e-7 * direction))
-    slope = (gradient * direction).sum() / nodes.habits[0].size
+    slope = (gradient * direction).sum() / deals.total
     assert abs(slope) > 1e-3
     assert (moved - value) / 1e-7 == pytest.approx(slope, rel=1e-3)
 
@@ -75,6 +79,13 @@ def test_a_short_search_finds_a_good_tree_and_proves_its_value(players, to_beat)
     tree = read_tree(result.files["tree_file"].decode(), table)
     assert win_chance(table, tree) == result.chance.fraction
     assert "against any evil play" in verify(result.files["certificate"])
+
+
+def test_a_short_search_with_percival_beats_all_that_merlin_could_do_alone():
+    table = Table(roles=ROLES[:3], talk="public")
+    result = compute(optimal.search(table, Effort(seeds=3, rounds=1, moves=15, most_leaves=48), 0))
+    assert result.chance.low > compute(optimal.solve(PUBLIC)).chance.high
+    assert "roles [merlin,percival,morgana]" in verify(result.files["certificate"])
 
 
 def test_a_seed_reproduces_its_search_and_another_does_not():
@@ -112,13 +123,22 @@ def test_a_search_that_cannot_be_run_is_refused():
         optimal.search(Table(), Effort(), 0)
 
 
+def saved_searches():
+    for point in make_plan(read_request(["experiment=public_talk_search"]).spec).table.to_pylist():
+        table = Table(players=point["players"], roles=tuple(point["roles"]), talk="public")
+        effort = Effort(**{key.name: point[key.name] for key in fields(Effort)})
+        yield pytest.param(table, effort, id="-".join([str(table.players), *table.roles[1:]]))
+
+
+def test_the_saved_experiment_has_a_search_for_each_shipped_tree():
+    shipped = {file.stem for file in optimal.SHIPPED.iterdir()}
+    assert {search.id for search in saved_searches()} == shipped
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("players", range(5, 11))
-def test_the_saved_experiment_finds_the_shipped_tree(players):
-    saved = files("perfectplay.conf") / "experiment/public_talk_search.yaml"
-    axes = yaml.safe_load(saved.read_text())["sweep"]["zip"]
-    column = axes.pop("game.players").index(players)
-    effort = Effort(**{key.removeprefix("task."): values[column] for key, values in axes.items()})
-    table = Table(players=players, talk="public")
+@pytest.mark.parametrize(
+    ("table", "effort"), [s for s in saved_searches() if s.id in SEARCHED_AGAIN]
+)
+def test_the_saved_experiment_finds_the_shipped_tree(table, effort):
     result = compute(optimal.search(table, effort, seed=0))
     assert result.files["tree_file"].decode() == optimal.best_known(table)

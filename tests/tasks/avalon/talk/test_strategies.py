@@ -68,8 +68,6 @@ def test_a_transcript_shows_the_talk_and_then_the_quests():
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        (Table(roles=("merlin", "percival")), "game.roles="),
-        (Table(players=8, roles=("merlin", "mordred")), "game.roles="),
         (Table(players=7, quests=(2, 2, 2, 5, 3)), "does not reduce to three guesses"),
         (Table(players=5, evil=1, fails=(2,) * 5), "cannot fail"),
         (Table(quests=(2, 2, 4, 4, 5)), "evil always wins"),
@@ -84,6 +82,12 @@ def test_a_table_that_trees_do_not_cover_is_refused(table, message):
 def test_keys_that_do_not_fit_are_refused():
     with pytest.raises(Refused, match=r"game.players=6 .*: strategy=ring"):
         strategies.solve_ring(Table(players=6))
+    with pytest.raises(Refused, match=r"strategy=ring needs a Merlin who sees all"):
+        strategies.solve_ring(Table(roles=("merlin", "mordred")))
+    with pytest.raises(Refused, match=r"game.roles=\[\]: without merlin"):
+        strategies.solve_ring(Table(roles=()))
+    with pytest.raises(Refused, match=r"task.opponent=best: give one of mimic, random"):
+        strategies.play_ring(Table(roles=("merlin", "oberon")), Play(opponent="best"), 0)
     with pytest.raises(Refused, match=r"needs strategy.file"):
         strategies.solve_tree(Table(), TreeFile())
     with pytest.raises(Refused, match=r"strategy.file=mine.txt, line 2"):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from fractions import Fraction
-from itertools import product
+from itertools import permutations, product
 from math import sqrt
 
 import pytest
@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from perfectplay.tasks.avalon.matches import send_guesses
-from perfectplay.tasks.avalon.rules import Table, members
+from perfectplay.tasks.avalon.roles import ROLES
+from perfectplay.tasks.avalon.rules import Table, good_seats, members, seen_by
 from perfectplay.tasks.avalon.talk import Question, best_known, read_tree, silent, win_chance
 from perfectplay.tasks.avalon.talk.certificate import certify
 from perfectplay.tasks.avalon.talk.match import TreeMatch
 from perfectplay.tasks.avalon.talk.notation import write_tree
-from perfectplay.tasks.avalon.talk.tree import good_sets
-from perfectplay.tasks.checkers import talk as checker
+from perfectplay.tasks.checkers import talk_tree as checker
 from perfectplay.tasks.contract import Refused
 
 TABLES = [
@@ -24,6 +24,10 @@ TABLES = [
     Table(players=6),
     Table(players=7),
     Table(players=6, evil=1, quests=(4, 2, 5, 3, 3)),
+    Table(players=5, roles=("merlin", "percival")),
+    Table(players=5, roles=("merlin", "percival", "morgana", "oberon")),
+    Table(players=5, roles=("merlin", "mordred", "mordred")),
+    Table(players=5, roles=("merlin", "percival", "mordred", "morgana")),
 ]
 
 
@@ -51,33 +55,42 @@ def evil_plans(tree, good, answers=""):
     return [a + b for a, b in product(yes, no)]
 
 
-def chance_of(tree, answers, good, merlin):
+def chance_of(tree, answers, deal):
     chance = Fraction(1)
     for turn, answer in enumerate(answers):
         node = tree[answers[:turn]]
-        if node.speaker is None or good >> node.speaker & 1:
-            yes = node.merlin[good] if node.speaker == merlin else node.servant
+        if node.speaker is None or good_seats(deal) >> node.speaker & 1:
+            yes, card = node.servant, node.speaker is not None and deal[node.speaker]
+            if card == "merlin":
+                yes = node.merlin[2 ** len(deal) - 1 - seen_by(node.speaker, deal)]
+            elif card == "percival":
+                yes = node.percival[seen_by(node.speaker, deal)]
             chance *= yes if answer == "y" else 1 - yes
     return chance
 
 
 def by_brute_force(table, tree):
     """Evil tries every plan of answers, of fail cards, and of whom to name after each lottery."""
-    total = 0
-    for good in good_sets(table):
-        wins = defaultdict(Fraction)
+    total, shuffles, by_evil_cards = 0, set(permutations(table.cards)), defaultdict(list)
+    for deal in shuffles:
+        by_evil_cards[tuple(ROLES[card].is_evil and card for card in deal)].append(deal)
+    for deals in by_evil_cards.values():
+        wins, good = defaultdict(Fraction), good_seats(deals[0])
         for answers, lottery in tree.items():
             for guesses in [] if isinstance(lottery, Question) else lottery:
                 if passes_three_quests(table, guesses, good):
-                    chances = {m: chance_of(tree, answers, good, m) for m in members(good)}
-                    misses = [sum(chances[m] for m in chances if m != named) for named in chances]
+                    chances = {deal: chance_of(tree, answers, deal) for deal in deals}
+                    misses = (
+                        sum(chances[deal] for deal in deals if deal[named] != "merlin")
+                        for named in members(good)
+                    )
                     wins[answers] += lottery[guesses] * min(misses)
         total += min(sum(wins[leaf] for leaf in plan) for plan in evil_plans(tree, good))
-    return total / Fraction(len(good_sets(table)) * table.good)
+    return total / Fraction(len(shuffles))
 
 
-@pytest.mark.parametrize("table", TABLES, ids=lambda table: f"{table.players}_{table.evil}")
-@settings(max_examples=8)
+@pytest.mark.parametrize("table", TABLES, ids=lambda table: "_".join(table.cards))
+@settings(max_examples=5)
 @given(seed=st.integers(0, 10**6))
 def test_the_value_is_that_of_the_five_quest_game(table, random_tree, seed):
     tree = random_tree(table, seed)
@@ -101,6 +114,13 @@ def test_a_merlin_who_speaks_out_is_always_named():
     assert win_chance(Table(), read_tree(text, Table())) == Fraction(3, 10) * Fraction(1, 3)
 
 
+def test_a_percival_who_owns_up_is_trusted_and_leaves_two_suspects():
+    table = Table(roles=("merlin", "percival"))
+    text = "start: ask A servant=0 percival=1\ny: guess ABC ABD ABE\nn: guess BCD BCE BDE"
+    # An evil A says yes. A good one is Percival 1 time in 3, in 3 good sets that are then guessed.
+    assert win_chance(table, read_tree(text, table)) == Fraction(3, 10) / 3 / 2
+
+
 def assert_plays_as(chance, match, games):
     wins = match.wins(stream=1, first=0, count=games)
     assert abs(wins / games - chance) < 3.5 * sqrt(chance * (1 - chance) / games)
@@ -112,6 +132,15 @@ def test_the_shipped_trees_win_their_value_through_the_referee(players):
     text = best_known(table)
     assert_plays_as(
         win_chance(table, read_tree(text, table)), TreeMatch(table, text, "best"), 4_000
+    )
+
+
+@pytest.mark.parametrize("roles", [("percival",), ("percival", "mordred", "morgana")])
+def test_percivals_trees_win_their_value_through_the_referee(roles):
+    table = Table(roles=("merlin", *roles), talk="public")
+    text = best_known(table)
+    assert_plays_as(
+        win_chance(table, read_tree(text, table)), TreeMatch(table, text, "best"), 3_000
     )
 
 

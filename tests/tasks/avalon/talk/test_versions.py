@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from perfectplay.tasks.avalon.matches import Walkthrough
 from perfectplay.tasks.avalon.rules import Table
+from perfectplay.tasks.avalon.talk.aloud import AloudMatch
 from perfectplay.tasks.avalon.talk.ceiling import Ceiling
 from perfectplay.tasks.avalon.talk.evaluation import Certify
 from perfectplay.tasks.avalon.talk.match import TreeMatch
@@ -21,8 +24,20 @@ nn: guess ACD ACE CDE chance=3/4
 """
 MATCH = TreeMatch(TABLE, TREE, "best")
 SEARCH = Improve(TABLE, TREE, most_leaves=24, moves=10, seed=(0, 0, 0))
+NO_PLANS = {"kind": "equilibrium", "conventions": {"": 1}, "mediator": [], "evil": None}
+ALOUD = AloudMatch(
+    Table(talk="public", lady=True),
+    json.dumps(NO_PLANS | {"rules": {"roles": [], "lady": True}}),
+    "mimic",
+)
 
 PINS = [
+    (
+        Block(ALOUD, seed=0, first=0, count=50),
+        "avalon_talk_aloud_games",
+        1,
+        "efc662882181f789da7affcd6c0554c4",
+    ),
     (Ring(), "avalon_talk_ring", 1, "a97676020781888d163220bc0344e38a"),
     (Certify(TABLE, TREE), "avalon_talk_certificate", 1, "a7cf5b1fc970684efe635cd67568ee4d"),
     (Ceiling(TABLE), "avalon_talk_ceiling", 1, "a566b2a147a56b2cffb7bff37f95f996"),
