@@ -102,6 +102,8 @@ class Points:
         if key not in self.constructor.parameters:
             raise Refused(f"{key} is not a key of {self.grid.constructor}")
         annotation = self.constructor.parameters[key].annotation
+        if OwnClass in options(annotation) and isinstance(value, OwnClass):
+            return value
         if OwnClass in options(annotation) and isinstance(value, str) and "." in value:
             if value not in self._classes:
                 self._classes[value], sources = own_code.load_class(key, value)

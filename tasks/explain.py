@@ -16,10 +16,12 @@ from .contract import Json, Refused, typed
 from .game import Game, assumptions_of
 from .mafia.wording import MafiaWording
 from .sheets.sheet import SCREEN, Sheet, sheet_of
+from .strategies import Evil, Mediator, strategies_of
 from .wording import Wording
 
 WORDINGS = {"avalon": AvalonWording(), "mafia": MafiaWording()}
 FORMATS = {"bounds": 1, "claims": 1, "equilibrium": 2}
+FOR_STRATEGIES = 'the answer of play(..., opponent="equilibrium") holds both sides\' strategies'
 
 
 def explain(
@@ -35,6 +37,15 @@ def trees(certificate: bytes, lines: float) -> dict[str, Json]:
     with _refusing():
         unfolded = _sheet(read(certificate), None).trees(lines)
     return {title: list(map(asdict, top)) for title, top in unfolded.items()}
+
+
+def strategies(certificate: bytes) -> tuple[Mediator | None, Evil | None]:
+    """Both sides' strategies, to be walked."""
+    with _refusing():
+        contents = read(certificate)
+        if contents["kind"] not in ("bounds", "equilibrium"):
+            raise Refused(f"this certificate has no mediator; {FOR_STRATEGIES}")
+        return strategies_of(read_game(contents["rules"])[0], contents)
 
 
 @contextmanager

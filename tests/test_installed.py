@@ -45,6 +45,10 @@ def test_the_main_job_runs_outside_the_checkout(installed, tmp_path):
     for words in (["run", "experiment=fair_mafia"], ["report"]):
         subprocess.run([program, *words], cwd=folder, env=environment, check=True)
 
+    script = "import perfectplay; print(perfectplay.solve('mafia', players=7).fraction)"
+    python = [program.with_name("python"), "-c", script]
+    assert subprocess.check_output(python, cwd=folder, env=environment, text=True) == "8/35\n"
+
     sweep = open_sweep(folder / "results")
     rows = load(folder / "results")
     for label, basis in [("exact", "exact"), ("simulated", "estimated")]:

@@ -22,6 +22,7 @@ def copy_package(folder: Path) -> None:
     caches = shutil.ignore_patterns("__pycache__")
     for name in FOLDERS:
         shutil.copytree(provenance.PACKAGE / name, folder / "perfectplay" / name, ignore=caches)
+    shutil.copy(provenance.PACKAGE / "pipeline/root/__init__.py", folder / "perfectplay")
     version = metadata.version("perfectplay")
     record = {
         "METADATA": f"Metadata-Version: 2.1\nName: perfectplay\nVersion: {version}\n".encode(),

@@ -1,5 +1,6 @@
 """Avalon through the mediator's referee: optimal play with any roles, and policies."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from ..contract import OwnClass, Refused, Task
@@ -7,6 +8,7 @@ from ..game import Game
 from ..referee.moderator import Side
 from ..referee.tasks import Exploit, OwnPolicy, Play, Refereed, Simulate, Venue
 from ..strategies import Evil, Mediator
+from ..wording import listed
 from . import mediated
 from .game import Avalon
 from .quests import EvilOnQuests, GoodOnQuests, HonestWithTheLady
@@ -23,6 +25,16 @@ class AvalonVenue(Venue):
     @property
     def opponents(self) -> tuple[str, ...]:
         return super().opponents["oberon" in self.table.roles :]
+
+    def setup(self) -> str:
+        table, role = self.table, self.wording.role
+        cards = Counter(table.cards).items()
+        cast = listed(role(card) if n == 1 else f"{n} {role(card, n)}" for card, n in cards)
+        quests = listed(
+            f"{size}" + f" (which takes {fails} fail cards)" * (fails > 1)
+            for size, fails in zip(table.quests, table.fails, strict=True)
+        )
+        return f"Avalon with {cast}. The quests have teams of {quests}"
 
     def rules(self, game: Game) -> Game:
         return Avalon.at(self.table)

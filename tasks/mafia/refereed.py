@@ -2,16 +2,29 @@
 
 from dataclasses import dataclass
 
-from ..contract import OwnClass, Task
+from ..contract import OwnClass, Task, typed
 from ..referee.tasks import Exploit, OwnPolicy, Play, Refereed, Simulate, Venue
+from ..wording import listed
 from . import mediated
 from .rules import Mafia, Village
-from .wording import MafiaWording
+from .village import COUNTED
+from .wording import MafiaWording, noun
 
 
 @dataclass(frozen=True)
 class MafiaVenue(Venue):
+    game: Mafia  # pyright: ignore[reportIncompatibleVariableOverride]
     wording = MafiaWording()
+
+    def setup(self) -> str:
+        village = self.game.village
+        casts = (
+            listed(f"{count} {noun(role.name, count)}" for role, count in cast.items())
+            for cast in village.casts
+        )
+        keys = village.unsupported(*COUNTED, "roles", "lists")
+        rules = listed(f"{key}={typed(getattr(village, key))}" for key in keys)
+        return f"Mafia with {'; or with '.join(casts)}" + f". House rules: {rules}" * bool(rules)
 
 
 def refereed(game: Village, task: Play, seed: int = 0, policy: OwnClass | None = None) -> Task:

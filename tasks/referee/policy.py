@@ -32,6 +32,8 @@ class View:
     history: tuple[Observation, ...]
     kind: str
     """`move`; for evil also `claim` and `report`; before a silent start, good's `convention`."""
+    phase: str
+    """Such as `day` or `night`."""
     seat: int | None
     """Whose answer it is, or None for the whole side's."""
     moves: Sequence[Message]
@@ -45,8 +47,7 @@ class View:
     @property
     def text(self) -> str:
         """The same in the players' words, as a prompt for a language model."""
-        lines = [*self.story.lines(self.history), "", self.story.question(self)]
-        return "\n".join([*lines, *(f"- {text}" for text in self.options)])
+        return self.story.prompt(self, self.options)
 
 
 class Policy(Protocol):
@@ -73,7 +74,8 @@ class Following:
     def chooses(self, mind: Mind, question: Question, dice: Dice) -> tuple[Move, Mind]:
         move, history = {}, mind.gist or ()
         for who, menu in question.menus.items():
-            view = View(history, question.kind, who if who >= 0 else None, tuple(menu), self._story)
+            seat = who if who >= 0 else None
+            view = View(history, question.kind, question.phase, seat, tuple(menu), self._story)
             move[who] = menu[0] if len(menu) == 1 else dice.draw_from(self._weights(view))
             history = self._story.observed(history, self._own(question, {who: move[who]}))
         return move, mind._replace(gist=history)

@@ -1,12 +1,12 @@
 """What has happened in a game, as a side or a spectator saw it, and the same in words."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple, Protocol
 
-from ..game import EVIL, GOOD, NOTHING, SEATS, Message
+from ..game import EVIL, GOOD, NOTHING, REST, SEATS, Message
 from ..mediator.silence import unjoined
 from ..wording import Names, Wording, listed, plain
 from .moderator import News
@@ -37,6 +37,8 @@ class Asked(Protocol):
     @property
     def kind(self) -> str: ...
     @property
+    def phase(self) -> str: ...
+    @property
     def seat(self) -> int | None: ...
 
 
@@ -45,13 +47,10 @@ class Story:
     """Puts observations into words, for one side or for a spectator."""
 
     wording: Wording
-    seats: int
+    setup: str
+    """A first sentence or two."""
     side: Literal["good", "evil"] | None = None
-    setup: str = ""
-
-    @property
-    def names(self) -> Names:
-        return SEATS
+    names: Names = SEATS
 
     def observed(self, history: tuple[Observation, ...], news: News) -> tuple[Observation, ...]:
         seen = list(history)
@@ -80,7 +79,7 @@ class Story:
         return tuple(seen)
 
     def lines(self, history: Sequence[Observation]) -> Iterator[str]:
-        yield f"{listed(self.names[: self.seats])} play{f' {self.setup}' * bool(self.setup)}."
+        yield self.setup
         if self.side == "good":
             yield (
                 f"You lead {self.wording.good}. Good players tell you the truth in private and do "
@@ -102,11 +101,13 @@ class Story:
         words, names, message = self.wording, self.names, seen.message
         if seen.kind == "shown":
             return words.shown(message, names, seen)  # Of a board it takes the phase alone.
+        if seen.kind == "asked":
+            return ""
         if seen.kind == "agreed":
             return message.word and f"it is agreed that {_convention(message)}"
         if seen.seat is None:
             side = words.evil if seen.kind == "does" else words.good
-            return f"{side} chose to {words.answer(message, names)}"
+            return f"{side} chose to {self._decision(message, is_evil=seen.kind == 'does')}"
         name = names[seen.seat]
         match seen.kind:
             case "is":
@@ -121,7 +122,16 @@ class Story:
                 return f"{name} says that he chose to {words.answer(message, names)}"
         return f"{name} {seen.kind} that {words.learnt(message, names, seen.after)}"
 
-    def question(self, asked: Asked) -> str:
+    def _decision(self, answer: Message, *, is_evil: bool) -> str:
+        """Of a whole side."""
+        rest = self.wording.rests[EVIL if is_evil else GOOD]
+        return rest if answer == REST else self.wording.answer(answer, self.names)
+
+    def prompt(self, asked: Asked, options: Iterable[str]) -> str:
+        lines = self.lines([*asked.history, Observation("asked", None, NOTHING, asked.phase)])
+        return "\n".join([*lines, self._question(asked), *(f"- {text}" for text in options)])
+
+    def _question(self, asked: Asked) -> str:
         if asked.kind == "convention":
             return "What do you agree on for the time before the claims?"
         if asked.seat is None:
@@ -132,7 +142,9 @@ class Story:
     def option(self, asked: Asked, move: Message) -> str:
         if asked.kind == "convention":
             return _convention(move)
-        if asked.kind == "move" or asked.seat is None:
+        if asked.seat is None:
+            return self._decision(move, is_evil=self.side == "evil")
+        if asked.kind == "move":
             return self.wording.answer(move, self.names)
         if move == NOTHING:
             return "nothing"

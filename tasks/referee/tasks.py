@@ -8,11 +8,11 @@ from random import Random
 from typing import Any, ClassVar, Literal
 
 from ..contract import Chance, Cost, Json, OwnClass, Refused, Result, Round, Rounds, Task, digest
-from ..game import Game, State
+from ..game import SEATS, Game, State
 from ..sampling import Sample, Simulation
 from ..solver.budget import Budget
 from ..strategies import Evil, Mediator, strategies_of
-from ..wording import Wording
+from ..wording import Wording, listed
 from .best_response import BestResponse
 from .matches import Remembered, play_one
 from .moderator import Referee, Side
@@ -77,10 +77,16 @@ class Venue:
     def honest(self) -> Side:
         return Honest()
 
+    def setup(self) -> str:
+        """What all know before the deal, to follow "play"."""
+        return str(self.game)
+
     def story(self, side: Literal["good", "evil"] | None = None) -> Story:
         state = next(iter(self.game.deals())).state
         assert isinstance(state, State)
-        return Story(self.wording, len(state.seats), side)
+        return Story(
+            self.wording, f"{listed(SEATS[: len(state.seats)])} play {self.setup()}.", side
+        )
 
 
 @dataclass(frozen=True)
@@ -150,7 +156,7 @@ def _found(strategy: Any, side: str) -> Any:
 @dataclass(frozen=True)
 class Transcript:
     kind = "refereed_transcript"
-    version = 1
+    version = 2
 
     match: Match
     seed: int

@@ -178,6 +178,6 @@ def test_a_transcript_tells_the_game_in_the_players_words():
         text, winner = result.details, "town" if result.columns["good_wins"] else "mafia"
         assert text.endswith(f"A win for the {winner}.")
         assert text.count("\nNight 1\n") == text.count(" is a mafioso.") == 1
-        assert not set(text) & set("/*:#_")
+        assert not set(text.partition("\n")[2]) & set("/*:#_")
         first_night = text.partition("Night 1")[2].partition("Day 1")[0]
         assert ("Nobody dies" in first_night) != (" dies and was" in first_night)

@@ -118,7 +118,7 @@ def test_each_move_has_a_text_of_its_own(setup, side):
     for view in views:
         assert list(view.options.values()) == list(view.moves)
         assert view.text.endswith(f"- {list(view.options)[-1]}")
-        assert not set(view.text) & set("/*:#_=")
+        assert not set(view.text.partition("\n")[2]) & set("/*:#_=")
 
 
 def test_a_move_may_be_given_as_a_language_model_would_write_it():
