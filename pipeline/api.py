@@ -6,7 +6,7 @@ Keywords are the command line's keys without their groups, such as `players`, `g
 
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -116,7 +116,7 @@ def _answer(task: str, game: str | None, keys: dict[str, Any]) -> Answer:
     with importing_from(plan.own_sources):
         [(built, _)] = plan.tasks()
         result = compute(built)
-    chance = asdict(result.chance) if result.chance else dict.fromkeys(CHANCE_COLUMNS)
+    chance = {name: getattr(result.chance, name, None) for name in CHANCE_COLUMNS}
     [parameters] = plan.table.drop_columns("label").to_pylist()
     row = {**parameters, **chance, **result.columns, **result.files, "details": result.details}
     return Answer({group: row[group] for group in GROUPS} | keys, row, result)

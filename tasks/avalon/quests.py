@@ -4,17 +4,24 @@ Good sends a guess, cut to size or padded, until it fails or until it has passed
 stage stands for. Evil takes only those quests for guesses, and lets the others pass.
 """
 
+from collections.abc import Collection
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from ..game import EVIL, GOOD, Message, State
+from ..game import EVIL, GOOD, NOTHING, Message, Outcome, State
 from ..mediator.turns import Move
 from ..referee.dice import Dice
 from ..referee.moderator import News, Question, Side
 from ..referee.sides import Honest
 from ..strategies import Mind
 from .game import ACCUSE, CLEAR, FAIL, LOST, PASS, WON, Avalon, Board
+from .oberon import CLAIMS, COIN, LoneOberon
+from .roles import ROLES
 from .rules import Table
+
+SENT, OBERON, NAMED = "sent", "oberon", "named"
+"""A seat's tags: he is in the present guess, he is Oberon, or Oberon's claim names him."""
 
 
 class Progress(NamedTuple):
@@ -28,8 +35,18 @@ class Progress(NamedTuple):
     """Whether that side waits to hear what comes of a guess."""
 
 
+@dataclass(frozen=True)
+class AsDealt(Avalon):
+    """Evil players are told their very cards, even where a solver takes them for minions."""
+
+    def deal(self, cards: tuple[str, ...], holder: int | None = None) -> Outcome:
+        deal = super().deal(cards, holder)
+        told = {seat: Message(card) for seat, card in enumerate(cards) if ROLES[card].is_evil}
+        return deal._replace(private={**deal.private, **told})
+
+
 class _OnQuests:
-    """A seat's label is that in the reduced game, and whether it is in good's present guess."""
+    """A seat's label is that in the reduced game, and its tags."""
 
     def __init__(self, table: Table, reduced: Avalon, side: Side) -> None:
         self._table, self._reduced, self._side = table, reduced, side
@@ -49,10 +66,11 @@ class _OnQuests:
     def _conclude(self, mind: Mind, news: News, dice: Dice) -> Mind:
         """Tell it what came of its guess."""
         stage, outcome = self._reduced.stages[mind.gist.stage], _outcome(news.public)
-        mind = self._tell(mind, news._replace(public=outcome), dice)
+        mind = self._tell(
+            mind, news if self._reduced.in_full else news._replace(public=outcome), dice
+        )
         later = stage.passed if outcome == PASS else stage.failed
-        labels = tuple([(label, False) for label, _ in mind.labels])
-        return Mind(mind.gist._replace(stage=later, is_guessing=False), labels)
+        return _with(_tagged(mind, SENT, ()), stage=later, is_guessing=False)
 
     def pauses(self, mind: Mind) -> Mind:
         return mind if mind.gist.is_guessing else _outer(mind, self._side.pauses(_inner(mind)))
@@ -65,7 +83,7 @@ class GoodOnQuests(_OnQuests):
             is_decided = self._is_stage(at) and self._reduced.stages[at.stage].passed != WON
             if is_decided or _outcome(news.public) == FAIL:
                 # It hears its guess only now, as no gist may name a seat at a pause.
-                sent = News("turn", public=Message.about("send", *_guess_in(mind)))
+                sent = News("turn", public=Message.about("send", *_seats(mind, SENT)))
                 mind = self._conclude(self._tell(mind, sent, dice), news, dice)
             return _with(mind, quest=at.quest + 1)
         if at.is_guessing:
@@ -82,7 +100,7 @@ class GoodOnQuests(_OnQuests):
             return self._ask(mind, question, dice)
         if not mind.gist.is_guessing:
             mind = self._guess(mind, dice)
-        guess = _guess_in(mind)
+        guess = _seats(mind, SENT)
         size = self._table.quests[mind.gist.quest]
         if size <= len(guess):
             team = dice.draw(list(combinations(guess, size)))
@@ -93,14 +111,16 @@ class GoodOnQuests(_OnQuests):
 
     def _guess(self, mind: Mind, dice: Dice) -> Mind:
         menus = self._reduced.questions(State(Board(mind.gist.stage), mind.labels))
-        move, (gist, labels) = self._ask(mind, Question("move", menus), dice)
-        labels = tuple([(label, at in move[GOOD].seats) for at, (label, _) in enumerate(labels)])
-        return Mind(gist._replace(is_guessing=True), labels)
+        move, mind = self._ask(mind, Question("move", menus), dice)
+        return _with(_tagged(mind, SENT, move[GOOD].seats), is_guessing=True)
 
 
 class EvilOnQuests(_OnQuests):
     def sees(self, mind: Mind, news: News, dice: Dice) -> Mind:
         at = mind.gist or Progress()
+        if news.kind == "deal":
+            cards = {seat: self._card(told) for seat, told in news.private.items()}
+            news = news._replace(private=cards)
         if news.kind != "turn" or news.phase not in ("team", "cards"):
             return self._tell(mind, news, dice)
         if news.phase == "cards":
@@ -108,6 +128,11 @@ class EvilOnQuests(_OnQuests):
                 self._conclude(mind, news, dice) if at.is_guessing else mind, quest=at.quest + 1
             )
         return _with(self._tell(mind, news, dice), is_guessing=True) if self._is_stage(at) else mind
+
+    def _card(self, card: Message) -> Message:
+        """As the reduced game tells it."""
+        cards = self._table.cards
+        return self._reduced.deal(cards).private[cards.index(card.word)]
 
     def chooses(self, mind: Mind, question: Question, dice: Dice) -> tuple[Move, Mind]:
         at = mind.gist
@@ -118,11 +143,56 @@ class EvilOnQuests(_OnQuests):
         fewest = {_outcome(cards): cards for cards in reversed(question.menus[EVIL])}
         if not at.is_guessing:  # Once good has guessed right, there is nothing to lose by failing.
             return {EVIL: fewest.get(FAIL if at.stage == WON else PASS, fewest[PASS])}, mind
-        state = State(Board(at.stage, "cards", FAIL in fewest), ())
+        answer, mind = self._answer(mind, Board(at.stage, "cards", FAIL in fewest), dice)
+        return {EVIL: fewest[answer]}, mind
+
+    def _answer(self, mind: Mind, board: Board, dice: Dice) -> tuple[Message, Mind]:
+        """To a question of the reduced game that names no seat."""
+        state = State(board, ())
         habits = {EVIL: self._reduced.habits(state, EVIL)}
-        question = question._replace(menus=self._reduced.questions(state), habits=habits)
-        move, mind = self._ask(mind, question, dice)
-        return {EVIL: fewest[move[EVIL]]}, mind
+        move, mind = self._ask(
+            mind, Question("move", self._reduced.questions(state), "", habits), dice
+        )
+        return move[EVIL], mind
+
+
+class EvilWithOberon(EvilOnQuests):
+    """The plotters play a `LoneOberon`, and Oberon follows its rule. Neither hears of the other."""
+
+    def sees(self, mind: Mind, news: News, dice: Dice) -> Mind:
+        if news.kind == "deal":
+            plotters = {seat: card for seat, card in news.private.items() if card.word != OBERON}
+            mind = super().sees(mind, news._replace(private=plotters), dice)
+            return _tagged(mind, OBERON, news.private.keys() - plotters)
+        if news.kind == "turn" and news.phase == "team":
+            mind = _tagged(mind, SENT, news.public.seats)
+        elif news.kind == "turn" and news.phase == "cards" and self._ends_guessing(mind, news):
+            marks = {seat: tag for tag in (NAMED, OBERON) for seat in _seats(mind, tag)}
+            news = news._replace(public=Message.marking(news.public.word, marks))
+        return super().sees(mind, news, dice)
+
+    def _ends_guessing(self, mind: Mind, news: News) -> bool:
+        has_passed = mind.gist.is_guessing and _outcome(news.public) == PASS
+        return has_passed and self._reduced.stages[mind.gist.stage].passed == WON
+
+    def chooses(self, mind: Mind, question: Question, dice: Dice) -> tuple[Move, Mind]:
+        [oberon] = _seats(mind, OBERON)
+        if question.kind == "claim":
+            claim = NOTHING
+            if isinstance(self._reduced, LoneOberon) and self._reduced.may_claim:
+                coin, mind = self._answer(mind, COIN, dice)
+                mind = self._tell(mind, News("turn"), dice)
+                merlins = [each for each in question.menus[oberon] if each.word == "merlin"]
+                claim = dice.draw(merlins) if coin == CLAIMS else NOTHING
+            lies, mind = self._ask(_tagged(mind, NAMED, claim.seats), question, dice)
+            return {**lies, oberon: claim}, mind
+        if question.phase != "cards" or not mind.gist.is_guessing:
+            return super().chooses(mind, question, dice)
+        cards, own = question.menus[EVIL], oberon in _seats(mind, SENT)
+        answer, mind = self._answer(
+            mind, Board(mind.gist.stage, "cards", len(cards) - 1 - own), dice
+        )
+        return {EVIL: cards[int(answer.word) + own]}, mind
 
 
 class HonestWithTheLady(Honest):
@@ -141,8 +211,17 @@ class HonestWithTheLady(Honest):
         return super().chooses(mind, question, dice)
 
 
-def _guess_in(mind: Mind) -> list[int]:
-    return [seat for seat, (_, is_in) in enumerate(mind.labels) if is_in]
+def _seats(mind: Mind, tag: str) -> list[int]:
+    return [seat for seat, (_, *tags) in enumerate(mind.labels) if tag in tags]
+
+
+def _tagged(mind: Mind, tag: str, seats: Collection[int]) -> Mind:
+    """With a tag on these seats alone."""
+    labels = (
+        (label, *(each for each in tags if each != tag), *[tag] * (seat in seats))
+        for seat, (label, *tags) in enumerate(mind.labels)
+    )
+    return mind._replace(labels=tuple(labels))
 
 
 def _outcome(cards: Message) -> Message:
@@ -152,12 +231,12 @@ def _outcome(cards: Message) -> Message:
 def _inner(mind: Mind) -> Mind:
     if mind.gist is None:
         return mind
-    return Mind(mind.gist.gist, tuple([label for label, _ in mind.labels]))
+    return Mind(mind.gist.gist, tuple([label[0] for label in mind.labels]))
 
 
 def _outer(before: Mind, inner: Mind) -> Mind:
-    guess = [bool(label and label[1]) for label in before.labels]
-    labels = tuple(zip(inner.labels, guess, strict=True))
+    tags = (label[1:] if label else () for label in before.labels)
+    labels = tuple([(label, *own) for label, own in zip(inner.labels, tags, strict=True)])
     return Mind((before.gist or Progress())._replace(gist=inner.gist), labels)
 
 

@@ -11,7 +11,7 @@ from ..strategies import Evil, Mediator
 from ..wording import listed
 from . import mediated
 from .game import Avalon
-from .quests import EvilOnQuests, GoodOnQuests, HonestWithTheLady
+from .quests import AsDealt, EvilOnQuests, EvilWithOberon, GoodOnQuests, HonestWithTheLady
 from .reduction import reduced
 from .rules import Table
 from .wording import AvalonWording
@@ -21,10 +21,6 @@ from .wording import AvalonWording
 class AvalonVenue(Venue):
     table: Table
     wording = AvalonWording()
-
-    @property
-    def opponents(self) -> tuple[str, ...]:
-        return super().opponents["oberon" in self.table.roles :]
 
     def setup(self) -> str:
         table, role = self.table, self.wording.role
@@ -37,13 +33,15 @@ class AvalonVenue(Venue):
         return f"Avalon with {cast}. The quests have teams of {quests}"
 
     def rules(self, game: Game) -> Game:
-        return Avalon.at(self.table)
+        return AsDealt.at(self.table)
 
     def good(self, mediator: Mediator) -> Side:
         return GoodOnQuests(self.table, reduced(self.table), super().good(mediator))
 
     def evil(self, evil: Evil) -> Side:
-        return EvilOnQuests(self.table, reduced(self.table), super().evil(evil))
+        assert isinstance(evil.game, Avalon)
+        kind = EvilWithOberon if "oberon" in self.table.roles else EvilOnQuests
+        return kind(self.table, evil.game, super().evil(evil))
 
     def honest(self) -> Side:
         return HonestWithTheLady()

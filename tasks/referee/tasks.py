@@ -65,7 +65,7 @@ class Venue:
         return OPPONENTS if self.game.upper_game() else OPPONENTS[1:]
 
     def rules(self, game: Game) -> Game:
-        """As they are played, given the game or its `upper_game`."""
+        """As they are played, given the game that the strategies are for."""
         return game
 
     def good(self, mediator: Mediator) -> Side:
@@ -113,16 +113,16 @@ class Match:
     def referee(self) -> Referee:
         venue, game = self.venue, self.venue.game
         mediator, strategy = _read(game, self.certificate) if self.certificate else (None, None)
+        # A certificate lacks a strategy only for a bound that any play keeps.
+        good, evil = venue.good(mediator) if mediator else ByLot(), ByLot()
         if self.policy:
             good = self.side(self.policy, "good")
-        else:
-            good = venue.good(_found(mediator, "good"))
         if isinstance(self.opponent, OwnClass):
             evil = self.side(self.opponent, "evil")
-        elif self.opponent == "equilibrium":
-            evil, game = venue.evil(_found(strategy, "evil")), game.upper_game() or game
-        else:
-            evil = venue.honest() if self.opponent == "honest" else ByLot()
+        elif self.opponent == "equilibrium" and strategy:
+            evil, game = venue.evil(strategy), strategy.game
+        elif self.opponent == "honest":
+            evil = venue.honest()
         in_public = any(each and each.pauses_in_public for each in (mediator, strategy))
         return Referee(venue.rules(game), good, evil, pauses_in_public=in_public)
 
@@ -145,12 +145,6 @@ def _read(game: Game, certificate: str) -> tuple[Mediator | None, Evil | None]:
 @lru_cache(maxsize=1)
 def _remembered(match: Match) -> Remembered:
     return Remembered(match.referee())
-
-
-def _found(strategy: Any, side: str) -> Any:
-    if strategy is None:
-        raise Refused(f"the solver found no strategy for {side}: raise task.iterations")
-    return strategy
 
 
 @dataclass(frozen=True)
@@ -263,11 +257,8 @@ class Refereed:
         [text] = yield Round([Response(self.venue, own, side)])
         solved = yield from self.solver.rounds()
         chance, ends = Fraction(text), json.loads(solved.files["certificate"])
-        gains = (abs(Fraction(ends[end]) - chance) for end in ("low", "high"))
-        is_inside = Fraction(ends["low"]) <= chance <= Fraction(ends["high"])
-        least, most = sorted(gains)
-        if is_inside:
-            least, most = 0, abs(Fraction(ends["high" if self.policy else "low"]) - chance)
+        sign = 1 if self.policy else -1
+        least, most = sorted(max(0, sign * (Fraction(ends[at]) - chance)) for at in ("low", "high"))
         columns = {"exploitability": float(least), "exploitability_high": float(most)}
         against = "any" if self.policy else own.name
         return Result(

@@ -64,7 +64,8 @@ def test_a_class_from_a_notebook_is_a_policy():
     assert (answer.fraction, answer.exploitability) == (Fraction(1, 3), 0)
 
 
-def test_an_edited_policy_is_played_anew_and_its_game_is_not_solved_anew(tmp_path, monkeypatch):
+def test_an_edited_policy_is_played_anew_but_not_solved_anew(tmp_path, monkeypatch, caplog):
+    caplog.set_level("INFO")
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     words = ["game.players=3", "game.mafia=1", "task=play", "cluster=inline", "tracking=none"]
@@ -74,7 +75,7 @@ def test_an_edited_policy_is_played_anew_and_its_game_is_not_solved_anew(tmp_pat
         sweep = perfectplay.run(*words)
         assert f"Day 1\n{seat} is lynched" in sweep.table["details"][0].as_py()
         assert list(sweep.provenance["own_code"]) == ["edited_agent.py"]
-    assert sweep.provenance["computed_shards"] == 1
+    assert "1 shard computed" in caplog.messages[-1]
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,7 @@ TABLES = {
 CASES = [
     *(pytest.param(setup, "equilibrium", id=name) for name, setup in (SMALL | TABLES).items()),
     *(pytest.param(SMALL[at], "bounds", id=f"{at}-bounds") for at in ("cop", "silent", "blocker")),
+    pytest.param(Table(players=5, roles=("merlin", "oberon")), "equilibrium", id="oberon"),
     pytest.param(SMALL["tracker"], "brief", id="brief"),
     pytest.param(
         Table(players=6, roles=("merlin", "mordred")), "equilibrium", marks=pytest.mark.slow
@@ -162,6 +163,18 @@ def test_avalon_is_played_as_five_quests_of_the_right_sizes():
         assert (passes if has_won else len(sizes) - passes) == 3
         longest = max(longest, len(sizes))
     assert longest == 5
+
+
+def test_oberon_is_shown_his_card_and_fails_by_his_rule():
+    referee = match(Table(players=5, roles=("oberon",)), "equilibrium", "equilibrium").referee()
+    sent = 0
+    for seed in range(20):
+        play_one(referee, Random(seed).random, log := [])
+        [oberon] = [seat for seat, card in log[0].private.items() if card.word == "oberon"]
+        _, _, team, cards, *_ = [news.public for news in log if news.kind == "turn"]
+        sent += oberon in team.seats
+        assert cards.word.startswith("fail") or oberon not in team.seats
+    assert sent
 
 
 def test_the_row_of_a_simulation_holds_the_value_and_its_proof():
