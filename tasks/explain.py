@@ -62,8 +62,8 @@ def _sheet(certificate: dict[str, Any], game: Game | None) -> Sheet:
     kind = certificate["kind"]
     if kind == "talk":
         raise Refused(
-            "its strategy is already text: read the file in its row's `tree_file`, or see it "
-            "played with task=play. strategy=ring prints a sheet for five players to play by"
+            "public talk has no sheet. The file in its row's `tree_file`, if there is one, is the "
+            "strategy as text, and task=play shows a game. strategy=ring prints a sheet for five"
         )
     if kind == "equilibrium" and "format" not in certificate:
         raise Refused(
@@ -98,4 +98,5 @@ def _value(low: Fraction, high: Fraction) -> str:
 
 def _command(rules: Mapping[str, Json]) -> str:
     keys = (f"game.{key}={typed(value)}" for key, value in rules.items() if key != "game")
-    return shlex.join(["perfectplay", "run", f"game={rules['game']}", *keys])
+    task = "prove" if rules["game"] == "avalon" else "solve"  # So that there is a certificate.
+    return shlex.join(["perfectplay", "run", f"game={rules['game']}", *keys, f"task={task}"])

@@ -23,7 +23,7 @@ _SHOWN = {
     "fail": "it fails",
     "name": "evil names {} as Merlin",
     "lady": "{} holds the Lady of the Lake",
-    "examine": "the Lady examines {}",
+    "examine": "the Lady's holder is to examine {}",
     "clear": "her holder calls him good",
     "accuse": "her holder calls him evil",
 }
@@ -58,6 +58,8 @@ class AvalonWording(Wording):
     def shown(self, public: Message, names: Names, board: Any = None, later: Any = None) -> str:
         if cards := _fail_cards(public):
             return f"{_SHOWN[public.word.partition('=')[0]]}, with {cards}"
+        if public.word == "examine" and board and board.phase == "verdict":
+            return f"her holder examines {named(public, names)} instead"
         if text := _SHOWN.get(public.word):
             return text.format(named(public, names))
         return super().shown(public, names)

@@ -8,8 +8,8 @@ from .moments import Ending, Kind
 from .outline import Branch, Twig, percent
 from .phrases import Narrator
 
-STRAY, LATER, SURE = 0.5, 0.7, 0.2
-"""In choosing what to show, these weigh a case that evil's plan avoids, each further turn, and
+STRAY, LATER, SURE = 0.4, 0.7, 0.2
+"""In choosing what to show, these weigh each turn that evil's plan avoids, each further turn, and
 what follows once the win is sure."""
 
 
@@ -26,7 +26,7 @@ class CaseLine:
     @property
     def interest(self) -> float:
         case = self.case
-        share = case.chance or case.stray_chance * (STRAY if case.chance == 0 else 1)
+        share = case.chance or case.stray_chance * STRAY
         return share if case.is_choice else share * (SURE if case.follows_sure_win else LATER)
 
     @property
@@ -63,9 +63,8 @@ class CaseLine:
     @property
     def text(self) -> str:
         if self.case.is_choice:
-            return (
-                self.words + (f", then {self._next.text}" if self._next else "") + self._verdict()
-            )
+            then = f", then {self._next.text}" if self._next else ""
+            return self.words + then + self._verdict()
         then = self._next.text if self._next else "draw lots"
         return f"{self.words} -> {then}" if self.words else then
 

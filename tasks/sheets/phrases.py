@@ -7,8 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ..game import EVIL, GOOD, NOTHING, REST, SEATS, Message
 from ..mediator.silence import unjoined
-from ..mediator.turns import SIGNATURE, signer
-from ..strategies.interface import unsigned
+from ..mediator.turns import SIGNATURE, signer, unsigned
 from ..wording import Wording, listed
 from .asides import with_asides
 from .cases import Told

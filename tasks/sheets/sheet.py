@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..contract import Json, Refused
-from ..game import Game
+from ..game import Game, Variant
 from ..strategies import strategies_of
-from ..wording import Wording
+from ..wording import Wording, plain
 from .cases import tree
 from .lines import CaseLine
 from .moments import Story
@@ -80,7 +80,8 @@ def sheet_of(game: Game, certificate: Json, wording: Wording) -> Sheet:
     """For a certificate of the kind `equilibrium` or `bounds`, which is not checked."""
     mediator, evil = strategies_of(game, certificate)
     if mediator is None:
-        return Sheet([f"The certificate has no strategy for {wording.good}."], {})
+        advice = "a larger task.iterations may find one"
+        return Sheet([f"The certificate has no plan for {wording.good}: {advice}."], {})
     if evil is not None and evil.game != mediator.mediated.game:
         evil = None
     good = Story(mediator, evil, of_good=True)
@@ -91,11 +92,13 @@ def sheet_of(game: Game, certificate: Json, wording: Wording) -> Sheet:
         label: Part(f"{side.capitalize()}'s plan", CaseLine(root, Narrator(wording)))
         for label, (side, root) in roots.items()
     }
-    notes = " ".join(_notes(good, wording, is_exact=certificate["low"] == certificate["high"]))
-    return Sheet(list(filter(None, [f"{notes}\n{UNFOLDING}", wording.customs(game)])), parts)
+    notes, played = " ".join(_notes(good, wording, certificate)), mediator.mediated.game
+    while isinstance(played, Variant):
+        played = played.game
+    return Sheet(list(filter(None, [f"{notes}\n{UNFOLDING}", wording.customs(played)])), parts)
 
 
-def _notes(story: Story, wording: Wording, *, is_exact: bool) -> Iterator[str]:
+def _notes(story: Story, wording: Wording, certificate: Json) -> Iterator[str]:
     good, evil = wording.good, wording.evil
     yield (
         f"A trusted mediator decides for {good}; claims, reports and orders are whispered between "
@@ -109,7 +112,10 @@ def _notes(story: Story, wording: Wording, *, is_exact: bool) -> Iterator[str]:
         )
     else:
         yield f"Its chance is given the line above, and is - if {evil}'s plan never leads there."
-        if not is_exact:
+        if certificate["low"] != certificate["high"]:
             yield "These plans prove the bounds, and need not be the best."
+    if simpler := certificate.get("low_game"):
+        yield f'The plan is that of the simpler game "{plain(simpler)}".'
     if not story.lists_every_lie:
-        yield f"Cases with no chance are listed for at most {story.most_stray_liars} false claims."
+        liars = story.most_stray_liars
+        yield f"Lines marked - are left out where over {liars} of {evil} claim a role."

@@ -9,8 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from ..game import GOOD, NOTHING, Message, Outcome, State
 from ..mediator.silence import Reports
-from ..mediator.turns import Event, Mediated, Move, empty_seats, signed, without_claims
-from ..strategies.interface import unsigned
+from ..mediator.turns import Event, Mediated, Move, empty_seats, signed, unsigned, without_claims
 
 Orders: TypeAlias = tuple[tuple[int, Message], ...]
 

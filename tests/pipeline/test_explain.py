@@ -2,11 +2,15 @@
 
 import html
 import math
+import textwrap
 from pathlib import Path
 
 import pytest
 
 from perfectplay import pipeline
+from perfectplay.analysis.location import Location
+from perfectplay.pipeline.tracking.description import Pages
+from perfectplay.pipeline.tracking.views import run_views
 from perfectplay.tasks.explain import trees
 
 COP = "tracking=none", "cluster=inline", "game.players=5", "game.mafia=2", "game.cops=1"
@@ -43,6 +47,15 @@ def test_a_bad_option_is_bad_input(user, row, words):
     called = user.call("explain", row["certificate"], *words)
     assert (called.status, called.out) == (2, "")
     assert words[1] in called.err
+
+
+def test_a_run_in_mlflow_is_described_by_the_whole_first_screen(user):
+    sweep = pipeline.run(*COP, "game.doctors=1")
+    [view] = run_views(sweep, "point")
+    description = Pages(sweep, Location.parse("results"), "1", "sweep", []).of_run(view, "run")
+    assert textwrap.indent(view.shared["details"], "    ") in description
+    assert f"perfectplay explain {view.shared['certificate']}" in description
+    assert len(description) < 5000
 
 
 def count(lines):

@@ -1,5 +1,6 @@
 import pytest
 
+from perfectplay.tasks.avalon import game as avalon
 from perfectplay.tasks.avalon.wording import AvalonWording
 from perfectplay.tasks.game import NOTHING, Message
 from perfectplay.tasks.mafia.state import Board
@@ -52,6 +53,15 @@ def test_a_death_says_what_the_flip_shows(public, phase, words):
 )
 def test_a_result_names_its_target(answer, news, words):
     assert MAFIA.learnt(Message.parse(news), NAMES, Message.parse(answer)) == words
+
+
+def test_a_holder_who_examines_another_player_is_told_from_one_who_is_asked_to():
+    asked, strays = (
+        AVALON.shown(Message.parse("examine B"), NAMES, avalon.Board(0, phase))
+        for phase in ("lady", "verdict")
+    )
+    assert asked == "the Lady's holder is to examine Bob"
+    assert strays == "her holder examines Bob instead"
 
 
 def test_a_card_says_what_its_holder_sees():

@@ -24,7 +24,9 @@ def sheet_of_boards(certificate: Json) -> Sheet:
         for board, strategy in certificate["boards"].items()
     ]
     claiming = _CLAIMING.format(_ONE_CLAIM * (certificate["protocol"] == "one_claim"))
-    notes = [f"{claiming}\n{UNFOLDING}", f"Each team {GUESS} Evil can only guess who Merlin is."]
+    lady = " Use the Lady at random, and pay her no heed." * certificate["table"].get("lady", False)
+    sending = f"Each team {GUESS}{lady} Evil can only guess who Merlin is."
+    notes = [f"{claiming}\n{UNFOLDING}", sending]
     return Sheet(notes, {GOOD_LABEL: Part("Good's plan", Twig("", boards))})
 
 
