@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from ..contract import OwnClass, Refused, Result, Rounds, Task, typed
 from ..referee import tasks
 from ..sheets.task import Explained
-from ..solver.budget import DEFAULT_BUDGET, ITERATIONS, Budget
+from ..solver.budget import DEFAULT_BUDGET, Budget
 from . import mediated, options
 from .guesses import flaw_in_reduction
 from .options import Prove
@@ -24,19 +24,19 @@ def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:
     if in_public.covers(game):
         return in_public.solve(game, task)
     if game.lady:
-        return _explained(game, task.iterations)
+        return _explained(game, task)
     if not game.roles and not flaw_in_reduction(game):
         return three_guesses.ThreeGuesses(game, value_of="game")
     if not whispering.applies(game):
-        return _explained(game, task.iterations)
+        return _explained(game, task)
     by_claims = whispering.Value(whispering.theorem(game))
     with suppress(Refused):
-        return ClaimsFirst(by_claims, _explained(game, task.iterations))
+        return ClaimsFirst(by_claims, _explained(game, task))
     return by_claims
 
 
-def _explained(game: Table, iterations: int = ITERATIONS) -> Task:
-    return Explained(mediated.equilibrium(game, iterations), reduced(game), AvalonWording())
+def _explained(game: Table, budget: Budget = DEFAULT_BUDGET) -> Task:
+    return Explained(mediated.equilibrium(game, budget), reduced(game), AvalonWording())
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ class AvalonVenue(Venue):
 def refereed(game: Table, task: Play, seed: int = 0, policy: OwnClass | None = None) -> Task:
     if game.talk == "public" and "merlin" in game.roles:
         raise Refused("game.talk=public: a policy hears or makes claims in private; leave this out")
-    solver = mediated.equilibrium(game, task.iterations)
+    solver = mediated.equilibrium(game, task)
     return Refereed(AvalonVenue(reduced(game), game), solver, task, seed, policy)
 
 

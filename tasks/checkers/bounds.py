@@ -11,7 +11,7 @@ from ..bounds.worlds import ONE, Table
 from ..game import Game
 from ..mediator.brief import Brief
 from ..mediator.opening import openings_of
-from .equilibrium import statement
+from .equilibrium import in_decimals, statement
 from .games import read_game
 from .reading import Rejected, read_fraction, require_keys
 
@@ -30,8 +30,8 @@ def check(certificate: dict[str, Any], game: Game | None = None) -> str:
     high = Fraction(_conceded(certificate["evil"], game), ONE)
     if high > read_fraction(certificate["high"]):
         raise Rejected(f"evil's strategy concedes {high}, more than {certificate['high']}")
-    least, most = floor(low * 10**6), ceil(high * 10**6)
-    return statement(setup, f"between {_decimal(least)} and {_decimal(most)}", game.assumptions)
+    least, most = in_decimals(low, floor), in_decimals(high, ceil)
+    return statement(setup, f"between {least} and {most}", game.assumptions)
 
 
 def _sure_of(mediator: dict[str, Any] | None, game: Game) -> int:
@@ -63,7 +63,3 @@ def _count(strategy: dict[str, Any], key: str, most: int) -> int:
     if type(strategy[key]) is not int or not 0 <= strategy[key] <= most:
         raise Rejected(f"its {key} is {strategy[key]}, and must be a whole number up to {most:,}")
     return strategy[key]
-
-
-def _decimal(millionths: int) -> str:
-    return f"{millionths // 10**6}.{millionths % 10**6:06}"

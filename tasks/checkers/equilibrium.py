@@ -7,9 +7,9 @@ out counts against it. `solver.certificate` describes the format.
 
 import gc
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from math import lcm
+from math import ceil, floor, lcm
 from typing import Any
 
 from ..game import GOOD, SEATS, End, Game, assumptions_of, game_for
@@ -82,7 +82,17 @@ def _game_for(game: Game, end: End, certificate: dict[str, Any]) -> Game:
 
 
 def in_fractions(low: Fraction, high: Fraction) -> str:
-    return f"exactly {low}" if low == high else f"between {low} and {high}"
+    """But a bound that is too long to read is rounded outwards."""
+    least, most = (
+        end if end.denominator < 10**12 else in_decimals(end, outwards)
+        for end, outwards in ((low, floor), (high, ceil))
+    )
+    return f"exactly {low}" if low == high else f"between {least} and {most}"
+
+
+def in_decimals(chance: Fraction, rounding: Callable[[Fraction], int]) -> str:
+    whole, millionths = divmod(rounding(chance * 10**6), 10**6)
+    return f"{whole}.{millionths:06}"
 
 
 def statement(setup: str, value: str, assumptions: Iterable[str]) -> str:

@@ -35,6 +35,8 @@ from .turns import signed, signer
 Cards: TypeAlias = tuple[str, ...]
 Bare: TypeAlias = tuple[tuple[Cards, Cards], ...]
 """Pairs: all the cards that are claimed, sorted, and those that the mediator then takes bare."""
+UNLESS_NAMED = "?"
+"""After such a card: a claim is still read if one of a card that is always read names its maker."""
 
 
 class Deal(NamedTuple):
@@ -173,8 +175,7 @@ class Openings:
                 for lied in combinations_with_replacement(cards, liars):
                     wanted[bare_among.get(tuple(sorted(truths + lied)), ())].add(lied)
             for unread, lied in wanted.items():
-                told = {seat: dict.fromkeys(taken(each, unread)) for seat, each in stories.items()}
-                found = _lies(view.colouring, told, lied)
+                found = _lies(view, stories, lied, unread)
                 yield from (Opening(number, lies, unread) for lies in found)
 
     def liars(self, opening: Opening) -> int:
@@ -222,7 +223,7 @@ class Openings:
                 key, colourings = _profile(view, deal, opening)
                 weight = chance.numerator * self._whole // chance.denominator
                 weight = weight * script[-1].size // (len(evils) * len(colourings))
-                reports = taken(deal.truths, opening.bare) + opening.lies
+                reports = taken(deal.truths + opening.lies, opening.bare)
                 board, seats = self._start(deal, reports, len(view.colouring))
                 for colouring in colourings:
                     if key not in told:
@@ -267,15 +268,22 @@ openings_of = lru_cache(maxsize=2)(Openings)
 def taken(claims: Iterable[Message], bare: Cards) -> Reports:
     """Claims as the mediator takes them.
 
-    >>> claims = map(Message.parse, ["merlin A:*- B C", "percival A C D:*-"])
+    >>> claims = list(map(Message.parse, ["merlin A:*- B", "merlin B:*- C", "percival A D:*-"]))
     >>> list(map(str, taken(claims, bare=("percival",))))
-    ['merlin A:*- B C', 'percival D:*-']
+    ['merlin A:*- B', 'merlin B:*- C', 'percival D:*-']
+    >>> list(map(str, taken(claims, bare=("merlin?",))))
+    ['merlin A:*- B', 'merlin B:*-', 'percival A D:*-']
     """
     if not bare:
         return tuple(claims)
+    cards = [(claim, card_of(claim)) for claim in claims]
+    read = (claim for claim, card in cards if card not in bare and card + UNLESS_NAMED not in bare)
+    named = {seat for claim in read for seat in claim.seats}
     return tuple(
-        signed(signer(claim), Message(card)) if (card := card_of(claim)) in bare else claim
-        for claim in claims
+        signed(signer(claim), Message(card))
+        if card in bare or (card + UNLESS_NAMED in bare and signer(claim) not in named)
+        else claim
+        for claim, card in cards
     )
 
 
@@ -288,24 +296,27 @@ def cards_in(claims: Iterable[Message]) -> Cards:
 
 
 def _lies(
-    colouring: Colouring, stories: Mapping[int, Iterable[Message]], wanted: Collection[Cards]
+    view: View, stories: Mapping[int, Sequence[Message]], wanted: Collection[Cards], bare: Cards
 ) -> Iterable[Reports]:
-    """The kinds of lies that claim one of the wanted lists of cards."""
+    """The kinds of lies that claim one of the wanted lists of cards, as far as they are read."""
+    most = max(map(len, wanted))
     begun = {
-        some
-        for cards in wanted
-        for size in range(len(cards))
-        for some in combinations(cards, size + 1)
+        some for cards in wanted for size in range(most) for some in combinations(cards, size + 1)
     }
+    never_read = tuple(card for card in bare if not card.endswith(UNLESS_NAMED))
     # Until all have spoken, each evil seat keeps a name of its own.
-    named = refine(colouring, Message.marking("", {at: str(at) for at in stories}))[1]
-    found, most = list[Reports]([()]), max(map(len, wanted))
-    for told in stories.values():
+    named = refine(view.colouring, Message.marking("", {at: str(at) for at in stories}))[1]
+    found: list[Reports] = [()]
+    for told in (dict.fromkeys(taken(each, never_read)) for each in stories.values()):
         longer = [(*lies, story) for lies in found if len(lies) < most for story in told]
         kinds = {canonical(named, lies).key: lies for lies in longer if cards_in(lies) in begun}
         found += kinds.values()
-    complete = (lies for lies in found if cards_in(lies) in wanted)
-    return {canonical(colouring, lies).key: lies for lies in complete}.values()
+    # A lie that is bare beside the true claims of all the deals at once is bare in each.
+    truths = {truth for deal in view.deals for truth in deal.truths} if bare != never_read else ()
+    complete = (
+        taken([*lies, *truths], bare)[: len(lies)] for lies in found if cards_in(lies) in wanted
+    )
+    return {canonical(view.colouring, lies).key: lies for lies in complete}.values()
 
 
 def _in_public(view: View) -> tuple[str, Colouring]:
@@ -316,7 +327,7 @@ def _profile(view: View, deal: Deal, opening: Opening) -> tuple[str, list[Colour
     key, colouring = _in_public(view)
     if isinstance(deal.state, bool):
         return f"{key};{'won' if deal.state else 'lost'}", [colouring]
-    reports, colourings = canonical(colouring, taken(deal.truths, opening.bare) + opening.lies)
+    reports, colourings = canonical(colouring, taken(deal.truths + opening.lies, opening.bare))
     return f"{key};{reports}", colourings
 
 

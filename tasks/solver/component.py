@@ -35,21 +35,25 @@ def settle(
     size: Size,
     iterations: int,
     gap: float = 0,
+    *,
+    grows: bool = False,
 ) -> Settled:
     """Prove that a component is worth at least `bar`, or else bound it to within `gap`.
 
     Where all the moves fit in memory, adding them at once is quicker than finding those that
-    matter. Even then a mediator with few moves often clears the bar, in a far smaller game.
+    matter. Even then a mediator with few moves often clears the bar, in a far smaller game. A
+    component that `grows` tries only the very fewest first.
     """
     if size.actions <= MOST_ESTIMATED_ACTIONS:
         with suppress(TooLarge):
-            for breadth in range(ALL_MOVES if bar is not None else 0):
+            for breadth in range(0 if bar is None else PLAIN if grows else ALL_MOVES):
                 beliefs = _built(game, openings, breadth, meter)
                 narrow = _solve(beliefs, bar, iterations, 0, give_up=True)
                 if bar is not None and narrow.low >= bar:
                     return narrow._replace(evil=None, high=Fraction(1))
-            beliefs = _built(game, openings, ALL_MOVES, meter)
-            return _solve(beliefs, bar, iterations, gap, give_up=False)
+            if not grows:
+                beliefs = _built(game, openings, ALL_MOVES, meter)
+                return _solve(beliefs, bar, iterations, gap, give_up=False)
     from .growth import Growth  # Its kernels are slow to load.
 
     return Growth(Beliefs(game, openings, meter), iterations).settle(bar, gap)

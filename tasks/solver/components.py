@@ -58,11 +58,7 @@ def _components(openings: Openings, scene: list[Opening]) -> list[Component]:
                     seen.update(new)
                     linked += new
                     profiles += 1
-            found.append(
-                (
-                    openings.liars(first),
-                    -len(linked) * profiles,
-                    sorted(linked, key=place.__getitem__),
-                )
-            )
+            # Bare claims tend to lower the bound, and then the rest are easier to dismiss.
+            rank = 1.5 if first.bare else openings.liars(first)
+            found.append((rank, -len(linked) * profiles, sorted(linked, key=place.__getitem__)))
     return [linked for *_, linked in sorted(found, key=lambda each: each[:2])]

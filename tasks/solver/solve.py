@@ -28,20 +28,18 @@ class Equilibrium:
     """What answers instead, if the game takes more than `STEPS_PER_ITERATION` to unroll."""
     attempts: tuple[Attempt, ...] = ()
     """They run side by side, and each end is the best of theirs. By default, the whole game."""
-    gap: float = 0
-    """How far apart the bounds may stay."""
 
     def rounds(self) -> Rounds[Result]:
         steps = None if self.otherwise is None else STEPS_PER_ITERATION * self.iterations
         found = {attempt: Solution() for attempt in self._attempts()}
         searches = [
-            solve(self._game_of(attempt), attempt, solution, self.iterations, self.gap, steps)
+            solve(self._game_of(attempt), attempt, solution, self.iterations, steps)
             for attempt, solution in found.items()
         ]
 
         def progress() -> Mapping[str, float] | None:
             low, high = (Fraction(self._certificate(found)[end]) for end in ("low", "high"))
-            if high - low <= self.gap or any(each.is_out_of_steps for each in found.values()):
+            if high - low <= self._gap or any(each.is_out_of_steps for each in found.values()):
                 return None
             return {"low": float(low), "high": float(high)}
 
@@ -49,6 +47,10 @@ class Equilibrium:
         if self.otherwise and any(solution.is_out_of_steps for solution in found.values()):
             return (yield from self.otherwise.rounds())
         return self._result(found)
+
+    @property
+    def _gap(self) -> float:
+        return min((attempt.gap for attempt in self.attempts), default=0)
 
     def _attempts(self) -> Iterator[Attempt]:
         """Where evil cannot plot as one, the two ends are proved in different games."""
@@ -95,7 +97,7 @@ class Equilibrium:
             chance = Chance.exact(low, value_of="game", against="any")
         else:
             chance = Chance.bounded(low, high, value_of="game", against="any")
-        details = self._advice() if high - low > self.gap else None
+        details = self._advice() if high - low > self._gap else None
         assumes = "; ".join(assumptions_of(self.game, certificate))
         text = json.dumps(certificate, separators=(",", ":"))
         columns = {"assumes": assumes} if assumes else {}

@@ -1,18 +1,24 @@
 """Solving one game in shards: list its components, then settle them in growing waves."""
 
 import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import chain
+from math import ceil
 from typing import Literal
 
 from ..contract import Cost, Json, Round, Rounds, collector_paused
 from ..game import SEATS, Game, Message
 from ..mediator.opening import Bare, Opening, openings_of
 from .components import scenes
-from .sizes import SMALL, Size
+from .sizes import MOST_ESTIMATED_ACTIONS, MOST_PROFILES, SMALL, Size
 
 SHARDS_PER_WAVE = 4
 MOST_COMPONENTS_PER_SHARD = 256
+MOST_BUDGETS, LEAST_BUDGET = 4, 0.01
+"""What all the growing components with as many liars may take, and what each one gets anyway."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,12 @@ class Attempt:
     """Claims that the mediator does not read in full. That can only lower the lower bound."""
     most_liars: int = len(SEATS)
     """A limit on evil, for an attempt that proves `high` alone."""
+    gap: float = 0
+    """How far apart its own bounds may stay."""
+    grows: bool = False
+    """Whether its components are too many to build. Those with as many liars share a budget."""
+    seconds: float = 0
+    """About how long it takes on one core, if that is known better than from its size."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +46,7 @@ class ListComponents:
     """Gives each scene's components, as lists of openings: a view's number, bare cards and lies."""
 
     kind = "equilibrium_components"
-    version = 4
+    version = 5
 
     game: Game
     size: Size
@@ -42,7 +54,7 @@ class ListComponents:
     most_liars: int = len(SEATS)
 
     def cost(self) -> Cost:
-        return Cost(self.size.profiles * 1e-4)
+        return Cost(min(self.size.profiles, 3 * MOST_PROFILES) * 1e-4)
 
     def run(self) -> Json:
         openings = openings_of(self.game)
@@ -67,23 +79,28 @@ class SettleComponents:
     """Bounds on the least value of some components, or proof that it is at least `bar`."""
 
     kind = "equilibrium_settle"
-    version = 8
+    version = 9
 
     game: Game
     size: Size
     components: tuple[tuple[str, ...], ...]
     bar: str | None
     iterations: int
-    foremost: bool = False
-    """Whether it comes so early that it will hardly be dismissed."""
+    seconds: float = 0
     most_steps: int | None = None
     """If unrolling them takes more, the output is None."""
+    gap: float = 0
+    peers: tuple[int, ...] = ()
+    """If they grow: how many openings the scene has, for each number of lies."""
 
     def cost(self) -> Cost:
-        actions = self.size.actions
-        if self.foremost:
-            return Cost(self.size.seconds, actions * 1000)
-        return Cost(actions * 2e-6 + sum(map(len, self.components)) * 5e-3, actions * 500)
+        return Cost(self.seconds, min(self.size.actions, MOST_ESTIMATED_ACTIONS) * 1000)
+
+    def _budget(self, openings: Sequence[Opening]) -> int:
+        if not self.peers:
+            return self.iterations
+        share = MOST_BUDGETS * sum(1 / self.peers[len(each.lies)] for each in openings)
+        return ceil(self.iterations * min(1, max(share, LEAST_BUDGET)))
 
     def run(self) -> Json:
         with collector_paused():
@@ -100,7 +117,16 @@ class SettleComponents:
         for texts in self.components:
             openings = list(map(_read_opening, texts))
             try:
-                settled = settle(self.game, openings, low, meter, self.size, self.iterations)
+                settled = settle(
+                    self.game,
+                    openings,
+                    low,
+                    meter,
+                    self.size,
+                    self._budget(openings),
+                    self.gap,
+                    grows=bool(self.peers),
+                )
             except OutOfSteps:
                 return None
             playbook.add(settled)
@@ -151,27 +177,36 @@ class Solution:
 
 
 def solve(
-    game: Game, attempt: Attempt, solution: Solution, iterations: int, gap: float, steps: int | None
+    game: Game, attempt: Attempt, solution: Solution, iterations: int, steps: int | None
 ) -> Rounds[None]:
     """Fills in `solution` round by round. It gives up if unrolling takes over so many steps."""
-    size = attempt.size
+    size, seconds = attempt.size, attempt.seconds or attempt.size.seconds
     listing = ListComponents(game, size, attempt.bare, attempt.most_liars)
-    (listed,) = yield Round([listing], seconds_later=size.seconds)
+    (listed,) = yield Round([listing], seconds_later=seconds)
     held: list[Json] = [None] * len(listed)
+    gap, alike = attempt.gap / len(listed), Counter(map(_lies, chain(*chain(*listed))))
+    peers = tuple(alike[lies] for lies in range(max(alike) + 1)) * attempt.grows
+
+    def seconds_for(components: Iterable[Sequence[str]]) -> float:
+        """The openings with more lies are more, and as much easier."""
+        return seconds * sum(1 / alike[_lies(text)] for text in chain(*components)) / len(alike)
+
     for number, scene in enumerate(listed):
         waiting, low = list(map(tuple, scene)), None
         while waiting:
             wave = max(1, len(scene) - len(waiting))
             progress = {"components_left": len(waiting)}
-            later = size.seconds_per_component * max(0, len(waiting) - wave)
             taken, waiting = waiting[:wave], waiting[wave:]
-            pack = min(-(-wave // SHARDS_PER_WAVE), MOST_COMPONENTS_PER_SHARD)
+            pack = min(ceil(wave / SHARDS_PER_WAVE), MOST_COMPONENTS_PER_SHARD)
             packs = (tuple(taken[first : first + pack]) for first in range(0, len(taken), pack))
-            bar = _bar(low, held[number], gap / len(listed))
+            bar = _bar(low, held[number], gap)
             shards = [
-                SettleComponents(game, size, each, bar, iterations, wave == 1, steps)
+                SettleComponents(
+                    game, size, each, bar, iterations, seconds_for(each), steps, gap, peers
+                )
                 for each in packs
             ]
+            later = seconds_for(chain(waiting, *listed[number + 1 :]))
             outputs = yield Round(shards, progress, later)
             if steps is not None and (
                 None in outputs or (steps := steps - sum(each["steps"] for each in outputs)) < 0
@@ -185,6 +220,10 @@ def solve(
                 held[number] = _tighter(held[number], output["held"])
             solution.hold(held)
         solution.low += low or 0
+
+
+def _lies(opening: str) -> int:
+    return opening.count(",")
 
 
 def _bar(low: Fraction | None, held: Json, gap: float) -> str | None:

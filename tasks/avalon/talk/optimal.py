@@ -35,7 +35,7 @@ def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:
         return replace(bounds, advice=("task.gap=0 may lower the upper bound, in minutes.",))
     with suppress(Refused):  # It is too large, and the other bounds still hold.
         private = replace(game, talk="private")
-        return replace(bounds, whispering=mediated.ceiling(private, task.iterations))
+        return replace(bounds, whispering=mediated.ceiling(private, task))
     return bounds
 
 
@@ -113,7 +113,7 @@ def _no_roles(table: Table, budget: Budget) -> Task | None:
     if table.lady or (oberon and "percival" not in table.roles):
         with suppress(Refused):
             private = replace(table, roles=oberon, talk="private")
-            return mediated.equilibrium(private, budget.iterations)
+            return mediated.equilibrium(private, budget)
     return None
 
 

@@ -28,9 +28,8 @@ def test_with_mordred_both_ends_are_verified(with_mordred):
     chance = with_mordred.chance
     assert (chance.basis, chance.fraction) == ("bounded", Fraction(731, 1782))
     assert chance.high < 0.55
-    high = json.loads(with_mordred.files["certificate"])["high"]
-    assert float(Fraction(high)) == chance.high
-    assert f"between 731/1782 and {high}" in verify(with_mordred.files["certificate"])
+    assert float(Fraction(json.loads(with_mordred.files["certificate"])["high"])) == chance.high
+    assert "between 731/1782 and 0.543" in verify(with_mordred.files["certificate"])
 
 
 def test_the_coin_is_named_only_where_the_bound_rests_on_it(with_mordred):

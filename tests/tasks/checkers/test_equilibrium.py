@@ -1,4 +1,5 @@
 import json
+import re
 from fractions import Fraction
 
 import pytest
@@ -106,5 +107,7 @@ def test_no_strategies_prove_bounds_that_miss_the_value(text, random):
     options = [option for plan in playbook(certificate)["plans"] for option in plan]
     for weighted in random.sample([*options, *weights(evil(certificate))], 10):
         weighted[0] = random.randint(1, 1000)
-    bounds = [Fraction(word.strip(".")) for word in check(certificate).split() if "/" in word]
+    bounds = [
+        Fraction(at) for at in re.findall(r"[\d/.]*\d", check(certificate).split("chance")[1])
+    ]
     assert bounds[0] <= Fraction(731, 1782) <= bounds[-1]

@@ -1,5 +1,6 @@
 """What a user gets: bounds, refusals and words."""
 
+import json
 from fractions import Fraction
 
 import pytest
@@ -25,7 +26,8 @@ def test_a_spent_budget_gives_proved_bounds_that_more_narrows():
         chance = result.chance
         assert chance.basis == "bounded"
         assert chance.low == chance.win_chance < 731 / 1782 < chance.high
-        assert f"between {chance.fraction} and" in verify(result.files["certificate"])
+        assert json.loads(result.files["certificate"])["low"] == str(chance.fraction)
+        assert "between" in verify(result.files["certificate"])
         assert "task.iterations" in result.details
         widths.append(chance.high - chance.low)
     assert widths[0] > widths[1] > widths[2]
@@ -78,11 +80,13 @@ def test_the_rule_against_stalling_is_named_where_it_binds():
             lambda: optimal.solve(
                 Table(players=14, evil=5, quests=(3, 4, 4, 5, 5), roles=("oberon",))
             ),
-            "too large.*strategy=three_guesses",
+            "too large.*strategy=three_guesses gives only a lower bound",
         ),
         (lambda: Budget(gap=1), "task.gap=1"),
         (
-            lambda: optimal.solve(Table(players=10, roles=(*MORDRED.roles, "percival", "morgana"))),
+            lambda: optimal.solve(
+                Table(players=11, evil=4, quests=(3, 4, 4, 5, 5), roles=MORDRED.roles)
+            ),
             r"about \d\.\de\+\d+ .*strategy=three_guesses",
         ),
         (lambda: optimal.simulate(MORDRED, optimal.Simulate(board="ABC"), 0), "no board"),
