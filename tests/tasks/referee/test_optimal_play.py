@@ -1,8 +1,10 @@
 """The solver, the checker and the referee are three ways to the same number."""
 
 import json
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
+from itertools import pairwise
 from math import sqrt
 from random import Random
 
@@ -11,12 +13,15 @@ import pytest
 from perfectplay.tasks import checkers, compute
 from perfectplay.tasks.avalon import Table
 from perfectplay.tasks.avalon import refereed as avalon
+from perfectplay.tasks.avalon.reduction import reduced
+from perfectplay.tasks.game import GOOD, Game, Message, Outcome, State
 from perfectplay.tasks.mafia import Village
 from perfectplay.tasks.mafia import refereed as mafia
 from perfectplay.tasks.referee.best_response import BestResponse
 from perfectplay.tasks.referee.dice import every_way
 from perfectplay.tasks.referee.matches import Remembered, go_on, play_one
-from perfectplay.tasks.referee.tasks import Match, Play, Simulate
+from perfectplay.tasks.referee.tasks import Match, Play, Refereed, Simulate, Venue
+from perfectplay.tasks.solver import Equilibrium
 from perfectplay.tasks.solver.budget import Budget
 from perfectplay.tasks.solver.large import Bounds, LowerBound
 
@@ -175,6 +180,48 @@ def test_oberon_is_shown_his_card_and_fails_by_his_rule():
         sent += oberon in team.seats
         assert cards.word.startswith("fail") or oberon not in team.seats
     assert sent
+
+
+def test_an_honest_holder_of_the_lady_tells_the_truth():
+    table = Table(players=5, roles=(), lady=True)
+    referee, verdicts = (
+        Match(avalon.AvalonVenue(reduced(table), table), None, "honest").referee(),
+        0,
+    )
+    for seed in range(20):
+        play_one(referee, Random(seed).random, log := [])
+        turns = [news.public for news in log if news.kind == "turn"]
+        for asked, said in pairwise(turns):
+            if asked.word == "examine":
+                assert said.word == ("accuse" if asked.seats[0] in log[0].private else "clear")
+                verdicts += 1
+    assert verdicts > 20
+
+
+@dataclass(frozen=True)
+class Heist(Game):
+    """A witness has seen one of two thieves, and good makes one arrest."""
+
+    def deals(self):
+        seats = ("witness", "thief", "thief", "guest", "guest")
+        yield Outcome(State(None, seats), private={0: Message.about("witness", 1)})
+
+    def is_evil(self, record):
+        return record == "thief"
+
+    def questions(self, state):
+        return {GOOD: [Message.about("arrest", seat) for seat in range(5)]}
+
+    def step(self, state, answers):
+        yield Outcome(self.is_evil(state.seats[answers[GOOD].seats[0]]), answers[GOOD])
+
+
+def test_a_game_of_ones_own_is_played_too():
+    venue = Venue(Heist())
+    result = compute(Refereed(venue, Equilibrium(venue.game), Play()))
+    assert "\nArrest " in result.details
+    certificate = result.files["certificate"].decode()
+    assert exact_chance(Match(venue, None, "equilibrium", certificate)) == Fraction(7, 12)
 
 
 def test_the_row_of_a_simulation_holds_the_value_and_its_proof():
