@@ -37,6 +37,20 @@ class Beliefs(NamedTuple):
     """One of its steps."""
     of_step: Any
 
+    def only(self, is_kept: Any) -> "Beliefs":
+        """Some of them, as if the others' steps had not been there."""
+        sizes, steps = np.diff(self.first), is_kept[self.of_step]
+        worlds = is_kept.repeat(sizes)
+        return Beliefs(
+            np.append(0, sizes[is_kept].cumsum()),
+            self.worlds[worlds],
+            self.weights[worlds],
+            self.support[is_kept],
+            self.classes[is_kept],
+            steps.cumsum()[self.example[is_kept]] - 1,
+            is_kept.cumsum()[self.of_step[steps]] - 1,
+        )
+
 
 def gather(names: Ints, worlds: Ints, weights: Ints, *, forgets_weights: bool) -> Beliefs:
     """The beliefs of the steps that have one name.

@@ -33,7 +33,9 @@ from .worlds import (
 )
 
 NOTHING, ATTACKS, REPORTS = range(3)
-"""What evil notes on seats: whom its team has aimed at; and also what a liar last said of whom."""
+"""What evil notes on seats: whom its team has aimed at; and also what a liar last said of whom.
+
+Only a side that recalls everything can do without notes."""
 WORDS, PLACES, TOLD_BY, ORDERED, HEARD = range(5)
 """The rows of `by_seat`, in the rules' order: each seat's word; where each seat of the world has
 gone; the liar who is sent to it; and the mediator's name for it after the move, and the news."""
@@ -72,7 +74,7 @@ def give_orders(world: Ints, seating: Ints, move: Ints, by_seat: Ints, colours: 
                 recalled = mix(told, asked >> COLOUR & COLOURS)
                 colours[NOTED, BEFORE, place] = plus(colours[NOTED, BEFORE, place], noted)
                 colours[RECALLED, BEFORE, place] = plus(colours[RECALLED, BEFORE, place], recalled)
-        # Of two liars the last would count, which evil cannot know. So habits have one liar.
+        # Of two liars the last would count, which evil cannot know. So no habit notes reports.
         if asked & EVIL and target >= 0:
             by_seat[TOLD_BY, by_seat[PLACES, target]] = by_seat[PLACES, who]
     return present
@@ -112,10 +114,10 @@ def take_notes(rules: Rules, entry: int, present: int, aimed: Ints, notes: int) 
 
 
 @inlined
-def note_on(by_seat: Ints, aimed: Ints, seat: int) -> int:
+def note_on(by_seat: Ints, aimed: Ints, seat: int, notes: int) -> int:
     """A new note on a good seat replaces the old."""
     word, note = by_seat[WORDS, seat], aimed[seat]
-    if by_seat[TOLD_BY, seat] >= 0:
+    if notes == REPORTS and by_seat[TOLD_BY, seat] >= 0:
         note = plus(note, aimed[by_seat[TOLD_BY, seat]])
     if note and not word & EVIL:
         return mix(KNOWN_AS, note) & NOTES | AFTER_OPENING

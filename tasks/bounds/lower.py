@@ -16,7 +16,7 @@ from .beliefs import reclassed
 from .graphs import Frontier, in_order_of_play
 from .hashing import Column, Index, Ints, mix, mix_all, put, ranges, row_names
 from .knowledge import NOTHING
-from .steps import Memory, Steps, class_shares, inherited, open_game, play
+from .steps import Steps, class_shares, inherited, open_game, play
 from .strategies import Controller
 from .worlds import (
     ABSENT,
@@ -89,9 +89,7 @@ class Player:
         actions, states = ranges(first[plans], first[plans + 1])
         is_legal = self._seats_named[actions] <= (worlds[:, FIRST_SEAT:] != ABSENT).sum(1)[states]
         actions, states = actions[is_legal], states[is_legal]
-        steps = play(
-            self.table, worlds[states], self._controller.moves[actions], Memory(NOTHING, True)
-        )
+        steps = play(self.table, worlds[states], self._controller.moves[actions], NOTHING)
         return self._follow(steps, actions, states)
 
     def _follow(self, steps: Steps, actions: Ints, states: Ints) -> Played:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..mediator.turns import Step
 from .hashing import Ints
-from .steps import Memory, Steps, advance
+from .steps import Steps, advance
 from .worlds import ABSENT, EVIL, FIRST_SEAT, ONE, RECORD, WON, Codes, Entry, Rules
 
 FLAGS = 2
@@ -22,7 +22,8 @@ GOES_ON = WON + 1
 
 class Later(NamedTuple):
     key: int
-    """Names evil's last event."""
+    habit: int
+    """These name evil's last event, as in `Steps`."""
     heard: int
     columns: tuple[int, ...]
     """The world's, up to its first seat."""
@@ -37,7 +38,7 @@ def after(
     move: Sequence[int],
     steps: Sequence[Step],
     left: Sequence[int],
-    memory: Memory,
+    notes: int,
 ) -> list[Later]:
     """For each step, what follows. It and the move count only the seats in `words`, in order."""
     entry = Entry(codes)
@@ -50,11 +51,11 @@ def after(
     rules = Rules(entries, nodes, leaves, _rows(*[outcome] * len(leaves)), marks.reshape(-1, 3))
     world, seating = _rows([*columns, *words.values()]), _rows(range(len(words)))
     first, share = np.zeros(1, np.int64), np.full(1, ONE)
-    played = Steps(*advance(world, first, share, _rows(move), seating, first, rules, memory))
-    keys, rows = played.key[played.node].tolist(), played.worlds.tolist()
+    played = Steps(*advance(world, first, share, _rows(move), seating, first, rules, notes))
+    names = played.key[played.node], played.habit[played.node], played.heard, played.worlds
     return [
-        Later(key, heard, tuple(row[:FIRST_SEAT]), _by_seat(row[FIRST_SEAT:]))
-        for key, heard, row in zip(keys, played.heard.tolist(), rows, strict=True)
+        Later(key, habit, heard, tuple(row[:FIRST_SEAT]), _by_seat(row[FIRST_SEAT:]))
+        for key, habit, heard, row in zip(*(each.tolist() for each in names), strict=True)
     ]
 
 

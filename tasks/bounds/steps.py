@@ -16,6 +16,7 @@ from .knowledge import (
     BEFORE,
     HEARD,
     NOTED,
+    NOTHING,
     RECALLED,
     give_orders,
     hear,
@@ -55,13 +56,6 @@ from .worlds import (
 )
 
 
-class Memory(NamedTuple):
-    notes: int
-    """`NOTHING`, `ATTACKS` or `REPORTS`."""
-    recalls: bool
-    """Whether evil's choices go by its whole past, in a world that has kept that."""
-
-
 class Steps(NamedTuple):
     """All that can come of some moves. Evil's events form a tree for each move and world."""
 
@@ -70,7 +64,9 @@ class Steps(NamedTuple):
     parent: Any
     """The node before it, or -1."""
     key: Any
-    """Names what evil remembers there."""
+    """Names what evil remembers there: its past if the world has kept that, else its notes."""
+    habit: Any
+    """Names its notes alone."""
     size: Any
     """If evil chose it, how many of its options were just like it. Else 0."""
     source: Any
@@ -84,11 +80,11 @@ class Steps(NamedTuple):
     """The classes in these are those that the move and the news leave, before any merge."""
 
 
-def play(table: Table, worlds: Ints, moves: Ints, memory: Memory) -> Steps:
+def play(table: Table, worlds: Ints, moves: Ints, notes: int) -> Steps:
     """The steps of each move in its world. No move may name a seat that its world lacks."""
     worlds, sources, shares = draw_seats(worlds, moves)
     entries, seatings = look_up(table, worlds, sources, moves)
-    steps = Steps(*advance(worlds, sources, shares, moves, seatings, entries, table.rules, memory))
+    steps = Steps(*advance(worlds, sources, shares, moves, seatings, entries, table.rules, notes))
     table.work += len(steps.source) + len(worlds)
     return steps
 
@@ -116,14 +112,14 @@ def _open_game(codes: Codes, openings: Openings, lies: tuple[Opening, ...]) -> S
                 for depth in range(len(script) + 1):
                     # Each class of options is listed once, and so has the size 1.
                     is_choice = depth > 0 and script[depth - 1].size > 0
-                    found = 0, node, opening_key(script[:depth]), is_choice
+                    key = opening_key(script[:depth])
+                    found = 0, node, key, key, is_choice
                     node = nodes.setdefault(found, len(nodes))
                 share = weight * ONE // prod(line.size or 1 for line in script)
                 steps.append((source, node, share, name_of(profile)))
                 worlds.append(_first_world(codes, script, colouring, state))
-    tree, leaves = (
-        np.array(list(rows), np.int64).reshape(-1, 4).T.copy() for rows in (nodes, steps)
-    )
+    tree = np.array(list(nodes), np.int64).reshape(-1, 5).T.copy()
+    leaves = np.array(steps, np.int64).reshape(-1, 4).T.copy()
     return Steps._make(
         (*tree, *leaves, np.array(worlds, np.int64).reshape(-1, FIRST_SEAT + codes.seats))
     )
@@ -154,13 +150,13 @@ def advance(
     seatings: Ints,
     entries: Ints,
     rules: Rules,
-    memory: Memory,
+    notes: int,
 ) -> tuple:
     """The fields of `Steps`: each world's entry, with what both sides make of it."""
     starts, nodes, steps, outcomes, marks = rules
     seats, (all_nodes, all_steps, most) = seatings.shape[1], _sizes(starts, entries)
-    tree, leaves = np.empty((4, all_nodes), np.int64), np.zeros((4, all_steps), np.int64)
-    node_source, parent, key, size = tree[0], tree[1], tree[2], tree[3]
+    tree, leaves = np.empty((5, all_nodes), np.int64), np.zeros((4, all_steps), np.int64)
+    node_source, parent, key, habit, size = tree[0], tree[1], tree[2], tree[3], tree[4]
     source, leaf, share, heard = leaves[0], leaves[1], leaves[2], leaves[3]
     later = np.full((all_steps, FIRST_SEAT + seats), ABSENT, np.int64)
     by_seat, pasts = np.empty((HEARD + 1, seats), np.int64), np.empty((2, most + 1), np.int64)
@@ -170,18 +166,19 @@ def advance(
         entry, recalls, first_node = entries[at], worlds[at, PAST] != 0, node_end
         present = give_orders(worlds[at], seatings[at], moves[sources[at]], by_seat, colours)
         pasts[NOTED, BEFORE], pasts[RECALLED, BEFORE] = worlds[at, SHOWN], worlds[at, PAST]
-        goes_by = RECALLED if recalls and memory.recalls else NOTED
+        goes_by = RECALLED if recalls else NOTED
         if recalls:
             see(rules, entry, present, colours[RECALLED], pasts[RECALLED])
-        if goes_by == NOTED:
+        if notes != NOTHING:
             see(rules, entry, present, colours[NOTED], pasts[NOTED])
-        take_notes(rules, entry, present, aimed, memory.notes)
+        take_notes(rules, entry, present, aimed, notes)
 
         for node in range(starts[entry, FIRST_NODE], starts[entry + 1, FIRST_NODE]):
             before = nodes[node, PARENT]
             node_source[node_end], size[node_end] = sources[at], nodes[node, IS_CHOICE]
             parent[node_end] = -1 if before == BEFORE else first_node + before
             key[node_end] = pasts[goes_by, node_end - first_node]
+            habit[node_end] = pasts[NOTED, node_end - first_node]
             node_end += 1
         _count_alike(parent, key, size, first_node, node_end)
 
@@ -199,12 +196,12 @@ def advance(
                     word = outcomes[step, 1 + seat]
                     if word:
                         word |= rank(by_seat[HEARD], present, seat) << CLASS
-                        word |= note_on(by_seat, aimed[node], seat) << NOTE
+                        word |= note_on(by_seat, aimed[node], seat, notes) << NOTE
                         if recalls:
                             word |= rank(colours[RECALLED, node], present, seat) << COLOUR
                         end = insert(row, end, word)
             step_end += 1
-    return node_source, parent, key, size, source, leaf, share, heard, later
+    return node_source, parent, key, habit, size, source, leaf, share, heard, later
 
 
 @inlined

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ..contract import Json
+from ..game import SEATS
 from .hashing import Ints
-from .knowledge import ATTACKS, NOTHING, REPORTS
 from .worlds import SEAT, WHO, WORD, Codes
 
 MOST_WEIGHT = 1 << 20
@@ -36,14 +36,14 @@ class Controller(NamedTuple):
 
     def json(self, codes: Codes) -> Json:
         used = np.unique(self.moves[self.moves != 0] >> WORD).tolist()
-        arrays = {name: _packed(array) for name, array in self._asdict().items()}
+        arrays = {name: packed(array) for name, array in self._asdict().items()}
         return {"words": sorted(codes.words[code] for code in used), **arrays}
 
     @classmethod
     def read(cls, written: Json, codes: Codes) -> Self:
         """Kernels check no index, so everything that becomes one is checked here."""
         words = [codes.word(word) for word in written["words"]]
-        self = cls(*(_unpacked(written[name]) for name in cls._fields))
+        self = cls(*(unpacked(written[name]) for name in cls._fields))
         first, weights, moves, links, plans, classes = self
         asked = np.sort(np.where(moves != 0, moves >> WHO & SEAT, -1))
         _require(
@@ -59,23 +59,29 @@ class Controller(NamedTuple):
 
 
 class Habits(NamedTuple):
-    """Evil's strategy: the weight of each of its options. Where none is listed, all are equal.
+    """Evil's strategy: the weight of each of its options.
 
-    But it makes only the first claims that are listed, and gives up where none of those is.
+    A choice goes by evil's whole past while it recalls that, or else by its notes on whom it has
+    attacked, or else by lot: by the first of these that gives an option any weight. But evil makes
+    only the first claims that are listed, and gives up where none of those is.
     """
 
-    notes: int
+    most_liars: int
+    pasts: Ints
+    """Evil recalls its past for as long as that is one of these."""
     keys: Ints
     weights: Ints
 
     def json(self) -> Json:
-        return {"notes": self.notes, "keys": _packed(self.keys), "weights": _packed(self.weights)}
+        arrays = {name: packed(getattr(self, name)) for name in self._fields[1:]}
+        return {"most_liars": self.most_liars, **arrays}
 
     @classmethod
     def read(cls, written: Json) -> Self:
-        self = cls(written["notes"], _unpacked(written["keys"]), _unpacked(written["weights"]))
+        self = cls(written["most_liars"], *(unpacked(written[name]) for name in cls._fields[1:]))
         _require(
-            type(self.notes) is int and self.notes in (NOTHING, ATTACKS, REPORTS),
+            type(self.most_liars) is int and 0 <= self.most_liars <= len(SEATS),
+            self.pasts.ndim == 1,
             self.keys.shape == self.weights.shape == np.unique(self.keys).shape,
             _within(self.weights, 1, MOST_WEIGHT),
         )
@@ -91,12 +97,12 @@ def _require(*conditions: Any) -> None:
         raise ValueError("the arrays of a strategy do not fit together")
 
 
-def _packed(array: Ints) -> Json:
-    packed = zlib.compress(array.astype("<i8").tobytes(), 1)
-    return [array.shape, b64encode(packed).decode()]
+def packed(array: Ints) -> Json:
+    squeezed = zlib.compress(array.astype("<i8").tobytes(), 1)
+    return [array.shape, b64encode(squeezed).decode()]
 
 
-def _unpacked(written: Json) -> Ints:
+def unpacked(written: Json) -> Ints:
     shape, text = written
     try:
         raw = zlib.decompressobj().decompress(b64decode(text), MOST_BYTES)

@@ -1,13 +1,13 @@
 """The upper bound: the least that a mediator who forgets nothing must lose against evil's habits.
 
-That loss grows with a belief's weights, and in proportion to them. So a belief that has been
-searched proves a loss for every belief with the same worlds: its own, scaled until it fits
-underneath. A belief is searched only if no such fit is close, and the move that looks best is
-searched first. Every number on the way is a bound, so the search can stop at any time.
+That loss grows with a belief's weights, in proportion to them, and by no more than they do. So a
+belief that has been searched proves a loss for every belief with the same worlds: its own, scaled
+until it fits underneath, or else less all the weight that sticks out. A belief is searched only if
+no such fit is close, and the move that looks best is searched first. Every number on the way is a
+bound, so the search can stop at any time.
 """
 
 from functools import lru_cache
-from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,8 +15,10 @@ import numpy as np
 from ..jit import kernel
 from ..mediator.opening import openings_of
 from .beliefs import Beliefs, gather
-from .hashing import Column, Index, Ints, mix_all
-from .steps import Memory, Steps, along_paths, forgotten, open_game, opening_key, play
+from .habits import Plotter
+from .hashing import Column, Index, Ints, mix
+from .knowledge import ATTACKS
+from .steps import Steps, along_paths, open_game, play
 from .strategies import Habits
 from .worlds import (
     ABSENT,
@@ -26,11 +28,11 @@ from .worlds import (
     FIRST_SEAT,
     LOST,
     ONE,
+    WON,
     Menus,
     Table,
     classes_of,
     extensions,
-    goes_on,
     state_of,
 )
 
@@ -49,87 +51,92 @@ class Later(NamedTuple):
     """What a search knows of each belief that can follow."""
 
     support: Any
-    move: Any
+    reach: Any
+    """Its chance from the start of the game."""
     loss: Any
     doubt: Any
     """Its weight, or 0 once it needs no search."""
     compared: Any
     """The latest on the shelf that has been tried as a fit."""
+    nearest: Any
+    missed: Any
+    """The closest fit so far, or -1, and the weight that it misses."""
 
 
 class BestResponse:
     """A fit is close if it misses at most one part in `closeness` of a likely belief."""
 
-    def __init__(self, table: Table, habits: Habits, closeness: int) -> None:
-        self._table, self._closeness, self._most_work = table, closeness, 0
-        self._keys, self._memory = Index(habits.keys), Memory(habits.notes, False)
-        self._weights = np.append(habits.weights, 0)
+    def __init__(self, table: Table, habits: Habits, closeness: int, work: int) -> None:
+        self._table, self._closeness, self._most_work = table, closeness, table.work + work
+        self.evil = Plotter(habits)
         self._supports, self._latest = Index(), Column()
         self._shelf = Column()
+        self.best_moves: dict[int, tuple[int, ...]] = {}
+        """By its place on the shelf, for each belief that loses anything."""
 
-    def upper_bound(self, work: int) -> int:
-        """Out of `ONE`. At most one of evil lies at the opening."""
-        self._most_work = self._table.work + work
+    @property
+    def has_run_out(self) -> bool:
+        return self._table.work >= self._most_work
+
+    def upper_bound(self) -> int:
+        """Out of `ONE`."""
         openings = openings_of(self._table.codes.game)
-        lies = list(openings.all(most_liars=1))
-        keys = np.array([opening_key(openings.script(each)) for each in lies])
-        steps = open_game(self._table, openings, compress(lies, self._keys.find(keys) >= 0))
-        steps = steps._replace(worlds=forgotten(steps.worlds))
+        steps = open_game(self._table, openings, self.evil.lies(openings))
         sources = np.arange(len(openings.conventions))
         return ONE - self._least_loss(steps, sources, np.full(len(sources), ONE), ONE)[0]
 
-    def best_move(self, worlds: Ints, chances: Ints, work: int) -> tuple[int, ...] | None:
-        """Advice for a solver, which proves nothing."""
-        self._most_work, mass = self._table.work + work, int(chances.sum())
-        return self._search(forgotten(worlds), chances * ONE // mass, mass)[1]
+    def nearest(self, beliefs: Beliefs, reaches: Ints) -> Ints:
+        """For a solver: the place on the shelf of a close fit for each, or -1 if it needs none."""
+        later = self._later(beliefs, reaches)
+        while later.doubt.any() and not self.has_run_out:
+            self._settle(beliefs, later, int(((1 + later.reach) * (later.doubt > 0)).argmax()))
+        return later.nearest
 
-    def _search(
-        self, worlds: Ints, weights: Ints, reach: int
-    ) -> tuple[int, tuple[int, ...] | None]:
+    def _search(self, worlds: Ints, weights: Ints, reach: int) -> tuple[int, tuple[int, ...]]:
         """A belief's least loss, and a move that makes it. `reach` is the belief's own chance."""
         first = worlds[0].tolist()
         moves = _all_moves(self._table.codes.menus(*state_of(first)), classes_of(first))
         self._table.work += VISIT
         if not 0 < len(moves) * len(worlds) <= MOST_PAIRS:
-            return 0, None
+            return 0, ()
         move, world = np.divmod(np.arange(len(moves) * len(worlds)), len(worlds))
-        steps = play(self._table, worlds[world], moves[move], self._memory)
+        steps = play(self._table, worlds[world], moves[move], ATTACKS)
         loss, best = self._least_loss(steps, move, weights[world], reach)
         return loss, tuple(moves[best].tolist())
 
     def _least_loss(self, steps: Steps, moves: Ints, weights: Ints, reach: int) -> tuple[int, int]:
         """The best of some moves, given the move and the weight of each of the steps' sources."""
-        chosen = _chances(steps.parent, steps.size, self._weights[self._keys.find(steps.key)])
-        chances = weights[steps.source] * steps.share // ONE
-        chances = chances * along_paths(steps.parent, *chosen)[steps.node] // ONE
-        at_once, moves = np.zeros(moves.max() + 1, np.int64), moves[steps.source]
-        np.add.at(at_once, moves, chances * (steps.worlds[:, BOARD] == LOST))
-        on = np.flatnonzero(goes_on(steps.worlds) & (chances > 0))
-        names = mix_all(moves[on], steps.heard[on])
-        beliefs = gather(names, steps.worlds[on], chances[on], forgets_weights=False)
+        chosen = along_paths(steps.parent, *self.evil.chances(steps))
+        at_once, on, names, chances = _sort_out(steps, chosen, moves, weights)
+        worlds = self.evil.remembered(steps.worlds[on])
+        beliefs = gather(names, worlds, chances, forgets_weights=False)
         self._table.work += len(on)
+        later = self._later(beliefs, _masses(beliefs) * reach // ONE)
+        moves = moves[steps.source[on[beliefs.example]]]
+        while True:
+            loss, best, belief = _best_so_far(later, moves, at_once)
+            if belief < 0 or self.has_run_out:
+                return int(loss), int(best)
+            self._settle(beliefs, later, belief)
+
+    def _later(self, beliefs: Beliefs, reaches: Ints) -> Later:
         supports, new = self._supports.add(beliefs.support)
         self._latest.extend(np.full(len(new), -1))
-        later = Later(
-            supports, moves[on[beliefs.example]], 0 * supports, _doubts(beliefs), 0 * supports - 1
-        )
-        while True:
-            _fit(beliefs, later, self._latest.all, self._shelf.all, reach, self._closeness)
-            loss, best, belief = _best_so_far(later, at_once)
-            if belief < 0 or self._table.work >= self._most_work:
-                return int(loss), int(best)
-            own = slice(beliefs.first[belief], beliefs.first[belief + 1])
-            loss = self._shelve(supports[belief], beliefs.worlds[own], beliefs.weights[own], reach)
-            later.loss[belief], later.doubt[belief] = max(later.loss[belief], loss), 0
+        later = _unsearched(beliefs, supports, reaches)
+        _fit(beliefs, later, self._latest.all, self._shelf.all, self._closeness)
+        return later
 
-    def _shelve(self, support: int, worlds: Ints, weights: Ints, reach: int) -> int:
-        """Search a belief, keep it for those with the same worlds, and give its loss."""
-        mass = int(weights.sum())
-        scaled = weights * ONE // mass
-        loss, _ = self._search(worlds, scaled, reach * mass // ONE)
+    def _settle(self, beliefs: Beliefs, later: Later, belief: int) -> None:
+        """Search a belief, and keep it for those with the same worlds."""
+        own, support = slice(*beliefs.first[belief : belief + 2]), later.support[belief]
+        scaled = beliefs.weights[own] * ONE // later.doubt[belief]
+        loss, move = self._search(beliefs.worlds[own], scaled, int(later.reach[belief]))
         earlier, self._latest.all[support] = self._latest.all[support], len(self._shelf)
+        if loss:
+            self.best_moves[len(self._shelf)] = move
         self._shelf.extend(np.append([earlier, loss], scaled))
-        return loss * mass // ONE
+        later.doubt[belief] = 0
+        _fit(beliefs, later, self._latest.all, self._shelf.all, self._closeness)
 
 
 @lru_cache(1 << 12)
@@ -144,20 +151,34 @@ def _all_moves(menus: Menus, classes: tuple[int, ...]) -> Ints:
 
 
 @kernel
-def _chances(parent: Ints, size: Ints, weights: Ints) -> tuple[Ints, Ints]:
-    """Each node's chance at its parent, as numerators and denominators."""
-    totals, options = np.zeros(len(parent), np.int64), np.zeros(len(parent), np.int64)
-    for node in range(len(parent)):
-        if size[node]:
-            totals[parent[node]] += weights[node]
-            options[parent[node]] += 1
-    above, below = np.ones(len(parent), np.int64), np.ones(len(parent), np.int64)
-    for node in range(len(parent)):
-        if size[node] and totals[parent[node]]:
-            above[node], below[node] = weights[node], totals[parent[node]]
-        elif size[node]:
-            below[node] = options[parent[node]]
-    return above, below
+def _sort_out(steps: Steps, chosen: Ints, moves: Ints, weights: Ints) -> tuple:
+    """What each move loses at once; and the steps that go on, with their news and chances."""
+    at_once, count = np.zeros(moves.max() + 1, np.int64), 0
+    on, names, chances = np.empty((3, len(steps.source)), np.int64)
+    for step, source in enumerate(steps.source):
+        chance = weights[source] * steps.share[step] // ONE * chosen[steps.node[step]] // ONE
+        if steps.worlds[step, BOARD] == LOST:
+            at_once[moves[source]] += chance
+        elif steps.worlds[step, BOARD] != WON and chance:
+            on[count], chances[count] = step, chance
+            names[count] = mix(moves[source], steps.heard[step])
+            count += 1
+    return at_once, on[:count].copy(), names[:count].copy(), chances[:count].copy()
+
+
+@kernel
+def _masses(beliefs: Beliefs) -> Ints:
+    masses = np.empty(len(beliefs.support), np.int64)
+    for belief in range(len(masses)):
+        masses[belief] = beliefs.weights[beliefs.first[belief] : beliefs.first[belief + 1]].sum()
+    return masses
+
+
+@kernel
+def _unsearched(beliefs: Beliefs, supports: Ints, reaches: Ints) -> Later:
+    none = np.full(len(supports), -1)
+    doubts = _doubts(beliefs)
+    return Later(supports, reaches, 0 * none, doubts, none, none.copy(), none + ABSENT)
 
 
 @kernel
@@ -187,39 +208,44 @@ def _doubts(beliefs: Beliefs) -> Ints:
 
 
 @kernel
-def _fit(
-    beliefs: Beliefs, later: Later, latest: Ints, shelf: Ints, reach: int, closeness: int
-) -> None:
+def _fit(beliefs: Beliefs, later: Later, latest: Ints, shelf: Ints, closeness: int) -> None:
     """Raise each belief's loss to what those newly on the shelf prove."""
     for belief in range(len(later.support)):
-        first, end = beliefs.first[belief], beliefs.first[belief + 1]
         point, tried = latest[later.support[belief]], 0
+        if point <= later.compared[belief]:
+            continue
+        weights = beliefs.weights[beliefs.first[belief] : beliefs.first[belief + 1]]
+        # A belief that is 16 times less likely may be missed by twice as much.
+        mass, reach = weights.sum(), later.reach[belief]
+        leeway = mass
+        while reach < ONE // 16:
+            leeway, reach = 2 * leeway, 16 * reach + 1
         while point > later.compared[belief] and tried < MOST_COMPARED:
-            scale, mass = ABSENT, 0
-            for world in range(first, end):
-                mass += beliefs.weights[world]
-                weight = shelf[point + WEIGHTS + world - first]
+            scale, excess, loss = mass, 0, shelf[point + LOSS]
+            for world in range(len(weights)):
+                own, weight = weights[world], shelf[point + WEIGHTS + world]
                 if weight:
-                    scale = min(scale, beliefs.weights[world] * ONE // weight)
-            later.loss[belief] = max(later.loss[belief], scale * shelf[point + LOSS] // ONE)
-            # A belief that is 16 times less likely may be missed by twice as much.
-            missed, chance = (mass - scale) * closeness, reach * mass // ONE
-            while chance < ONE // 16 and missed > 0:
-                missed, chance = missed // 2, 16 * chance + 1
-            if missed <= mass or not shelf[point + LOSS]:
+                    scale = min(scale, own * ONE // weight)
+                    excess += max(0, -(-mass * weight // ONE) - own)
+            proved = max(scale * loss // ONE, mass * loss // ONE - excess)
+            later.loss[belief] = max(later.loss[belief], proved)
+            missed = min(mass - scale, 2 * excess)
+            if missed < later.missed[belief]:
+                later.nearest[belief], later.missed[belief] = point, missed
+            if missed * closeness <= leeway or not loss:
                 later.doubt[belief] = 0
             point, tried = shelf[point + EARLIER], tried + 1
         later.compared[belief] = latest[later.support[belief]]
 
 
 @kernel
-def _best_so_far(later: Later, at_once: Ints) -> tuple[Any, Any, int]:
+def _best_so_far(later: Later, moves: Ints, at_once: Ints) -> tuple[Any, Any, int]:
     """The least loss, its move, and the heaviest belief after that move that is in doubt, or -1."""
     losses = at_once.copy()
-    for belief in range(len(later.move)):
-        losses[later.move[belief]] += later.loss[belief]
+    for belief in range(len(moves)):
+        losses[moves[belief]] += later.loss[belief]
     best, heaviest, most = losses.argmin(), -1, 0
-    for belief in range(len(later.move)):
-        if later.move[belief] == best and later.doubt[belief] > most:
+    for belief in range(len(moves)):
+        if moves[belief] == best and later.doubt[belief] > most:
             heaviest, most = belief, later.doubt[belief]
     return losses[best], best, heaviest

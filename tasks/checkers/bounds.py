@@ -54,7 +54,8 @@ def _conceded(evil: dict[str, Any] | None, game: Game) -> int:
     require_keys(evil, "work", "closeness", *Habits._fields)
     closeness, work = _count(evil, "closeness", MOST_CLOSENESS), _count(evil, "work", MOST_WORK)
     try:
-        return BestResponse(Table(upper_game, work), Habits.read(evil), closeness).upper_bound(work)
+        response = BestResponse(Table(upper_game, work), Habits.read(evil), closeness, work)
+        return response.upper_bound()
     except NotImplementedError as error:
         raise Rejected(f"its game cannot be checked: {error}") from error
 

@@ -8,9 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from ..bounds import named
+from ..bounds.habits import Plotter, chances
 from ..bounds.hashing import mix_all, name_of
+from ..bounds.knowledge import ATTACKS
 from ..bounds.knowledge import NOTHING as NO_NOTES
-from ..bounds.steps import Memory, first_seat, forgotten, opening_key
+from ..bounds.steps import first_seat, opening_key
 from ..bounds.strategies import Controller, Habits
 from ..bounds.worlds import CLASS, EVIL, FIRST_SEAT, SEAT, WHO, Codes
 from ..contract import Json
@@ -110,8 +112,8 @@ class Controlled(Mediator):
             heard = tuple((public, *_bare(reports)) for public, *reports in heard)
         step = Step(True, heard=tuple(_among(seats, turn) for turn in heard))
         words = {seat: mind.labels[seat][0] << CLASS for seat in seats}
-        move, memory = self._controller.moves[mind.gist].tolist(), Memory(NO_NOTES, False)
-        [later] = named.after(self._codes, [0] * FIRST_SEAT, words, move, [step], left, memory)
+        move = self._controller.moves[mind.gist].tolist()
+        [later] = named.after(self._codes, [0] * FIRST_SEAT, words, move, [step], left, NO_NOTES)
         plan, classes = self._link(mind.gist, later.heard) or (None, ())
         labels = ((seat, classes[word >> CLASS]) for seat, word in later.words.items() if classes)
         return Mind(plan, labelled(len(mind.labels), labels))
@@ -134,11 +136,10 @@ class Habitual(Evil):
 
     def __init__(self, game: Game, habits: Habits) -> None:
         super().__init__(game)
-        self._codes, self._memory = Codes(game), Memory(habits.notes, False)
-        self._habits = dict(zip(habits.keys.tolist(), habits.weights.tolist(), strict=True))
+        self._codes, self._plotter = Codes(game), Plotter(habits)
 
     def _weight(self, script: Script) -> int:
-        return self._habits.get(opening_key(script), 0)
+        return int(self._plotter.weights(np.array([opening_key(script)]))[0])
 
     def _lies(self, script: Script) -> Mapping[str, int]:
         return self._all_lies.get(opening_key(script), {})
@@ -146,28 +147,28 @@ class Habitual(Evil):
     @cached_property
     def _all_lies(self) -> dict[int, dict[str, int]]:
         openings, found = openings_of(self.game), defaultdict(dict)
-        for script in map(openings.script, openings.all(most_liars=1)):
-            if weight := self._weight(script):
-                found[opening_key(script[:-1])][script[-1].key] = weight
+        for script in map(openings.script, self._plotter.lies(openings)):
+            found[opening_key(script[:-1])][script[-1].key] = self._weight(script)
         return found
 
     def _first_mind(self, script: Script, colouring: Colouring, deal: Event) -> Mind:
         evil = {at for told in deal.messages for at, mark in told.marks if mark[:1] == SIGNATURE}
         seated = [seat for seat, colour in enumerate(colouring) if colour != EMPTY]
         seats = [first_seat(at, SEATS.index(colouring[at]), EVIL * (at in evil)) for at in seated]
-        [world] = forgotten(np.array([[0, *[opening_key(script)] * 2, *seats]])).tolist()
-        words = dict(zip(seated, world[FIRST_SEAT:], strict=True))
-        return _mind(world[:FIRST_SEAT], words, len(colouring))
+        words = dict(zip(seated, seats, strict=True))
+        return self._mind((0, *[opening_key(script)] * 2), words, len(colouring))
 
     def _weights(
         self, mind: Mind, events: Sequence[Event], options: Sequence[Event]
     ) -> Sequence[int]:
         later = self._after(mind, [(*events, option) for option in options])
-        return [self._habits.get(each.key, 0) for each in later]
+        recalled = self._plotter.weights(np.array([each.key for each in later]))
+        noted = self._plotter.weights(np.array([each.habit for each in later]))
+        return chances(0 * noted, 0 * noted + 1, recalled, noted)[0].tolist()
 
     def after(self, mind: Mind, events: Sequence[Event]) -> Mind:
         [later] = self._after(mind, [events])
-        return _mind(later.columns, later.words, len(mind.labels))
+        return self._mind(later.columns, later.words, len(mind.labels))
 
     def _after(self, mind: Mind, lines: Sequence[Sequence[Event]]) -> list[named.Later]:
         """The lines differ in their last events alone."""
@@ -182,9 +183,11 @@ class Habitual(Evil):
             shown = tuple(it.messages[:1] for it in events if it.messages and not it.options)
             steps.append(Step(True, tuple(events), shown))
         left = {seat for event in lines[0] for seat in event.left}
-        return named.after(self._codes, mind.gist, words, move, steps, list(left), self._memory)
+        return named.after(self._codes, mind.gist, words, move, steps, list(left), ATTACKS)
 
-
-def _mind(columns: Sequence[int], words: Mapping[int, int], seats: int) -> Mind:
-    notes = ((seat, word & (1 << CLASS) - 1) for seat, word in words.items())
-    return Mind(tuple(columns), labelled(seats, notes))
+    def _mind(self, columns: Sequence[int], words: Mapping[int, int], seats: int) -> Mind:
+        # In classes of their own, the seats keep their order.
+        ordered = (at << CLASS | word % (1 << CLASS) for at, word in enumerate(words.values()))
+        [world] = self._plotter.remembered(np.array([[*columns, *ordered]])).tolist()
+        notes = (word % (1 << CLASS) for word in world[FIRST_SEAT:])
+        return Mind(tuple(world[:FIRST_SEAT]), labelled(seats, zip(words, notes, strict=True)))

@@ -1,11 +1,12 @@
 """The task that bounds the value of a game too large to unroll.
 
 Each round gives both sides four times the work of the one before, until the bounds are close
-enough or the budget is spent. The two bounds are shards of their own.
+enough or the budget is spent. The two bounds are shards of their own. The mediator's strategy comes
+from `growth` on a `recalling` graph, and evil's from `descent` on a `responding` one.
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -18,16 +19,17 @@ WORK_PER_ITERATION = 32_000
 FIRST_ITERATIONS = 625
 MOST_OPENINGS = 50_000
 """With their deals. Past this, the mediator of the lower bound asks for cards alone."""
-FAR = 0.05
-"""A best response that ends so far from self-play has run out of work."""
+NO_HOPE = 1e-4
+EVIL_SHARE = 1.5
+"""Evil's work for each of the mediator's. It needs more, and its steps are quicker."""
 SECONDS_PER_WORK, BYTES_PER_WORK = 2e-7, 4
 
 
 @dataclass(frozen=True)
-class ListLies:
-    """Gives the cards that evil may claim, and whether there are too many ways to tell it."""
+class CountLiars:
+    """Gives how many of evil may lie at the opening, and whether they have too many ways."""
 
-    kind = "bounds_lies"
+    kind = "bounds_liars"
     version = 1
 
     game: Game
@@ -37,8 +39,9 @@ class ListLies:
 
     def run(self) -> Json:
         openings = openings_of(self.game)
-        cards = {card for each in openings.all(most_liars=1) for card in each.cards}
-        return sorted(cards), openings.size() > MOST_OPENINGS
+        if openings.size() > MOST_OPENINGS:
+            return 1, True
+        return max(len(each.lies) for each in openings.all()), False
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class LowerBound:
     """Gives a strategy for the mediator, and what it is sure of."""
 
     kind = "bounds_lower"
-    version = 1
+    version = 2
 
     game: Game
     is_brief: bool
@@ -63,14 +66,16 @@ class LowerBound:
 
 @dataclass(frozen=True)
 class UpperBound:
-    """Gives a strategy in which one of evil may claim one of `cards`, and what it concedes."""
+    """Gives a strategy for evil, and what it concedes."""
 
     kind = "bounds_upper"
-    version = 1
+    version = 2
 
     game: Game
-    cards: tuple[str, ...]
+    most_liars: int
     work: int
+    begun: str | None = None
+    """How far the round before has come."""
 
     def cost(self) -> Cost:
         return Cost(SECONDS_PER_WORK * self.work, BYTES_PER_WORK * self.work)
@@ -78,7 +83,7 @@ class UpperBound:
     def run(self) -> Json:
         from .training import train_evil
 
-        return train_evil(self.game, self.cards, self.work)
+        return train_evil(self.game, self.most_liars, self.work, self.begun)
 
 
 @dataclass(frozen=True)
@@ -91,29 +96,27 @@ class Bounds:
     """Whether reports name seats, so that a mediator who asks for less may get further."""
 
     def rounds(self) -> Rounds[Result]:
-        lower, upper, stories = {"low": "0"}, {"high": "1"}, []
-        upper_game = self.game.upper_game()
-        later = 2 * SECONDS_PER_WORK * sum(self._works())
-        [(cards, is_too_long)] = yield Round([ListLies(self.game)], seconds_later=later)
+        lower, upper, upper_game = {"low": "0"}, {"high": "1"}, self.game.upper_game()
+        later = (1 + EVIL_SHARE) * SECONDS_PER_WORK * sum(self._works())
+        [(liars, is_too_long)] = yield Round([CountLiars(self.game)], seconds_later=later)
         briefs = [True] if is_too_long else [False, True][: 1 + self.tries_brief]
-        if upper_game:
-            stories = [(), *((card,) for card in cards), *[tuple(cards)] * (len(cards) > 1)]
+        tries: dict[int, str | None] = dict.fromkeys([0, min(1, liars), liars])
         low, high = Fraction(0), Fraction(1)
-        for work in self._works():
-            # The first round tries each kind of lie, and the later ones the most promising.
-            share = work // max(1, len(stories) // 2)
-            uppers = [UpperBound(upper_game, each, share) for each in stories if upper_game]
-            progress = {"low": float(low), "high": float(high)}
-            later -= 2 * SECONDS_PER_WORK * work
+        for number, work in enumerate(self._works()):
+            share = int(EVIL_SHARE * work)
             lowers = [LowerBound(self.game, is_brief, work) for is_brief in briefs]
-            outputs = yield Round([*lowers, *uppers], progress, later)
+            uppers = [UpperBound(upper_game, at, share, tries[at]) for at in tries if upper_game]
+            later -= (1 + EVIL_SHARE) * SECONDS_PER_WORK * work
+            outputs = yield Round(
+                [*lowers, *uppers], {"low": float(low), "high": float(high)}, later
+            )
             found, held = max(outputs[: len(lowers)], key=_low), outputs[len(lowers) :]
             lower, briefs = max(lower, found, key=_low), [found["strategy"]["is_brief"]]
-            upper = min([upper, *held], key=lambda each: Fraction(each["high"]))
-            low, high = _low(lower), Fraction(upper["high"])
+            upper = min([upper, *held], key=_high)
+            low, high = _low(lower), _high(upper)
             if high - low <= self.budget.gap:
                 break
-            stories = _most_promising(dict(zip(stories, held, strict=True)))
+            tries = dict(_most_promising(held, high)[: 1 if number else 2])
         certificate = {
             "kind": "bounds",
             "format": 1,
@@ -148,14 +151,19 @@ def _low(output: Json) -> Fraction:
     return Fraction(output["low"])
 
 
-def _most_promising(held: dict[tuple[str, ...], Json]) -> list[tuple[str, ...]]:
-    """By self-play, which flatters a choice of several cards, as the mediator has more to learn.
+def _high(output: Json) -> Fraction:
+    return Fraction(output["high"])
 
-    So that choice must have proved the best bound too. Silence is the quickest to prove, and stays
-    until its search has come to an end.
+
+def _most_promising(held: Sequence[Json], high: Fraction) -> list[tuple[int, str | None]]:
+    """The numbers of liars that may yet concede less, with how far each has come, the best first.
+
+    They go by what they have proved, since self-play flatters more liars: the mediator has more to
+    learn. But one with no hope left in self-play comes last.
     """
-    best = min(held, key=lambda cards: Fraction(held[cards]["high"]), default=None)
-    fair = [cards for cards in held if len(cards) < 2 or cards == best]
-    chosen = sorted(fair, key=lambda cards: held[cards]["self_play"])[:1]
-    is_open = () in held and Fraction(held[()]["high"]) > held[()]["self_play"] + FAR
-    return list(dict.fromkeys([*chosen, *[()] * is_open]))
+    ranked = sorted(held, key=lambda each: (each["hope"] > high - NO_HOPE, _high(each)))
+    tries: dict[int, str | None] = {}
+    for each in ranked:
+        if not tries or each["hope"] <= high - NO_HOPE:
+            tries.setdefault(each["strategy"]["most_liars"], each["begun"])
+    return list(tries.items())

@@ -2,6 +2,9 @@
 
 An edge is a step: it needs an action of the mediator, and a sequence of evil's choices within that
 step. Each side learns as if both strayed now and then, so that it has an answer off the usual path.
+
+`iterate` finds an equilibrium of the graph. But a graph lacks most of the mediator's moves, and
+its equilibrium is at their mercy. So `step_from` takes evil only a little way from where it was.
 """
 
 from typing import Any, NamedTuple
@@ -11,7 +14,7 @@ import numpy as np
 from ...jit import kernel
 
 START, WIN = 0, 1
-EXPLORE, TREMBLE = 0.1, 0.005
+EXPLORE, TREMBLE = 0.1, 0.001
 """The share of play that is spread over all options: by the side that learns, and by the other."""
 
 
@@ -45,12 +48,37 @@ def iterate(
     """Gives good's chance from each state."""
     flows, values = np.zeros(states), np.zeros(states)
     for iteration in range(done + 1, done + iterations + 1):
-        for learns in (False, True):
-            moves = _straying(mediator, EXPLORE if learns else TREMBLE)
-            plots = _straying(evil, TREMBLE if learns else EXPLORE)
-            _flow(edges, moves, plots, flows)
-            weight = float(iteration)
-            _learn(edges, mediator, evil, learns, moves, plots, flows, values, weight)
+        _match_regrets(evil, _gains(edges, mediator, evil, False, flows, values), iteration)
+        _match_regrets(mediator, _gains(edges, mediator, evil, True, flows, values), iteration)
+    return values
+
+
+@kernel
+def step_from(
+    edges: Edges, mediator: Side, evil: Side, states: int, pulls: Any, iterations: int
+) -> Any:
+    """The same, but evil pays for leaving its present chances: their `pulls` times the entropy.
+
+    This is a step of the proximal point method. Evil answers the mediator's average so far.
+    """
+    flows, values = np.zeros(states), np.zeros(states)
+    anchors, stakes = evil.chance.copy(), np.zeros(len(pulls))
+    for iteration in range(1, iterations + 1):
+        gains = _gains(edges, mediator, evil, False, flows, values)
+        means = _by_decision(evil, evil.chance * gains)
+        for option in range(len(gains)):
+            mean = means[evil.decision[option]]
+            lead, stake = iteration * (gains[option] - mean), iteration * abs(mean)
+            evil.regret[option] += lead
+            stakes[option] += stake
+            # The last iteration counts twice, as a guess at the next.
+            lead = (evil.regret[option] + lead) / (stakes[option] + stake + 1e-300) / pulls[option]
+            evil.chance[option] = anchors[option] * np.exp(min(max(lead, -20.0), 20.0))
+        totals = _by_decision(evil, evil.chance)
+        for option in range(len(gains)):
+            evil.chance[option] /= totals[evil.decision[option]]
+            evil.summed[option] += iteration**2 * evil.chance[option]
+        _match_regrets(mediator, _gains(edges, mediator, evil, True, flows, values), iteration)
     return values
 
 
@@ -89,22 +117,18 @@ def _flow(edges: Edges, moves: Any, plots: Any, flows: Any) -> None:
 
 
 @kernel
-def _learn(
-    edges: Edges,
-    mediator: Side,
-    evil: Side,
-    is_mediator: bool,
-    moves: Any,
-    plots: Any,
-    flows: Any,
-    values: Any,
-    weight: float,
-) -> None:
+def _gains(
+    edges: Edges, mediator: Side, evil: Side, is_mediator: bool, flows: Any, values: Any
+) -> Any:
+    """What each of one side's options is worth to it. Fills the states' `flows` and `values`."""
+    moves = _straying(mediator, EXPLORE if is_mediator else TREMBLE)
+    plots = _straying(evil, TREMBLE if is_mediator else EXPLORE)
+    _flow(edges, moves, plots, flows)
     source, target, action, sequence, chance = edges
     side = mediator if is_mediator else evil
     played_moves = mediator.chance if is_mediator else moves
     played_plots = plots if is_mediator else _straying(evil, 0.0)
-    gains, met = np.zeros(len(side.chance)), np.zeros(len(side.chance))
+    gains = np.zeros(len(side.chance))
     values[:] = 0.0
     values[WIN] = 1.0
     for edge in range(len(source) - 1, -1, -1):
@@ -118,7 +142,12 @@ def _learn(
     for option in range(len(gains) - 1, -1, -1):
         if side.before[option] >= 0:
             gains[side.before[option]] += side.chance[option] * gains[option]
-    means = _by_decision(side, side.chance * gains)
+    return gains
+
+
+@kernel
+def _match_regrets(side: Side, gains: Any, weight: int) -> None:
+    means, met = _by_decision(side, side.chance * gains), np.zeros(len(gains))
     for option in range(len(gains)):
         mean = means[side.decision[option]]
         side.regret[option] = max(side.regret[option] + weight * (gains[option] - mean), 0.0)

@@ -1,24 +1,22 @@
 """The part of a large game that has been explored, as a graph of states.
 
-The mediator has a plan for each set of worlds that it can hold possible, whatever their chances.
-Along most links evil forgets all but its notes, so that many pasts share a plan. Along those that
-are marked as recalled, the worlds keep evil's whole past.
+A plan is a decision of the mediator, and has a state for each world that it then holds possible.
+Which of its pasts share a plan, and how long evil recalls its own, is left to each kind of graph.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ...bounds.beliefs import Beliefs, gather, reclassed
-from ...bounds.graphs import Frontier
+from ...bounds.graphs import Frontier, in_order_of_play
 from ...bounds.hashing import Column, Index, Ints, mix_all, ranges, row_names
 from ...bounds.steps import (
-    Memory,
     Steps,
     along_paths,
     class_shares,
-    forgotten,
     inherited,
     open_game,
     play,
@@ -31,27 +29,14 @@ from ...bounds.worlds import (
     LOST,
     ONE,
     Table,
-    classes_of,
     goes_on,
 )
 from ...mediator.opening import Opening, Openings
 from .cfr import START, WIN, Edges, Side
 
 BATCH = 512
-
-
-class Links(NamedTuple):
-    action: Any
-    heard: Any
-    plan: Any
-    classes: Any
-
-
-class Origin(NamedTuple):
-    """The plan that a recalling one would be if evil forgot, and where that plan's seats go."""
-
-    plan: int
-    seats: list[int]
+SWEEP = 8
+"""The edges that are swept for one unit of work."""
 
 
 class Options:
@@ -73,30 +58,29 @@ class Options:
             column.extend(np.broadcast_to(values, len(decision)))
 
 
-class Graph:
+class Graph(ABC):
     """Plan 0 is the start, with the conventions for actions. Its states are the start and a win."""
 
     def __init__(
-        self, table: Table, openings: Openings, lies: Iterable[Opening], memory: Memory
+        self, table: Table, openings: Openings, lies: Iterable[Opening], notes: int
     ) -> None:
-        self.table, self.memory = table, memory
+        self.table, self._notes = table, notes
         self._opening = open_game(table, openings, lies)
         seats = self._opening.worlds[:, FIRST_SEAT:]
         claimants = ((seats != ABSENT) & (seats & CLAIMANT != 0)).sum(axis=1).max()
         self.plans, self.first_state, self.frontier = Index([0]), Column(), Frontier()
-        self.origins: dict[int, Origin] = {}
-        """Of the recalling plans that have no action yet."""
+        self.supports = Column()
+        """For each plan, a name for its worlds."""
         self.states, self.worlds = Index([START, WIN]), Column(FIRST_SEAT + table.seats)
         self.weights = Column(dtype=np.float64)
-        """Each state's share of its plan when that was first met, against evil who plays by lot."""
+        """Each state's share of its plan when that was first met."""
         self.mediator, self.moves, self._actions = Options(), Column(1 + claimants), Index()
         self.evil, self.keys = Options(), Column()
         self._sequences, self._decisions = Index([0]), Index([0])
         self.edges = Edges._make(Column(dtype=each) for each in [np.int32] * 4 + [np.float32])
-        self.links = Links(Column(), Column(), Column(), Column(table.seats, np.int8))
-        self._recalled = Index()
 
         self.first_state.extend([0, 2])
+        self.supports.extend([0])
         self.worlds.extend(np.zeros((2, FIRST_SEAT + table.seats)))
         self.weights.extend([1, 0])
         self.frontier.reach(np.zeros(1, np.int64), 1.0)
@@ -121,22 +105,13 @@ class Graph:
         self._play(actions[new], flows[new])
         return actions
 
-    def recall(self, links: Ints) -> None:
-        """Mark some links as recalled, and play their actions anew."""
-        self._recalled.add(mix_all(self.links.action.all[links], self.links.heard.all[links]))
-        is_redone = np.zeros(len(self.mediator), bool)
-        is_redone[self.links.action.all[links]] = True
-        is_redone[self._conventions] = reopens = is_redone[self._conventions].any()
-        for columns in (self.edges, self.links):
-            is_kept = ~is_redone[columns.action.all]
-            for column in columns:
-                column.keep(is_kept)
-        if reopens:
-            self._open()
-        is_redone[self._conventions] = False
-        actions = np.flatnonzero(is_redone)
-        for first in range(0, len(actions), BATCH):
-            self._play(actions[first : first + BATCH], np.ones(BATCH))
+    def in_order(self, is_awake: Any) -> Edges:
+        """The edges that these actions can reach, in the order of play."""
+        edges = Edges(*(column.all for column in self.edges))
+        awake = np.flatnonzero(is_awake[edges.action])
+        order = in_order_of_play(edges.source[awake], edges.target[awake], len(self.states), START)
+        self.table.work += len(edges.source) // SWEEP
+        return Edges(*(column[awake[order]] for column in edges))
 
     def _open(self) -> None:
         conventions = self._conventions
@@ -146,14 +121,14 @@ class Graph:
         first, plans = self.first_state.all, self.mediator.all.decision[actions]
         states, places = ranges(first[plans], first[plans + 1])
         actions = actions[places]
-        steps = play(self.table, self.worlds.all[states], self.moves.all[actions], self.memory)
+        steps = play(self.table, self.worlds.all[states], self.moves.all[actions], self._notes)
         self._book(steps, states, actions, flows[places] * self.weights.all[states])
 
     def _book(self, steps: Steps, states: Ints, actions: Ints, flows: Any) -> None:
         """Add the edges of some steps, given each source's state, action and rough chance."""
-        sequences, by_lot = self._book_choices(steps)
+        sequences, taken = self._book_choices(steps)
         shares, actions = class_shares(steps) / ONE, actions[steps.source]
-        flows, on = flows[steps.source] * shares * by_lot, np.flatnonzero(goes_on(steps.worlds))
+        flows, on = flows[steps.source] * shares * taken, np.flatnonzero(goes_on(steps.worlds))
         targets = np.full(len(shares), WIN)
         targets[on] = self._link(actions[on], steps.heard[on], steps.worlds[on], flows[on] + 1e-30)
         kept = np.flatnonzero(steps.worlds[:, BOARD] != LOST)
@@ -164,47 +139,38 @@ class Graph:
             column.extend(values)
 
     def _book_choices(self, steps: Steps) -> tuple[Ints, Any]:
-        """Each step's sequence, and its chance if evil picks among its options by lot."""
+        """Each step's sequence, and the chance that evil takes it at first."""
         chosen = np.flatnonzero(steps.size)
-        parents, own = steps.parent[chosen], np.full(len(steps.key), -1)
+        own, known = np.full(len(steps.key), -1), len(self._decisions)
         own[chosen], new = self._sequences.add(steps.key[chosen])
-        sequences, options = inherited(steps.parent, own, 0 * own), np.ones_like(own)
-        options[chosen] = np.bincount(parents, minlength=len(own))[parents]
-        known, sizes = len(self._decisions), steps.size[chosen[new]]
-        decisions, _ = self._decisions.add(steps.key[parents[new]])
-        chances = sizes / options[chosen[new]] * (decisions >= known)
-        self.evil.extend(decisions, sequences[parents[new]], sizes, chances)
-        self.keys.extend(steps.key[chosen[new]])
-        by_lot = along_paths(steps.parent, np.maximum(steps.size, 1), options) / ONE
-        return sequences[steps.node], by_lot[steps.node]
+        sequences, new = inherited(steps.parent, own, 0 * own), chosen[new]
+        decisions, _ = self._decisions.add(steps.key[steps.parent[new]])
+        above, below = self._first_chances(steps)
+        above = above * np.maximum(steps.size, 1)
+        # An option that turns up late at a decision starts with no chance.
+        chances = (above / below)[new] * (decisions >= known)
+        self.evil.extend(decisions, sequences[steps.parent[new]], steps.size[new], chances)
+        self.keys.extend(steps.key[new])
+        return sequences[steps.node], along_paths(steps.parent, above, below)[steps.node] / ONE
 
+    @abstractmethod
+    def _first_chances(self, steps: Steps) -> tuple[Ints, Ints]:
+        """Each node's chance at its parent before evil has learnt, as in `habits.chances`."""
+
+    @abstractmethod
     def _link(self, actions: Ints, heard: Ints, worlds: Ints, flows: Any) -> Ints:
-        """Add the links of some steps that go on, and give the state that each leads to."""
-        names = mix_all(actions, heard)
-        beliefs, plans, states = self._enter(names, forgotten(worlds), flows)
-        if len(recalled := np.flatnonzero(self._recalled.find(names) >= 0)):
-            known = len(self.plans)
-            finer, heirs, states[recalled] = self._enter(
-                names[recalled], worlds[recalled], flows[recalled]
-            )
-            links = beliefs.of_step[recalled[finer.example]]
-            for at in np.flatnonzero(heirs >= known):
-                split = classes_of(worlds[beliefs.example[links[at]]].tolist())
-                seats = _seats_from(split, beliefs.classes[links[at]], finer.classes[at])
-                self.origins[int(heirs[at])] = Origin(int(plans[links[at]]), seats)
-            plans[links], beliefs.classes[links] = heirs, finer.classes
-        found = actions[beliefs.example], heard[beliefs.example], plans, beliefs.classes
-        for column, values in zip(self.links, found, strict=True):
-            column.extend(values)
-        return states
+        """The state that each of some steps leads to."""
 
-    def _enter(self, names: Ints, worlds: Ints, flows: Any) -> tuple[Beliefs, Ints, Ints]:
-        """The beliefs after some steps, the plan for each, and each step's state."""
+    def _gather(self, names: Ints, worlds: Ints, flows: Any, *, forgets_weights: bool) -> Beliefs:
         links, _ = Index().add(names)
         weights = 1 + (flows / np.bincount(links, flows)[links] * ONE).astype(np.int64)
-        beliefs = gather(names, worlds, weights, forgets_weights=True)
         self.table.work += 2 * len(names)
-        plans, new = self.plans.add(beliefs.support)
+        return gather(names, worlds, weights, forgets_weights=forgets_weights)
+
+    def _enter(self, beliefs: Beliefs, names: Ints, worlds: Ints, flows: Any) -> tuple[Ints, Ints]:
+        """The plan for each belief, given a name for that plan; and the state of each step."""
+        plans, new = self.plans.add(names)
+        self.supports.extend(beliefs.support[new])
         self.frontier.reach(plans[beliefs.of_step], flows)
         own, places = ranges(beliefs.first[new], beliefs.first[new + 1])
         self.states.add(mix_all(plans[new][places], row_names(beliefs.worlds[own])))
@@ -212,13 +178,4 @@ class Graph:
         self.weights.extend(beliefs.weights[own] / ONE)
         self.first_state.extend(self.first_state.all[-1] + np.diff(beliefs.first)[new].cumsum())
         later = reclassed(worlds, beliefs.classes, beliefs.of_step)
-        return beliefs, plans, self.states.find(mix_all(plans[beliefs.of_step], row_names(later)))
-
-
-def _seats_from(split: tuple[int, ...], one: Any, other: Any) -> list[int]:
-    """Where each seat goes between two ways of merging the same classes. Seats count from 1."""
-    seats = range(len(split))
-    before, after = (
-        sorted(seats, key=classes[list(split)].__getitem__) for classes in (one, other)
-    )
-    return [0, *(after.index(seat) + 1 for seat in before)]
+        return plans, self.states.find(mix_all(plans[beliefs.of_step], row_names(later)))

@@ -9,30 +9,27 @@ from typing import Any
 
 import numpy as np
 
-from ...bounds.graphs import in_order_of_play
 from ...bounds.hashing import Column, Index, mix_all
-from ...bounds.upper import BestResponse
-from ...bounds.worlds import ONE, PAST
-from .cfr import EXPLORE, START, WIN, Edges, average, by_lot, flows_of, iterate
-from .graph import BATCH, Graph
+from ...bounds.worlds import PAST
+from .cfr import EXPLORE, START, WIN, average, flows_of, iterate
+from .graph import BATCH, SWEEP
 from .moves import Move, Moves
+from .recalling import RecallingGraph
 
 ITERATIONS, MOST_ITERATIONS = 20, 5000
 """Of self-play: in a round, and at the end."""
-MOST_DEPTH, THINNEST = 12, 1e-4
-"""How far a best response is followed: in moves, and in the chance of a line."""
 FORGETFUL_ROUNDS, QUIET_ROUNDS = 6, 5
 LEAST_GROWTH, GROWTH = 300_000, 0.05
 """The work that a round spends on growth: at least so much, and a share of all so far."""
-PLAN, LINK, SWEEP = 300, 2000, 8
-"""The work of looking at a plan, and of recalling along a link; and the edges swept for a unit."""
+PLAN, LINK = 300, 2000
+"""The work of looking at a plan, and of recalling along a link."""
 MOST_IDLE = 3
 """An action that is not played for so many rounds sleeps until it is proposed again."""
 RARE, SMALLEST_LOSS = 0.01, 1e-8
 
 
 class Growth:
-    def __init__(self, graph: Graph, most_work: int) -> None:
+    def __init__(self, graph: RecallingGraph, most_work: int) -> None:
         self._graph, self._table, self._most_work = graph, graph.table, most_work
         self._idle, self._widenings = Column(), Column()
         self._iterations = self._rounds = 0
@@ -57,40 +54,9 @@ class Growth:
         self._learn(max(2 * ITERATIONS, min(work // max(1, self._work_of(1)), MOST_ITERATIONS)))
         return float(self._values[START])
 
-    def follow(self, response: BestResponse, habits: Any, work: int) -> None:
-        """Add the likeliest lines of a true best response to evil's chances `habits`."""
-        graph, is_asked = self._graph, np.arange(1) == 0
-        advised = np.flatnonzero(graph.mediator.all.decision == 0).tolist()
-        for _ in range(MOST_DEPTH):
-            self._recall(self._along(advised, habits)[1], work // MOST_DEPTH // 2, THINNEST)
-            flows, first = self._along(advised, habits)[0], graph.first_state.all
-            is_asked = np.append(is_asked, np.zeros(len(graph.plans) - len(is_asked), bool))
-            by_plan = np.add.reduceat(flows, first[:-1]) * ~is_asked
-            most_work, found = self._table.work + work // MOST_DEPTH, {}
-            for plan in np.argsort(-by_plan, kind="stable")[: (by_plan > THINNEST).sum()].tolist():
-                if (left := most_work - self._table.work) <= 0:
-                    break
-                own, is_asked[plan] = slice(first[plan], first[plan + 1]), True
-                chances = 1 + (flows[own] * ONE).astype(np.int64)
-                found[plan] = response.best_move(graph.worlds.all[own], chances, left)
-            moves = {plan: move for plan, move in found.items() if move is not None}
-            if not moves:
-                break
-            plans = np.array(list(moves))
-            actions = graph.add(plans, list(moves.values()), by_plan[plans], np.zeros(len(plans)))
-            self._close()
-            self._idle.all[actions] = -MOST_IDLE
-            advised += actions.tolist()
-        self._learn(ITERATIONS)
-
-    def _along(self, actions: list[int], habits: Any) -> tuple[Any, Any]:
-        """The flows if the mediator takes these actions alone."""
-        self._order()
-        mediator, evil = self._graph.mediator.all, self._graph.evil.all
-        moves, plots = np.zeros(len(mediator.chance)), by_lot(evil)
-        moves[actions], plots[: len(habits)] = 1, habits
-        sides = mediator._replace(chance=moves), evil._replace(chance=plots)
-        return flows_of(self._edges, *sides, len(self._graph.states), 0.0)
+    def stakes(self) -> Any:
+        """For each state, the chance that self-play goes through it and good loses."""
+        return self._flows * (1 - self._values)
 
     def _close(self) -> None:
         """Give each new plan its first moves, the likeliest plans first."""
@@ -120,11 +86,7 @@ class Growth:
         """List the edges that the actions which are awake can reach."""
         graph = self._graph
         graph.mediator.all.usual[:] = is_awake = self._idle.all < MOST_IDLE
-        edges = Edges(*(column.all for column in graph.edges))
-        awake = np.flatnonzero(is_awake[edges.action])
-        order = in_order_of_play(edges.source[awake], edges.target[awake], len(graph.states), START)
-        self._edges = Edges(*(column[awake[order]] for column in edges))
-        self._table.work += len(edges.source) // SWEEP
+        self._edges = graph.in_order(is_awake)
 
     def _learn(self, iterations: int) -> None:
         """Self-play, with an average that starts afresh."""
@@ -151,7 +113,7 @@ class Growth:
     def _widen(self, work: int) -> None:
         graph, first = self._graph, self._graph.first_state.all[:-1]
         flows = np.add.reduceat(self._flows, first)
-        losses = np.add.reduceat(self._flows * (1 - self._values), first)
+        losses = np.add.reduceat(self.stakes(), first)
         # Any move that is played may be the one to start from, the likelier ones more often.
         draws = 1 + (mix_all(self._played, np.full(len(self._played), self._iterations)) & 1023)
         by_draw = self._played[np.argsort(self._chances[self._played] * draws, kind="stable")]
@@ -182,7 +144,7 @@ class Growth:
             self._close()
             self._idle.all[actions] = np.minimum(self._idle.all[actions], MOST_IDLE - 2)
 
-    def _recall(self, stakes: Any, work: int, least: float = SMALLEST_LOSS) -> None:
+    def _recall(self, stakes: Any, work: int) -> None:
         """Along the links whose edges have most at stake."""
         graph, edges = self._graph, self._edges
         recalls = graph.worlds.all[:, PAST] != 0
@@ -193,6 +155,6 @@ class Growth:
         by_pair, _ = pairs.add(mix_all(edges.action[forgets].astype(np.int64), plans))
         stakes = np.append(np.bincount(by_pair, stakes[forgets]), 0)
         stakes = stakes[pairs.find(mix_all(graph.links.action.all, graph.links.plan.all))]
-        links = np.flatnonzero(stakes > least)
+        links = np.flatnonzero(stakes > SMALLEST_LOSS)
         graph.recall(links[np.argsort(-stakes[links], kind="stable")][: work // LINK])
         self._close()

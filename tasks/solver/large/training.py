@@ -1,73 +1,85 @@
-"""Growing a strategy for one side within a budget, and proving what it is worth."""
+"""Finding a strategy for one side within a budget, and proving what it is worth."""
 
-from collections.abc import Collection
+import json
 from fractions import Fraction
+from typing import NamedTuple
 
-from ...bounds.knowledge import ATTACKS, REPORTS
+from ...bounds.knowledge import REPORTS
 from ...bounds.lower import lower_bound
-from ...bounds.steps import Memory
+from ...bounds.strategies import Habits
 from ...bounds.upper import BestResponse
 from ...bounds.worlds import ONE, Table
 from ...contract import Json
 from ...game import Game
 from ...mediator.brief import Brief
 from ...mediator.opening import openings_of
-from .graph import Graph
+from .descent import Descent
 from .growth import Growth
-from .written import controller_of, habits_of, smoothed
+from .recalling import RecallingGraph
+from .written import controller_of
 
-SMOOTHING = 0.03
-"""Play by lot covers for habits that only a move which self-play has not tried would punish."""
-ROUGH, FINE = 100, 10_000
-"""The closeness of a best response: while evil learns, and at the end."""
-CLOSE_ENOUGH, FEWEST_TRIES = 1e-6, 3
-"""Evil has nothing more to learn once its best response agrees with self-play."""
+CLOSENESS, ROUGH = 2000, 100
+"""Of a best response, and of the first, which may be all that there is work for."""
+CLOSE_ENOUGH, PATIENCE = 1e-5, 20
+FEWEST_ROUNDS = 6
+"""With fewer, a larger budget does better to start again from longer self-play."""
+WANTED_ROUNDS = 20
+"""Evil recalls more, which makes each round longer, only while there is work for so many."""
+
+
+class Proved(NamedTuple):
+    high: int
+    habits: Habits
+    closeness: int
 
 
 def train_mediator(game: Game, work: int, *, is_brief: bool) -> Json:
     game = Brief(game) if is_brief else game
     table, openings = Table(game, work), openings_of(game)
-    graph = Graph(table, openings, openings.all(), Memory(REPORTS, recalls=True))
+    graph = RecallingGraph(table, openings, openings.all(), REPORTS)
     growth = Growth(graph, work)
     growth.until(work * 4 // 5)
-    growth.polish(work // 5)
+    self_play = growth.polish(work // 5)
     controller = controller_of(graph)
     low = Fraction(lower_bound(Table(game, work), openings, controller, work), ONE)
     strategy = {"work": work, "is_brief": is_brief, **controller.json(table.codes)}
-    return {"low": str(low), "strategy": strategy}
+    return {"low": str(low), "self_play": self_play, "strategy": strategy}
 
 
-def train_evil(game: Game, cards: Collection[str], work: int) -> Json:
-    """Evil learns in self-play, against a mediator who adopts each true best response to it."""
-    table, openings = Table(game, work), openings_of(game)
-    lies = (each for each in openings.all(most_liars=1) if set(each.cards).issubset(cards))
-    graph = Graph(table, openings, lies, Memory(ATTACKS, recalls=False))
-    growth, learning = Growth(graph, work), work * 2 // 3
-    growth.until(work // 20)
-    self_play = growth.polish(work // 100)
-    tried, smoothing = [], 1.0  # Play by lot comes first, as its best response is the quickest.
-    while not tried or table.work < learning:
-        chances, before = smoothed(graph, smoothing), table.work
-        habits = habits_of(graph, chances)
-        response = BestResponse(table, habits, ROUGH)
-        tried.append((response.upper_bound(max(work // 4, learning - before)), habits))
-        spent, smoothing = max(table.work - before, work // 200), SMOOTHING
-        if tried[-1][0] / ONE < self_play + CLOSE_ENOUGH and len(tried) > FEWEST_TRIES:
+def train_evil(game: Game, most_liars: int, work: int, begun: str | None) -> Json:
+    """Gives evil's best habits, what they concede, what self-play hopes for, and how to go on.
+
+    A best response that does not run out proves the same from the checker's empty table.
+    """
+    table, found, rounds = Table(game, work), [], 0
+    if begun:
+        hope, written = json.loads(begun)
+        descent = Descent.read(written)
+    else:
+        descent, by_lot, hope = Descent.from_self_play(Table(game, work), most_liars, work // 8)
+        found.append(Proved(BestResponse(table, by_lot, ROUGH, work).upper_bound(), by_lot, ROUGH))
+    spent = table.work // 2
+    while (left := work - table.work) > spent and not _has_settled(found, hope):
+        response = BestResponse(table, descent.habits, CLOSENESS, left)
+        high = response.upper_bound()
+        if response.has_run_out:
             break
-        if table.work < learning:
-            growth.follow(response, chances, 4 * spent)
-            growth.until(min(table.work + spent, learning))
-            self_play = growth.polish(work // 100)
-    _, habits = min(tried, key=lambda each: each[0])
-    # The checker starts from an empty table, so the bound that is stated must too.
-    highs = {
-        each: BestResponse(Table(game, work // 2), habits, each).upper_bound(work // 2)
-        for each in (ROUGH, FINE)
-    }
-    closeness = min(highs, key=highs.__getitem__)
-    strategy = {"work": work // 2, "closeness": closeness, **habits.json()}
+        found.append(Proved(high, descent.habits, CLOSENESS))
+        descent = descent.after(table, response, may_recall=spent < work / WANTED_ROUNDS)
+        rounds, spent = rounds + 1, left - (work - table.work)
+    nothing = Proved(ONE, descent.habits, ROUGH)
+    high, habits, closeness = min(found, key=lambda each: each.high, default=nothing)
     return {
-        "high": str(Fraction(highs[closeness], ONE)),
-        "self_play": self_play,
-        "strategy": strategy,
+        "high": str(Fraction(high, ONE)),
+        "strategy": {"work": work, "closeness": closeness, **habits.json()},
+        "hope": hope,
+        "begun": json.dumps([hope, descent.json()]) if begun or rounds >= FEWEST_ROUNDS else None,
     }
+
+
+def _has_settled(found: list[Proved], hope: float) -> bool:
+    """Whether the best so far agrees with self-play, or has not moved for many rounds."""
+    best, earlier = (
+        min([at.high / ONE for at in some], default=2) for some in (found, found[:-PATIENCE])
+    )
+    return abs(best - hope) < CLOSE_ENOUGH or (bool(found) and earlier - best < CLOSE_ENOUGH)

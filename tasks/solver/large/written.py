@@ -1,23 +1,24 @@
-"""The average strategies of self-play on a graph, in whole numbers."""
-
-from typing import Any
+"""The mediator's average strategy in self-play on a graph, in whole numbers."""
 
 import numpy as np
 
-from ...bounds.hashing import Ints, mix_all
-from ...bounds.strategies import Controller, Habits
-from .cfr import Side, average, by_lot
-from .graph import Graph, Links
+from ...bounds.hashing import mix_all
+from ...bounds.strategies import Controller
+from .cfr import average
+from .recalling import Links, RecallingGraph
 
 TOTAL = 1 << 14
-RAREST, RAREST_OPENING = 0.005, 0.05
-"""An option is left out if it has less than this share of the likeliest one's chance."""
+RAREST = 0.002
+"""A move is left out if it has less than this share of the likeliest one's chance."""
 
 
-def controller_of(graph: Graph) -> Controller:
+def controller_of(graph: RecallingGraph) -> Controller:
     """Only the plans that it can reach."""
     mediator, links = graph.mediator.all, Links(*(column.all for column in graph.links))
-    weights = _weights(mediator, average(mediator), RAREST, 1)
+    chances, best = average(mediator), np.zeros(len(graph.plans))
+    np.maximum.at(best, mediator.decision, chances)
+    is_kept = chances >= RAREST * best[mediator.decision]
+    weights = np.rint(chances * is_kept * TOTAL).astype(np.int64)
     is_met = np.arange(len(graph.plans)) == 0
     while not is_met[
         links.plan[used := (is_met[mediator.decision] & (weights > 0))[links.action]]
@@ -36,25 +37,3 @@ def controller_of(graph: Graph) -> Controller:
         plans=numbers[links.plan[used]],
         classes=links.classes[used].astype(np.int64),
     )
-
-
-def smoothed(graph: Graph, smoothing: float) -> Any:
-    """Evil's average strategy, with so much of its play after the opening by lot."""
-    evil = graph.evil.all
-    chances, later = average(evil), slice(graph.opening_options, None)
-    chances[later] += smoothing * (by_lot(evil) - chances)[later]
-    return chances
-
-
-def habits_of(graph: Graph, chances: Any) -> Habits:
-    evil, is_opening = graph.evil.all, np.arange(len(graph.evil)) < graph.opening_options
-    weights = _weights(evil, chances, is_opening * RAREST_OPENING, evil.usual)
-    return Habits(graph.memory.notes, graph.keys.all[weights > 0], weights[weights > 0])
-
-
-def _weights(side: Side, chances: Any, rarest: Any, sizes: Any) -> Ints:
-    """For one option of each class."""
-    best = np.zeros(side.decision.max() + 1)
-    np.maximum.at(best, side.decision, chances)
-    is_kept = chances >= rarest * best[side.decision]
-    return np.rint(chances * is_kept * TOTAL / sizes).astype(np.int64)

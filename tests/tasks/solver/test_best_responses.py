@@ -9,7 +9,6 @@ import pytest
 from perfectplay.tasks import avalon
 from perfectplay.tasks.avalon.reduction import reduced
 from perfectplay.tasks.bounds.hashing import mix_all
-from perfectplay.tasks.bounds.knowledge import NOTHING
 from perfectplay.tasks.bounds.lots import draw_seats
 from perfectplay.tasks.bounds.lower import lower_bound
 from perfectplay.tasks.bounds.steps import open_game, opening_key
@@ -24,7 +23,7 @@ from perfectplay.tasks.mediator.opening import openings_of
 
 def habits(weights):
     keys, values = (np.array(list(each), np.int64) for each in (weights, weights.values()))
-    return Habits(NOTHING, keys, values)
+    return Habits(1, keys[:0], keys, values)
 
 
 def by_lot(game):
@@ -33,7 +32,7 @@ def by_lot(game):
 
 
 def conceded(game, strategy, work=10**6):
-    return Fraction(BestResponse(Table(game, work), strategy, 10_000).upper_bound(work), ONE)
+    return Fraction(BestResponse(Table(game, work), strategy, 10_000, work).upper_bound(), ONE)
 
 
 def sure_of(game, word, seat, work):

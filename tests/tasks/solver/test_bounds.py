@@ -16,7 +16,7 @@ from perfectplay.tasks.mafia import Setup, Village, roles
 from perfectplay.tasks.mafia.rules import Mafia
 from perfectplay.tasks.solver import Equilibrium
 from perfectplay.tasks.solver.budget import Budget
-from perfectplay.tasks.solver.large import Bounds, LowerBound
+from perfectplay.tasks.solver.large import Bounds, LowerBound, UpperBound
 
 ROLES = [*roles.ROLES, "one_shot_cop", "even_night_doctor", "macho_cop", "lover_townsperson"]
 OPTIONS = {
@@ -112,6 +112,18 @@ def test_a_move_with_too_many_steps_counts_against_both_sides(monkeypatch):
     assert chance.low < 0.7 < 0.8 < chance.high  # Its value is 3/4.
 
 
+def test_evil_who_recalls_its_past_comes_close_to_the_value():
+    """With its notes alone it concedes 0.7499. The value is 26707/35712, or 0.74785."""
+    game = Mafia(Village(players=7, cops=1, doctors=1))
+    first = UpperBound(game, 1, 20_000_000).run()
+    second = UpperBound(game, 1, 20_000_000, first["begun"]).run()
+    assert Fraction(26707, 35712) < Fraction(second["high"]) < Fraction(first["high"])
+    assert Fraction(second["high"]) < 0.7485
+    certificate = {"kind": "bounds", "format": 1, "rules": {}, "low": "0", "mediator": None}
+    certificate |= {"high": second["high"], "evil": second["strategy"]}
+    assert "and 0.74" in verify(json.dumps(certificate).encode(), game)
+
+
 @pytest.fixture(scope="module")
 def nine():
     return mafia.solve(Village(players=9, cops=1, doctors=1), iterations=300)
@@ -126,7 +138,7 @@ def test_nine_players_with_a_cop_and_a_doctor_get_an_answer(nine):
 
 
 def test_a_wide_gap_stops_after_the_first_round():
-    rounds = Bounds(Mafia(Village(players=7, doctors=1)), {}, Budget(gap=0.5)).rounds()
+    rounds = Bounds(Mafia(Village(players=5, doctors=1)), {}, Budget(gap=0.5)).rounds()
     shards = rounds.send([shard.run() for shard in next(rounds).shards]).shards
     with pytest.raises(StopIteration):
         rounds.send([shard.run() for shard in shards])
@@ -134,7 +146,7 @@ def test_a_wide_gap_stops_after_the_first_round():
 
 def changed(name, change):
     def harm(strategy):
-        strategy[name] = strategies._packed(change(strategies._unpacked(strategy[name])))
+        strategy[name] = strategies.packed(change(strategies.unpacked(strategy[name])))
 
     return harm
 

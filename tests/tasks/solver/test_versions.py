@@ -4,7 +4,7 @@ from perfectplay.tasks.avalon import Table
 from perfectplay.tasks.avalon.reduction import reduced
 from perfectplay.tasks.contract import digest
 from perfectplay.tasks.mafia.rules import Mafia, Village
-from perfectplay.tasks.solver.large import ListLies, LowerBound, UpperBound
+from perfectplay.tasks.solver.large import CountLiars, LowerBound, UpperBound
 from perfectplay.tasks.solver.sizes import SMALL
 from perfectplay.tasks.solver.waves import ListComponents, SettleComponents
 
@@ -30,9 +30,9 @@ PINS = [
     (ListComponents(LATE, SMALL), "equilibrium_components", 5, "5713f6063dd64b4306417f5895b866fd"),
     (settling(AVALON), "equilibrium_settle", 9, "f952a86b8ee448705202713692209afb"),
     (settling(MAFIA), "equilibrium_settle", 9, "7200d50b6b28bcae4430bafb8e707525"),
-    (ListLies(LATE), "bounds_lies", 1, "1a694c0a73183e8424e53b2b80420dd0"),
-    (LowerBound(COP, False, 1_000_000), "bounds_lower", 1, "780ddcfa45cb0efcbca5fab048787b2b"),
-    (UpperBound(COP, ("cop",), 1_000_000), "bounds_upper", 1, "b30ddfca8a9042674c87876068de1b2d"),
+    (CountLiars(LATE), "bounds_liars", 1, "35753a99a3800742cc877e1e12834af7"),
+    (LowerBound(COP, False, 1_000_000), "bounds_lower", 2, "64217c1b4af5e8618235a277700e43f4"),
+    (UpperBound(COP, 1, 1_000_000), "bounds_upper", 2, "0518eba035f3048ac19b21bc5786ef9f"),
 ]
 
 
