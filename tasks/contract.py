@@ -83,6 +83,14 @@ class InputFile:
     text: str
 
 
+def refuse_position(position: InputFile | None, who: str) -> None:
+    if position:
+        raise Refused(
+            f"game.position={position.name}: {who} begins at the deal; to ask about a position, "
+            "use task=solve with strategy=optimal"
+        )
+
+
 @dataclass(frozen=True)
 class OwnClass:
     """A parameter that the user gives as `module.Class`. Its code is sent to the workers."""

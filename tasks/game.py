@@ -72,6 +72,10 @@ NOTHING = Message("")
 REST = Message("rest")
 """The answer of one who may do nothing."""
 
+CLAIMED = "!"
+"""Ends a public mark of the deal on one who has claimed a card. To take that back would only give
+him away, so evil never does."""
+
 Questions: TypeAlias = Mapping[int, Sequence[Message]]
 """The answers that each seat or side may give."""
 Aim: TypeAlias = Literal["evil", "good", "unknown"]
@@ -197,6 +201,9 @@ class Variant(Game):
 
     def allows(self, state: State, who: int, answer: Message) -> bool:
         return self.game.allows(state, who, answer)
+
+    def habits(self, state: State, who: int) -> Sequence[Message]:
+        return self.game.habits(state, who)
 
     def might_be_asked(self, state: State, seat: int, card: str) -> Sequence[Message]:
         return self.game.might_be_asked(state, seat, card)

@@ -26,7 +26,8 @@ def module_of(file):
 MODULES = {module_of(file): file for file in SOURCES}
 SLOW_TO_LOAD = {"numba", "numpy", "scipy", "highspy"}
 RULES = r"(mafia|avalon)\.(roles|village|state|choices|night|rules|game|guesses|oberon|reduction)"
-LAYERS = ("contract", "game", RULES, "mediator", "jit", "bounds")
+POSITIONS = r"position\.(reading|history|resumed)|(mafia|avalon)\.(wording|replay|position)"
+LAYERS = ("contract", "game", "wording", RULES, "mediator", POSITIONS, "jit", "bounds")
 """Within `tasks`, each imports only those before it. The solver and the checkers rest on them."""
 CHECKER_WITH_A_SOLVER = "perfectplay.tasks.checkers.format_1"
 

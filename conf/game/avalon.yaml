@@ -8,3 +8,4 @@ rejections: null # rejected teams in a row that win for evil: 5, or evil + 1 if 
 roles: [merlin] # also percival, mordred (may repeat), morgana, oberon; assassin, minion and servant are plain
 talk: private # private: players may whisper; public: everyone hears everything
 lady: false # the Lady of the Lake: after quests 2, 3 and 4 her holder learns one player's side
+position: null # a file that says what has happened so far

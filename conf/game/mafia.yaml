@@ -24,3 +24,4 @@ self_shield: false # a doctor or witch may save himself
 repeat_shield: true # a doctor may shield the same player two nights running
 head_start: false # each cop begins with one town player cleared
 early_claims: true # with start=night, roles may be claimed before the first night
+position: null # a file that says what has happened so far

@@ -39,13 +39,16 @@ def guess_sizes(table: Table) -> tuple[int, ...]:
     return tuple(need(table, quest) for quest in hardest_quests(table))
 
 
-def guess_sizes_in_turn(table: Table) -> tuple[int, ...]:
+def guess_sizes_in_turn(table: Table, won: int = 0, lost: int = 0) -> tuple[int, ...]:
     """The sizes of three guesses that are each chosen when the one before has failed.
 
-    >>> guess_sizes_in_turn(Table(players=6))
-    (4, 4, 4)
+    In a game that is under way, the guesses and quests that are used up are left out.
+
+    >>> guess_sizes_in_turn(Table(players=6)), guess_sizes_in_turn(Table(players=6), won=2, lost=1)
+    ((4, 4, 4), (3, 4))
     """
-    return tuple(max(need(table, at) for at in quests_for(guess)) for guess in range(GUESSES))
+    left = (quests_for(guess)[won:] for guess in range(lost, GUESSES))
+    return tuple(max(need(table, at) for at in quests) for quests in left)
 
 
 def quests_for(guess: int) -> range:

@@ -3,11 +3,12 @@
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 
-from ..contract import OwnClass, Refused, Result, Rounds, Task, typed
+from ..contract import OwnClass, Refused, Result, Rounds, Task, refuse_position, typed
 from ..referee import tasks
 from ..sheets.task import Explained
 from ..solver.budget import DEFAULT_BUDGET, Budget
 from . import mediated, options
+from .answer import answer
 from .guesses import flaw_in_reduction
 from .options import Prove
 from .reduction import reduced
@@ -21,6 +22,8 @@ from .wording import AvalonWording
 
 def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:
     """Only the mediator spends iterations, so the other methods keep within any budget."""
+    if game.position:
+        return answer(game, task)
     if in_public.covers(game):
         return in_public.solve(game, task)
     if game.lady:
@@ -55,6 +58,7 @@ class ClaimsFirst:
 
 
 def prove(game: Table, task: Prove) -> Task:
+    refuse_position(game.position, "task=prove")
     if _is_public(game):
         raise Refused("game.talk=public: its value is an open problem; task=solve proves bounds")
     if whispering.applies(game) and not game.lady:
@@ -80,6 +84,7 @@ class Simulate(tasks.Simulate, Play):
 
 def play(game: Table, task: Play, seed: int) -> Task:
     """At the table where a strategy for that is known, and else with a mediator."""
+    refuse_position(game.position, "the referee")
     if isinstance(opponent := task.opponent, OwnClass):
         return _with_mediator(game, task, seed)
     keys = options.Play(opponent=opponent, board=task.board)

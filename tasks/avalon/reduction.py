@@ -14,7 +14,7 @@ Whether the quests' sizes allow both is checked for each table, over every cours
 
 from dataclasses import replace
 
-from .game import LOST, WON, Avalon, Stage, five_quests
+from .game import LOST, SCORES, WON, Avalon, Stage, five_quests
 from .guesses import GUESSES, guess_sizes_in_turn, need
 from .oberon import WithOberon
 from .rules import QUESTS_TO_WIN, Table
@@ -37,16 +37,23 @@ def reduced(table: Table) -> Avalon:
     >>> [stage.size for stage in reduced(Table(players=7)).stages]
     [3, 3, 4]
     """
+    return rest_of(table, won=0, lost=0)[0]
+
+
+def rest_of(table: Table, won: int, lost: int) -> tuple[Avalon, int]:
+    """The same for the quests that are left at a score, and the stage to begin at."""
+    stage = SCORES.index((won, lost))
     if table.lady:  # To fail early keeps her from good, so no quest can be left out.
-        return replace(Avalon.at(table), in_full=False)
-    candidates = three_guesses(guess_sizes_in_turn(table)), SIX_PLAYER_STAGES
-    sound = (each for each in candidates if good_follows(table, each) and evil_follows(table, each))
-    stages = next(sound, five_quests(table))
-    return (WithOberon if "oberon" in table.roles else Avalon)(table.cards, stages)
+        return replace(Avalon.at(table), in_full=False), stage
+    kind = WithOberon if "oberon" in table.roles else Avalon
+    for stages in three_guesses(guess_sizes_in_turn(table, won, lost)), SIX_PLAYER_STAGES:
+        if good_follows(table, stages, 0, won, lost) and evil_follows(table, stages, 0, won, lost):
+            return kind(table.cards, stages), 0
+    return kind(table.cards, five_quests(table)), stage
 
 
 def three_guesses(sizes: tuple[int, ...]) -> Stages:
-    guesses = zip(sizes, (1, 2, LOST), strict=True)
+    guesses = zip(sizes, (*range(1, len(sizes)), LOST), strict=True)
     return tuple(Stage(size, 1, WON, failed) for size, failed in guesses)
 
 

@@ -13,6 +13,7 @@ from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
+from ..contract import refuse_position
 from ..game import EVIL, GOOD, Message, State
 from .game import ACCUSE, CLEAR, HOLDS, Avalon, Stage, seat_with
 from .rules import Seats, Table, good_seats, letters, members, seats, seen_by
@@ -219,6 +220,7 @@ def play(
 
 @lru_cache(maxsize=16)
 def _game_at(table: Table) -> Avalon:
+    refuse_position(table.position, "the referee")
     return Avalon.at(table)
 
 

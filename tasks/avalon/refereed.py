@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from ..contract import OwnClass, Refused, Task
+from ..contract import OwnClass, Refused, Task, refuse_position
 from ..game import Game
 from ..referee.moderator import Side
 from ..referee.tasks import Exploit, OwnPolicy, Play, Refereed, Simulate, Venue
@@ -48,6 +48,7 @@ class AvalonVenue(Venue):
 
 
 def refereed(game: Table, task: Play, seed: int = 0, policy: OwnClass | None = None) -> Task:
+    refuse_position(game.position, "the referee")
     if game.talk == "public" and "merlin" in game.roles:
         raise Refused("game.talk=public: a policy hears or makes claims in private; leave this out")
     solver = mediated.equilibrium(game, task)

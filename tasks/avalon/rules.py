@@ -10,7 +10,7 @@ from itertools import combinations
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Optional, TypeAlias, TypeVar
 
-from ..contract import Impossible, Refused, added, typed
+from ..contract import Impossible, InputFile, Refused, added, typed
 from .roles import PLAIN, ROLES
 
 Seats: TypeAlias = int
@@ -69,6 +69,8 @@ class Table:
     """The Lady of the Lake. Her holder learns the side of a player who has never held her, and
     hands her to him. The first holder is drawn by lot.
     """
+    position: InputFile | None = added(None)
+    """What has happened so far, in a game that is under way."""
 
     def __post_init__(self) -> None:
         self._derive()
@@ -105,8 +107,9 @@ class Table:
 
     @property
     def stated(self) -> dict[str, Any]:
-        """The setup as a certificate gives it, which names the Lady only if she is there."""
-        return {key: value for key, value in asdict(self).items() if key != "lady" or value}
+        """The setup as a certificate gives it, with the Lady or a position only if it has one."""
+        given = asdict(self).items()
+        return {key: value for key, value in given if value or key not in ("lady", "position")}
 
     def refuse_lady(self, who: str) -> None:
         if self.lady:

@@ -28,13 +28,15 @@ def read_fraction(text: str) -> Fraction:
     return Fraction(*map(int, text.split("/")))
 
 
-def read_setup(setup: type[Setup], keys: Mapping[str, Any]) -> Setup:
+def read_setup(setup: type[Setup], keys: Mapping[str, Any], *, may_resume: bool = False) -> Setup:
     """A game's dataclass, from values of exactly the types that it declares."""
     declared: Any = setup
-    require_keys(keys, "players", optional=[field.name for field in fields(declared)])
+    known = [field.name for field in fields(declared) if may_resume or field.name != "position"]
+    require_keys(keys, "players", optional=known)
     for name, kind in get_type_hints(setup).items():
         for part in filter(is_dataclass, get_args(kind)):
-            for each in keys.get(name) or ():
+            given = keys.get(name) or ()
+            for each in [given] if isinstance(given, dict) else given:
                 require_keys(each, optional=[field.name for field in fields(part)])
     try:
         return msgspec.convert(keys, setup)

@@ -4,11 +4,13 @@ from dataclasses import replace
 from functools import partial
 
 from ..contract import OwnClass, Task
+from ..position.answer import Answer
 from ..referee.tasks import OPPONENTS, Exploit, Play, Simulate
 from ..sampling import Sample
 from ..sheets.task import Explained
 from ..solver.budget import DEFAULT_BUDGET, Budget
 from . import mediated
+from .position import MafiaPosition
 from .refereed import refereed
 from .roles import TOWNSPERSON, Role
 from .rules import Mafia
@@ -24,6 +26,8 @@ ROUGHLY = Budget(gap=0.02)
 
 def solve(game: Village, task: Budget = DEFAULT_BUDGET) -> Task:
     found = value(game, task)
+    if game.position:
+        return Answer(MafiaPosition.of(game), found)
     return found if as_plain_game(game) else Explained(found, Mafia(game), MafiaWording())
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..contract import OwnClass, Task, typed
+from ..contract import OwnClass, Task, refuse_position, typed
 from ..referee.tasks import Exploit, OwnPolicy, Play, Refereed, Simulate, Venue
 from ..wording import listed
 from . import mediated
@@ -28,6 +28,7 @@ class MafiaVenue(Venue):
 
 
 def refereed(game: Village, task: Play, seed: int = 0, policy: OwnClass | None = None) -> Task:
+    refuse_position(game.position, "the referee")
     return Refereed(MafiaVenue(Mafia(game)), mediated.equilibrium(game, task), task, seed, policy)
 
 

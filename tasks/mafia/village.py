@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Any, Literal, get_args, get_origin
 
-from ..contract import Impossible, Refused, added, typed
+from ..contract import Impossible, InputFile, Refused, added, refuse_position, typed
 from .roles import GOON, ROLES, TOWNSPERSON, Role, check_defined, find_role
 
 COUNTED = {
@@ -73,6 +73,8 @@ class Setup:
     """Each cop is shown one other player of the town before the game."""
     early_claims: bool = True
     """With `start="night"`, roles may be claimed before the first night."""
+    position: InputFile | None = added(None)
+    """What has happened so far, in a game that is under way."""
 
     def __post_init__(self) -> None:
         if min(self.players, *_counts(self)) < 0:
@@ -245,6 +247,7 @@ class Setup:
         perfectplay.tasks.contract.Refused: game.nightless=true: strategy=cabal does not support \
 this, as it hides by night; set game.nightless=false
         """
+        refuse_position(self.position, f"strategy={strategy}")
         for key in self.unsupported(*supported):
             reason = f", as {reasons[key]}" if key in reasons else ""
             raise Refused(

@@ -15,7 +15,7 @@ from itertools import combinations, combinations_with_replacement, product
 from math import factorial, lcm, prod
 from typing import Any, NamedTuple, TypeAlias
 
-from ..game import SEATS, Game, Message, State
+from ..game import CLAIMED, SEATS, Game, Message, State
 from .brief import Brief
 from .silence import Convention, Past, Reports, Silence, card_of
 from .symmetry import (
@@ -163,7 +163,7 @@ class Openings:
         return {key: sorted(found) for key, found in shapes.items()}
 
     def all(self, most_liars: int = len(SEATS), bare: Bare = ()) -> Iterator[Opening]:
-        """One of each kind."""
+        """One of each kind. To repeat a public claim does not count as a lie."""
         [truths, *others] = {cards_in(deal.truths) for view in self.views for deal in view.deals}
         if bare and others:
             raise ValueError("the cards that are claimed do not tell the mediator which are lies")
@@ -171,8 +171,10 @@ class Openings:
         for number, view in enumerate(self.views):
             stories, wanted = self.stories(view), defaultdict(set)
             cards = sorted({card_of(story) for told in stories.values() for story in told})
-            for liars in range(min(most_liars, len(stories)) + 1):
-                for lied in combinations_with_replacement(cards, liars):
+            repeated = tuple(card_of(stories[seat][0]) for seat in _bound(view))
+            for liars in range(min(most_liars, len(stories) - len(repeated)) + 1):
+                for new in combinations_with_replacement(cards, liars):
+                    lied = tuple(sorted(repeated + new))
                     wanted[bare_among.get(tuple(sorted(truths + lied)), ())].add(lied)
             for unread, lied in wanted.items():
                 found = _lies(view, stories, lied, unread)
@@ -180,7 +182,10 @@ class Openings:
 
     def liars(self, opening: Opening) -> int:
         """With any whom evil has made to claim without a choice of their own."""
-        return len(opening.lies) + self._claimants[opening.view] - min(self._claimants)
+        view = self.views[opening.view]
+        has_chosen = any(line.size for line in view.script)
+        made = (self._claimants[opening.view] - min(self._claimants)) * has_chosen
+        return len(opening.lies) - len(_bound(view)) + made
 
     @cached_property
     def _claimants(self) -> list[int]:
@@ -295,6 +300,11 @@ def cards_in(claims: Iterable[Message]) -> Cards:
     return tuple(sorted(map(card_of, claims)))
 
 
+def _bound(view: View) -> list[int]:
+    """The evil players who have claimed a card in public."""
+    return [at for at, mark in view.public.marks if at in view.cards and mark.endswith(CLAIMED)]
+
+
 def _lies(
     view: View, stories: Mapping[int, Sequence[Message]], wanted: Collection[Cards], bare: Cards
 ) -> Iterable[Reports]:
@@ -306,8 +316,10 @@ def _lies(
     never_read = tuple(card for card in bare if not card.endswith(UNLESS_NAMED))
     # Until all have spoken, each evil seat keeps a name of its own.
     named = refine(view.colouring, Message.marking("", {at: str(at) for at in stories}))[1]
-    found: list[Reports] = [()]
-    for told in (dict.fromkeys(taken(each, never_read)) for each in stories.values()):
+    bound = _bound(view)
+    found: list[Reports] = list(product(*(stories[seat] for seat in bound)))
+    free = (stories[seat] for seat in stories if seat not in bound)
+    for told in (dict.fromkeys(taken(each, never_read)) for each in free):
         longer = [(*lies, story) for lies in found if len(lies) < most for story in told]
         kinds = {canonical(named, lies).key: lies for lies in longer if cards_in(lies) in begun}
         found += kinds.values()

@@ -20,3 +20,4 @@ class Size(NamedTuple):
 
 
 SMALL = Size(1, 1)
+JUST_TOO_LARGE = Size(1, MOST_ESTIMATED_ACTIONS + 1)

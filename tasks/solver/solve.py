@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice
+from typing import Self
 
 from ..contract import Chance, Json, Result, Round, Rounds, Task
 from ..game import Game, assumptions_of, game_for
 from .budget import ITERATIONS
-from .sizes import SMALL, Size
+from .sizes import JUST_TOO_LARGE, SMALL, Size
 from .waves import Attempt, Solution, solve
 
 STEPS_PER_ITERATION = 200
@@ -25,12 +26,18 @@ class Equilibrium:
     iterations: int = ITERATIONS
     size: Size = SMALL
     otherwise: Task | None = None
-    """What answers instead, if the game takes more than `STEPS_PER_ITERATION` to unroll."""
+    """What answers instead, if the game takes more than `steps_per_iteration` to unroll."""
     attempts: tuple[Attempt, ...] = ()
     """They run side by side, and each end is the best of theirs. By default, the whole game."""
+    steps_per_iteration: int = STEPS_PER_ITERATION
+
+    def or_grown(self) -> Self:
+        """For a game whose size is hard to tell: it is built if that is quick, and else grown."""
+        grown = replace(self, size=JUST_TOO_LARGE)
+        return replace(self, otherwise=grown, steps_per_iteration=STEPS_PER_ITERATION // 10)
 
     def rounds(self) -> Rounds[Result]:
-        steps = None if self.otherwise is None else STEPS_PER_ITERATION * self.iterations
+        steps = None if self.otherwise is None else self.steps_per_iteration * self.iterations
         found = {attempt: Solution() for attempt in self._attempts()}
         searches = [
             solve(self._game_of(attempt), attempt, solution, self.iterations, steps)

@@ -11,7 +11,18 @@ from functools import cache, lru_cache
 from itertools import product
 from math import comb
 
-from ...contract import Chance, Cost, Json, Refused, Result, Round, Rounds, Task, ValueOf
+from ...contract import (
+    Chance,
+    Cost,
+    Json,
+    Refused,
+    Result,
+    Round,
+    Rounds,
+    Task,
+    ValueOf,
+    refuse_position,
+)
 from .. import referee
 from ..guesses import guess_for, guess_sizes, hardest_quests, team_for
 from ..matches import Refereed, send_guesses, task_for
@@ -25,6 +36,7 @@ class Guesses:
     """Three teams in letters, such as "ABC ABD ABE". By default, the best three."""
 
     def at(self, table: Table) -> tuple[Seats, ...] | None:
+        refuse_position(table.position, "strategy=three_guesses")
         table.refuse_lady("strategy=three_guesses")
         if self.teams is None:
             return None

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import comb
 from typing import TypeAlias
 
-from ...contract import Impossible, Refused, typed
+from ...contract import Impossible, Refused, refuse_position, typed
 from ..guesses import flaw_in_reduction, guess_sizes
 from ..rules import Seats, Table
 from ..strategies.three_guesses import best_guesses
@@ -79,6 +79,7 @@ def check_merlin(table: Table) -> None:
 
 def check_table(table: Table) -> None:
     """Refuse a table on which a tree's value is not the one that `win_chance` computes."""
+    refuse_position(table.position, "public talk")
     if flaw := flaw_in_reduction(table):
         raise Refused(flaw)
     if 0 in guess_sizes(table):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ...balance import Balance
-from ...contract import Impossible, Task
+from ...contract import Impossible, Task, refuse_position
 from ...sampling import Sample
 from ..village import Setup, Village
 
@@ -21,6 +21,7 @@ def fair_count(
 
     The search may try any count, so if the solver could refuse some, it is asked about all at once.
     """
+    refuse_position(game.position, "task=balance")
     if not (counts := game.mafia_counts()):
         roles = "".join(f", {key}" for key in game.role_keys())
         raise Impossible(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import TYPE_CHECKING, NoReturn
 
-from ...contract import Refused, Result, Rounds, Task, typed
+from ...contract import Refused, Result, Rounds, Task, refuse_position, typed
 from ...sampling import Simulation
 from ..parameters import Cabal, PublicCabal, Simulate, sqrt_rounds
 from ..village import CLASSIC, Village
@@ -34,6 +34,7 @@ class Lineup:
     def __post_init__(self) -> None:
         from ..referee import OPPONENTS
 
+        refuse_position(self.game.position, "the referee")
         is_classic = self.game.is_classic
         if isinstance(self.strategy, PublicCabal):
             check_village(self.game, self.strategy)

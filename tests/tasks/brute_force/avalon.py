@@ -12,7 +12,9 @@ class Avalon(Tree):
     def __init__(self, most_plays, cards, quests, fails=(1, 1, 1, 1, 1)):
         super().__init__(most_plays)
         self.seats, self.quests, self.fails = range(len(cards)), quests, fails
-        deals = sorted(set(permutations(cards)))
+        self.deal(sorted(set(permutations(cards))), passed=0, failed=0)
+
+    def deal(self, deals, passed, failed):
         for dealt, deal in Play().draw(deals):
             evil = [seat for seat in self.seats if deal[seat] in EVIL]
             dealt = dealt.tell_evil(*((seat, deal[seat]) for seat in evil))
@@ -23,7 +25,7 @@ class Avalon(Tree):
             for lied, chosen in self.evil_picks(dealt, product(*lies)):
                 told = dict(zip(evil, chosen, strict=True))
                 reports = [told.get(seat) or self.report(deal, seat) for seat in self.seats]
-                self.quest(lied.tell_good(*reports), deal, passed=0, failed=0)
+                self.quest(lied.tell_good(*reports), deal, passed, failed)
 
     def report(self, deal, seat):
         return deal[seat], tuple(other for other in self.seats if deal[other] in SEES[deal[seat]])

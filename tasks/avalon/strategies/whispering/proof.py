@@ -13,7 +13,18 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from ....contract import Chance, Cost, Json, Refused, Result, Round, Rounds, encode_output, typed
+from ....contract import (
+    Chance,
+    Cost,
+    Json,
+    Refused,
+    Result,
+    Round,
+    Rounds,
+    encode_output,
+    refuse_position,
+    typed,
+)
 from ...guesses import guess_sizes_in_turn
 from ...options import Prove
 from ...rules import Table
@@ -231,6 +242,7 @@ def check_table(table: Table, strategy: str) -> None:
             f"game.roles={typed(table.roles)}: strategy={strategy} needs a merlin who sees every "
             "evil player, and so no mordred; strategy=three_guesses takes any roles"
         )
+    refuse_position(table.position, f"strategy={strategy}")
     table.refuse_lady(f"strategy={strategy}")
     if table.talk != "private":
         raise Refused(
