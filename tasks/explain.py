@@ -17,7 +17,7 @@ from .game import Game, assumptions_of
 from .mafia.wording import MafiaWording
 from .sheets.sheet import SCREEN, Sheet, sheet_of
 from .strategies import Evil, Mediator, strategies_of
-from .wording import Wording
+from .wording import Wording, listed
 
 WORDINGS = {"avalon": AvalonWording(), "mafia": MafiaWording()}
 FORMATS = {"bounds": 1, "claims": 1, "equilibrium": 2}
@@ -80,10 +80,9 @@ def _sheet(certificate: dict[str, Any], game: Game | None) -> Sheet:
         game, setup = read_game(certificate["rules"])
         wording = WORDINGS[certificate["rules"]["game"]]
     value = _value(Fraction(certificate["low"]), Fraction(certificate["high"]))
-    ifs = "".join(f", if {assumption}" for assumption in assumptions_of(game, certificate))
-    return sheet_of(game, certificate, wording).headed(
-        f"{setup}: {wording.good} wins {value}{ifs}."
-    )
+    assumed = listed(assumptions_of(game, certificate))
+    heading = f"{setup}: {wording.good} wins {value}{', if ' * bool(assumed)}{assumed}."
+    return sheet_of(game, certificate, wording).headed(heading)
 
 
 def _value(low: Fraction, high: Fraction) -> str:

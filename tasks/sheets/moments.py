@@ -155,7 +155,7 @@ class Story:
         state, past = self._silence.dealt(deal)
         moments = self._evil(
             Moment(Kind.DEAL, (Message.marking("", past.cards),)),
-            Moment(Kind.SHOWN, (deal.public,)),
+            Moment(Kind.PAST, (deal.public,)),
         )
         return self._silent(state, past, agreed, _Trail(float(deal.chance), moments, past.events))
 

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field, replace
 from ..game import EVIL, GOOD, NOTHING, REST, SEATS, Message
 from ..mediator.silence import unjoined
 from ..mediator.turns import SIGNATURE, signer, unsigned
+from ..position.resumed import Position
 from ..wording import Wording, listed
+from . import resumed
 from .asides import with_asides
 from .cases import Told
 from .moments import Kind
@@ -19,6 +21,7 @@ class Narrator:
     """What has been said so far, as far as the next words depend on it."""
 
     wording: Wording
+    position: Position | None = None
     answers: Mapping[int, Message] = field(default_factory=dict)
     """The last that each letter, and the good side, has given or been told to give."""
     letters: int = 0
@@ -53,7 +56,12 @@ class Narrator:
             case Kind.CONVENTION:
                 yield f"agree that before the claims {listed(self._agreements(messages))}"
             case Kind.PAST:
-                yield from (words.shown(each, SEATS) for each in unjoined(messages[0]))
+                dealt, *later = unjoined(messages[0])
+                if not self.position:
+                    yield words.shown(dealt, SEATS)
+                elif self.letters or not resumed.goods_seating(self.position):
+                    yield resumed.seating(self.position, dealt)
+                yield from (words.shown(each, SEATS) for each in later)
             case Kind.SHOWN if GOOD in self.answers:
                 yield words.result(self.answers[GOOD], messages[0], SEATS, *moment.boards)
             case Kind.SHOWN:
@@ -102,7 +110,10 @@ class Narrator:
     def _claims(self, logs: Sequence[tuple[int, Message]], one: str, many: str) -> Iterator[str]:
         claimants = defaultdict(list)
         for seat, log in logs:
-            claimants[self.wording.claim(unjoined(log), SEATS)].append(SEATS[seat])
+            if self.position and resumed.has_begun(self.position):
+                claimants[resumed.claim(self.position, log)].append(SEATS[seat])
+            else:
+                claimants[self.wording.claim(unjoined(log), SEATS)].append(SEATS[seat])
         for claim, letters in claimants.items():
             yield (many if letters[1:] else one).format(listed(letters), claim)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..contract import Json, Refused
 from ..game import Game, Variant
+from ..position.resumed import Position
 from ..strategies import strategies_of
 from ..wording import Wording, plain
 from .cases import tree
@@ -15,6 +16,7 @@ from .lines import CaseLine
 from .moments import Story
 from .outline import WIDTH, Branch, Line, line_of, sublabel, unfold
 from .phrases import Narrator
+from .resumed import goods_seating
 
 SCREEN = 28
 """Rows for the trees. With the words around them, they fill a screen."""
@@ -84,18 +86,22 @@ def sheet_of(game: Game, certificate: Json, wording: Wording) -> Sheet:
         return Sheet([f"The certificate has no plan for {wording.good}: {advice}."], {})
     if evil is not None and evil.game != mediator.mediated.game:
         evil = None
+    position = game if isinstance(game, Position) else None
     good = Story(mediator, evil, of_good=True)
     roots = {GOOD_LABEL: (wording.good, tree(good, strays=True))}
     if evil is not None:
         roots[EVIL_LABEL] = wording.evil, tree(Story(mediator, evil, of_good=False), strays=False)
     parts = {
-        label: Part(f"{side.capitalize()}'s plan", CaseLine(root, Narrator(wording)))
+        label: Part(f"{side.capitalize()}'s plan", CaseLine(root, Narrator(wording, position)))
         for label, (side, root) in roots.items()
     }
     notes, played = " ".join(_notes(good, wording, certificate)), mediator.mediated.game
     while isinstance(played, Variant):
         played = played.game
-    return Sheet(list(filter(None, [f"{notes}\n{UNFOLDING}", wording.customs(played)])), parts)
+    seating = position and goods_seating(position)
+    seating = seating and f"In {wording.good}'s plan, {seating}."
+    paragraphs = f"{notes}\n{UNFOLDING}", wording.customs(played), seating
+    return Sheet(list(filter(None, paragraphs)), parts)
 
 
 def _notes(story: Story, wording: Wording, certificate: Json) -> Iterator[str]:

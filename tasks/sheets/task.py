@@ -24,7 +24,7 @@ class WriteSheet:
     """Gives the sheet's first screen, and the rows of each side table."""
 
     kind = "sheet"
-    version = 2
+    version = 3
 
     game: Game
     wording: Wording

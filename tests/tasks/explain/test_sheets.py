@@ -1,6 +1,7 @@
 import json
 import math
 import re
+import textwrap
 from functools import cache
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from perfectplay.tasks import avalon, mafia
 from perfectplay.tasks.avalon.talk.certificate import certify
 from perfectplay.tasks.avalon.talk.tree import silent
-from perfectplay.tasks.contract import Refused, compute
+from perfectplay.tasks.contract import InputFile, Refused, compute
 from perfectplay.tasks.explain import explain, trees
 from perfectplay.tasks.game import Message
 from perfectplay.tasks.mafia import Village
@@ -118,6 +119,20 @@ def test_nobody_is_said_to_survive_the_night_before_the_witch_has_chosen():
     )
     assert "B was a townsperson; A says the mafia attack C*" in sheet
     assert "nobody dies; A says the mafia attack" not in sheet
+
+
+def test_a_position_is_played_on_with_a_letter_for_each_name():
+    text = """
+        players: [Ann, Bob, Cy, Dan, Eve, Fay, Gus]
+        day 1: {Gus: mason}
+        night 1: {Fay: townsperson}
+        claims: {Ann: {role: cop, night 1: {Bob: innocent}}}
+    """
+    position = InputFile("friday.yaml", textwrap.dedent(text))
+    setup = Village(players=7, mafia=1, roles=("cop", "mason", "mason"), position=position)
+    sheet = flat(explain(certificate(setup), lines=math.inf))
+    assert "In the town's plan, A is Ann; B is Bob." in sheet
+    assert "A claims cop; C claims mason (knows Gus) -> " in sheet
 
 
 def test_a_role_of_ones_own_goes_by_its_name():
