@@ -19,9 +19,7 @@ def with_asides(words: str, told: Told, given: int) -> str:
     by_lot, asides = ", by lot" * (told.kind in CHOICES), []
     swapped = {seat for mirror in mirrors for seat, image in enumerate(mirror) if seat != image}
     if len(mirrored := marked & swapped) == 1:
-        images = {mirror[seat] for seat in mirrored for mirror in mirrors}
-        alike = mirrored.union(images, *(each for each in classes if mirrored.intersection(each)))
-        # An image's class is as large as the letter's own, and holds the same place in it.
+        alike = mirrored.union(*(each for each in classes if mirrored.intersection(each)))
         alike |= {mirror[seat] for seat in alike for mirror in mirrors}
         classes = (*(each for each in classes if mirrored.isdisjoint(each)), tuple(sorted(alike)))
     elif mirrors:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..game import EVIL, GOOD, NOTHING, REST, SEATS, Message
@@ -23,7 +23,9 @@ class Narrator:
     wording: Wording
     position: Position | None = None
     answers: Mapping[int, Message] = field(default_factory=dict)
-    """The last that each letter, and the good side, has given or been told to give."""
+    """The last that each letter has given, and the side's own if it has only just given it."""
+    orders: Mapping[int, Message] = field(default_factory=dict)
+    """The mediator's last to each letter. A liar reports on these, whatever he did."""
     letters: int = 0
     """How many have been given out."""
 
@@ -36,11 +38,14 @@ class Narrator:
         return "; ".join(clauses), narrator
 
     def _after(self, told: Told) -> "Narrator":
+        messages, orders = told.lettered.messages, self.orders
         answers = {who: answer for who, answer in self.answers.items() if who != GOOD}
-        if told.kind in (Kind.ORDERS, Kind.OVERHEARD, Kind.ANSWERS):
-            answers |= dict(map(_whose, told.lettered.messages))
-        marked = [seat + 1 for message in told.lettered.messages for seat in message.seats]
-        return replace(self, answers=answers, letters=max([self.letters, *marked]))
+        if told.kind in (Kind.ORDERS, Kind.ANSWERS):
+            answers |= dict(map(_whose, messages))
+        if told.kind in (Kind.ORDERS, Kind.OVERHEARD):
+            orders = {**orders, **dict(map(_whose, messages))}
+        letters = max([self.letters, *(seat + 1 for each in messages for seat in each.seats)])
+        return replace(self, answers=answers, orders=orders, letters=letters)
 
     def _clauses(self, moment: Told) -> Iterator[str]:
         words, messages = self.wording, moment.lettered.messages
@@ -67,33 +72,38 @@ class Narrator:
             case Kind.SHOWN:
                 yield words.shown(messages[0], SEATS, *moment.boards)
             case Kind.CLAIMS:
-                yield from self._claims(own, "{} claims {}", "{} claim {}")
+                yield from (
+                    f"{listed(who)} claim{'s' * (not who[1:])} {it}"
+                    for it, who in self._claims(own)
+                )
                 yield "nobody claims a role" * (not own)
             case Kind.FALSE_CLAIMS:
-                yield from self._claims(own, "have {} claim {}", "have {} claim {}")
+                yield from (f"have {listed(who)} claim {it}" for it, who in self._claims(own))
                 yield "claim no role" * (not own)
             case Kind.REPORTS:
-                yield from (f"{SEATS[who]} says {self._news(who, it)}" for who, it in own)
+                yield from (f"{SEATS[who]} says {self._report(who, it)}" for who, it in own)
             case Kind.TOLD:
-                yield from (f"{SEATS[who]} learns that {self._news(who, it)}" for who, it in own)
-            case Kind.FALSE_REPORTS:
                 for who, news in own:
-                    told = "nothing" if news == NOTHING else self._news(who, news)
-                    yield f"have {SEATS[who]} say {told}"
+                    learnt = words.learnt(news, SEATS, self.answers.get(who, NOTHING))
+                    yield f"{SEATS[who]} learns that {learnt}"
+            case Kind.FALSE_REPORTS:
+                yield from (f"have {SEATS[who]} say {self._report(who, it)}" for who, it in own)
             case Kind.OVERHEARD:
                 yield from (f"{SEATS[who]} is told to {words.answer(it, SEATS)}" for who, it in own)
-            case Kind.ORDERS | Kind.ANSWERS:
-                yield "no plan, so this counts as lost" * (not own)
-                orders = (
-                    f"{SEATS[who]} {words.answer(it, SEATS)}" for who, it in own if who != GOOD
-                )
-                rest = words.rests[GOOD if moment.kind is Kind.ORDERS else EVIL]
-                together = (
-                    rest if it == REST else words.answer(it, SEATS)
-                    for who, it in own
-                    if who == GOOD
-                )
-                yield listed([*together, *(f"have {each}" for each in [listed(orders)] if each)])
+            case Kind.ORDERS:
+                yield self._move(own, GOOD) or "no plan, so this counts as lost"
+            case Kind.ANSWERS:
+                yield self._move(own, EVIL)
+
+    def _move(self, answers: Sequence[tuple[int, Message]], side: int) -> str:
+        together, singly = [], []
+        for who, answer in answers:
+            words = self.wording.answer(answer, SEATS)
+            if who != GOOD:
+                singly.append(f"{SEATS[who]} {words}")
+            else:
+                together.append(self.wording.rests[side] if answer == REST else words)
+        return listed(together + [f"have {listed(singly)}"] * bool(singly))
 
     def _agreements(self, convention: Sequence[Message]) -> Iterator[str]:
         agreed = [re.split("[ =]", each.word) for each in convention]
@@ -104,18 +114,18 @@ class Narrator:
             act = self.wording.answer(answer, ["a player drawn by lot"])
             yield f"{self.wording.role(card)}{who} will {act}"
 
-    def _news(self, who: int, news: Message) -> str:
-        return self.wording.learnt(news, SEATS, self.answers.get(who, NOTHING))
+    def _report(self, who: int, news: Message) -> str:
+        return self.wording.learnt(news, SEATS, self.orders.get(who, NOTHING)) or "nothing"
 
-    def _claims(self, logs: Sequence[tuple[int, Message]], one: str, many: str) -> Iterator[str]:
+    def _claims(self, logs: Sequence[tuple[int, Message]]) -> Iterable[tuple[str, list[str]]]:
+        """Each claim, with the letters of all who make it."""
         claimants = defaultdict(list)
         for seat, log in logs:
             if self.position and resumed.has_begun(self.position):
                 claimants[resumed.claim(self.position, log)].append(SEATS[seat])
             else:
                 claimants[self.wording.claim(unjoined(log), SEATS)].append(SEATS[seat])
-        for claim, letters in claimants.items():
-            yield (many if letters[1:] else one).format(listed(letters), claim)
+        return claimants.items()
 
 
 def _whose(message: Message) -> tuple[int, Message]:

@@ -74,6 +74,16 @@ def test_the_scenes_of_a_silent_night_have_the_chances_of_a_count():
     }
 
 
+@pytest.mark.parametrize("setup", [COP, SILENT, MORDRED], ids=["cop", "silent", "mordred"])
+def test_no_two_lines_under_one_describe_the_same_case(setup):
+    waiting = list(trees(certificate(setup), math.inf).values())
+    for lines in waiting:
+        cases = [line["text"].split(" -> ")[0] for line in lines]
+        assert len(set(cases)) == len(cases)
+        waiting += (line["lines"] for line in lines)
+    assert len(waiting) > 30
+
+
 def test_opening_every_label_in_turn_shows_the_whole_tree():
     text, waiting, shown = certificate(Village(players=5, mafia=2, cops=1)), ["g", "e"], ""
     for label in waiting:
@@ -111,6 +121,15 @@ def test_two_cops_swap_only_together_with_their_targets():
         assert told_in_turn(7, claims, checks, again) == (
             "have A check C and B check C (or with A/B and C/D swapped, by lot)"
         )
+
+
+def test_a_liar_reports_on_the_player_whom_he_was_told_to_check_and_learns_of_his_own():
+    claim = Kind.FALSE_CLAIMS, {0: "cop"}
+    acts = claim, (Kind.OVERHEARD, {0: "check B"}), (Kind.ANSWERS, {0: "read_card C"})
+    assert told_in_turn(5, *acts, (Kind.TOLD, {0: "cop"})) == "A learns that C is a cop"
+    assert (
+        told_in_turn(5, *acts, (Kind.FALSE_REPORTS, {0: "guilty"})) == "have A say B looks guilty"
+    )
 
 
 def test_nobody_is_said_to_survive_the_night_before_the_witch_has_chosen():
