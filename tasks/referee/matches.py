@@ -16,8 +16,8 @@ from ..strategies import Mind
 from .dice import Dice, Rolling
 from .moderator import Moment, Referee
 
-MOST_FORKS = 2_000_000
-"""About 400 MB. With more, all is forgotten."""
+MOST_FORKS = 500_000
+"""With more, all is forgotten, so that a long simulation does not fill the memory."""
 
 
 def shuffled(deal: Outcome, dice: Dice) -> Outcome:

@@ -28,7 +28,7 @@ MOST_PLAYS = 200_000
 @dataclass(frozen=True, kw_only=True)
 class Play(Budget):
     opponent: str | OwnClass | None = None
-    """One of `OPPONENTS`, or a policy. By default the first that the game has."""
+    """One of `OPPONENTS`, or a policy. By default the first that the venue offers."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,7 +113,6 @@ class Match:
     def referee(self) -> Referee:
         venue, game = self.venue, self.venue.game
         mediator, strategy = _read(game, self.certificate) if self.certificate else (None, None)
-        # A certificate lacks a strategy only for a bound that any play keeps.
         good, evil = venue.good(mediator) if mediator else ByLot(), ByLot()
         if self.policy:
             good = self.side(self.policy, "good")
@@ -182,17 +181,18 @@ class Response:
         rules = self.venue.rules(self.venue.game)
         return BestResponse(rules, following, is_evil=self.side == "evil")
 
+    def refuse_if_large(self) -> None:
+        if (plays := self.search().plays()) > MOST_PLAYS:
+            raise Refused(
+                f"task=exploit: with {self.policy.name} this game can go in about {plays:.0e} "
+                f"ways, and the most is {MOST_PLAYS:,}; take fewer players, or task=simulate"
+            )
+
     def cost(self) -> Cost:
         return Cost(5)
 
     def run(self) -> Json:
-        search = self.search()
-        if (plays := search.plays()) > MOST_PLAYS:
-            raise Refused(
-                f"with {self.policy.name} this game can go in about {plays:.0e} ways, and "
-                f"task=exploit tries at most {MOST_PLAYS:,}; take fewer players, or task=simulate"
-            )
-        return str(search.good_win_chance())
+        return str(self.search().good_win_chance())
 
 
 @dataclass(frozen=True)
@@ -206,7 +206,7 @@ class Refereed:
     policy: OwnClass | None = None
 
     def __post_init__(self) -> None:
-        opponent, game = self.task.opponent, self.venue.game
+        opponent = self.task.opponent
         for key, own in (("strategy.policy", self.policy), ("task.opponent", opponent)):
             if isinstance(own, OwnClass) and not _is_policy(own.load()):
                 raise Refused(f"{key}={own.name}: give a class with a method choose(self, view)")
@@ -217,15 +217,22 @@ class Refereed:
                 f"your own as module.Class{why}"
             )
         if isinstance(self.task, Exploit):
-            if (self.policy is None) != isinstance(opponent, OwnClass) or isinstance(opponent, str):
-                raise Refused(
-                    "task=exploit measures one class of your own: give either strategy=policy "
-                    "strategy.policy=module.Class for good, or task.opponent=module.Class for evil"
-                )
-            if game.upper_game() != game:
-                raise Refused("task=exploit: evil cannot plot as one here; use task=simulate")
+            self._response().refuse_if_large()
         if isinstance(self.task, Simulate):
             self._simulation(self._match(), self.task)
+
+    def _response(self) -> Response:
+        if self.venue.game.upper_game() != self.venue.game:
+            raise Refused("task=exploit: evil cannot plot as one here; use task=simulate")
+        match self.policy, self.task.opponent:
+            case OwnClass() as own, None:
+                return Response(self.venue, own, "good")
+            case None, OwnClass() as own:
+                return Response(self.venue, own, "evil")
+        raise Refused(
+            "task=exploit measures one class of your own: give either strategy=policy "
+            "strategy.policy=module.Class for good, or task.opponent=module.Class for evil"
+        )
 
     def _match(self) -> Match:
         return Match(self.venue, self.policy, self.task.opponent or self.venue.opponents[0])
@@ -245,6 +252,9 @@ class Refereed:
             files = {"certificate": solved.files["certificate"]}
             match = replace(match, certificate=files["certificate"].decode())
             columns = _value_columns(solved)
+            # It has no strategy for evil if any play keeps the upper bound.
+            if match.opponent == "equilibrium" and not json.loads(match.certificate)["evil"]:
+                match = replace(match, opponent="random")
         if isinstance(self.task, Simulate):
             result = yield from self._simulation(match, self.task).rounds()
             return replace(result, columns={**result.columns, **columns}, files=files)
@@ -252,15 +262,13 @@ class Refereed:
         return Result(None, {"good_wins": has_won}, files=files, details=transcript)
 
     def _exploit(self) -> Rounds[Result]:
-        own, side = self.policy or self.task.opponent, "good" if self.policy else "evil"
-        assert isinstance(own, OwnClass)
-        [text] = yield Round([Response(self.venue, own, side)])
+        [text] = yield Round([response := self._response()])
         solved = yield from self.solver.rounds()
         chance, ends = Fraction(text), json.loads(solved.files["certificate"])
         sign = 1 if self.policy else -1
         least, most = sorted(max(0, sign * (Fraction(ends[at]) - chance)) for at in ("low", "high"))
         columns = {"exploitability": float(least), "exploitability_high": float(most)}
-        against = "any" if self.policy else own.name
+        against = "any" if self.policy else response.policy.name
         return Result(
             Chance.exact(chance, value_of="strategy", against=against),
             columns | _value_columns(solved),

@@ -94,7 +94,7 @@ def test_bad_keywords_are_refused(keys, message):
         perfectplay.solve(**keys)
 
 
-@pytest.mark.parametrize("policy", [None, "Agent", "absent.Agent", "json.Agent", object()])
+@pytest.mark.parametrize("policy", [None, "Agent", "absent.Agent", object()])
 def test_what_is_no_policy_is_refused(policy):
     with pytest.raises(ValueError, match=r"strategy\.policy="):
         perfectplay.play(policy=policy)

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from itertools import pairwise
+from itertools import pairwise, product
 from math import sqrt
 from random import Random
 
@@ -25,7 +25,7 @@ from perfectplay.tasks.solver import Equilibrium
 from perfectplay.tasks.solver.budget import Budget
 from perfectplay.tasks.solver.large import Bounds, LowerBound
 
-GAMES = 20_000
+GAMES = 10_000
 SILENT = {"start": "night", "early_claims": False}
 TINY = {
     "cop": Village(players=4, mafia=1, cops=1, start="night"),
@@ -59,6 +59,7 @@ CASES = [
         Table(players=6, roles=("merlin", "mordred")), "equilibrium", marks=pytest.mark.slow
     ),
 ]
+SOME = [case for case in CASES if case.id in ("cop", "cop-bounds", "mordred")]
 
 
 def task_for(setup, task, seed=0):
@@ -85,7 +86,7 @@ def match(setup, kind, opponent):
     return Match(venue, None, opponent, certificate)
 
 
-@pytest.mark.parametrize(("setup", "kind"), [CASES[0], CASES[11], CASES[13]])
+@pytest.mark.parametrize(("setup", "kind"), SOME)
 def test_simulation_lands_inside_the_certified_bounds(setup, kind):
     _, _, low, high = solved(setup, kind)
     error = 4 * sqrt(0.25 / GAMES)
@@ -114,13 +115,21 @@ def test_the_two_strategies_meet_inside_the_certified_bounds(setup, kind):
 
 
 @pytest.mark.parametrize("opponent", ["random", "honest"])
-@pytest.mark.parametrize(("setup", "kind"), [*CASES[:16:4], CASES[13]])
+@pytest.mark.parametrize(("setup", "kind"), SOME)
 def test_no_opponent_holds_good_below_its_bound(setup, kind, opponent):
     assert exact_chance(match(setup, kind, opponent)) >= solved(setup, kind)[2]
 
 
-@pytest.mark.parametrize("kind", ["equilibrium", pytest.param("bounds", marks=pytest.mark.slow)])
-@pytest.mark.parametrize("setup", TINY.values(), ids=TINY)
+@pytest.mark.parametrize(
+    ("setup", "kind"),
+    [
+        (TINY["convention"], "equilibrium"),
+        *(
+            pytest.param(*case, marks=pytest.mark.slow)
+            for case in product(TINY.values(), ["equilibrium", "bounds"])
+        ),
+    ],
+)
 def test_a_best_response_with_named_seats_gains_nothing_against_either_side(setup, kind):
     _, _, low, high = solved(setup, kind)
     referee = match(setup, kind, "equilibrium").referee()

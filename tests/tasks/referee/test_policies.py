@@ -55,6 +55,7 @@ def test_lynching_by_lot_throws_away_what_the_cop_is_worth():
     assert result.columns["exploitability_high"] == result.columns["exploitability"]
 
 
+@pytest.mark.slow  # The manual shows this number, and so tests it too.
 def test_following_the_cop_is_beaten_by_a_false_claim():
     """A mafioso who claims is spared on day 1. He accuses whom he is sent to check, and kills
     the later of the other two. He loses only if the earlier one is the cop (1/2), sits after him
@@ -144,18 +145,12 @@ def test_a_policy_that_draws_for_itself_has_no_exact_exploitability():
         compute(refereed(COP, Exploit(), policy=fickle))
 
 
-def test_a_game_too_large_for_a_best_response_is_refused_before_it_is_solved():
-    task = refereed(Village(players=11, mafia=3, cops=1, doctors=1), Exploit(), policy=ANYTHING)
-    [shard] = next(task.rounds()).shards
-    with pytest.raises(Refused, match="fewer players"):
-        shard.run()
-
-
 @pytest.mark.parametrize(
     ("setup", "task", "good", "message"),
     [
         (COP, Play(opponent="hijack"), None, "give equilibrium, random, honest, or a class"),
         (COP, Play(), OwnClass.of(random.Random), "a method choose"),
+        (Village(players=11, mafia=3, cops=1), Exploit(), ANYTHING, "take fewer players"),
         (COP, Exploit(), None, "one class of your own"),
         (COP, Exploit(opponent=SILENT), ANYTHING, "one class of your own"),
         (Village(players=6, mafia=1, serial_killers=1), Play(opponent="equilibrium"), None, "plot"),
