@@ -67,7 +67,9 @@ def _against_oberon(game: Avalon, size: Size, budget: Budget) -> Attempt:
 
 
 def _seconds(size: Size) -> float:
-    return SECONDS_PER_ACTION * size.actions + SECONDS_PER_PROFILE * size.profiles
+    """Without claims nearly all the actions are alike."""
+    actions = size.actions if size.profiles > 2 else size.actions / 50
+    return SECONDS_PER_ACTION * actions + SECONDS_PER_PROFILE * size.profiles
 
 
 def _grown(game: Avalon, whole: Attempt, budget: Budget) -> Attempt:

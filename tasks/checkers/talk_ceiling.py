@@ -21,7 +21,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import comb
 
-from ..avalon.rules import LADY_AFTER, QUESTS, QUESTS_TO_WIN, Table
+from ..avalon.guesses import GUESSES, flaw_in_reduction, guess_sizes
+from ..avalon.rules import LADY_AFTER, QUESTS, Table
 from .reading import Rejected
 
 BISECTIONS = 40
@@ -63,14 +64,11 @@ def servants_share(table: Table) -> Fraction:
 
 
 def hardest_quests(table: Table) -> list[int]:
-    """Three that one evil player can fail, and than which none is harder, smallest first."""
-    sizes, fails = table.quests, table.fails
-    one_card = (quest for quest in range(QUESTS) if fails[quest] == 1)
-    hardest = sorted(one_card, key=lambda quest: (sizes[quest], -quest))[-QUESTS_TO_WIN:]
-    others = [sizes[at] - fails[at] + 1 for at in range(QUESTS) if 1 < fails[at] <= table.evil]
-    if len(hardest) < QUESTS_TO_WIN or max(others, default=0) > sizes[hardest[0]]:
+    """The earliest one-fail quests that have the sizes of the three guesses, smallest first."""
+    if flaw_in_reduction(table) or 0 in guess_sizes(table):
         raise Rejected("the three hardest quests must each fail at one card")
-    return hardest
+    one_card = (quest for quest in range(QUESTS) if table.fails[quest] == 1)
+    return sorted(one_card, key=lambda quest: (table.quests[quest], -quest))[-GUESSES:]
 
 
 def _enough_constant(good: int, others: Sequence[Fraction]) -> Fraction:

@@ -40,7 +40,6 @@ def _part_by_choice(one: View, other: View) -> bool:
 
 
 def _components(openings: Openings, scene: list[Opening]) -> list[Component]:
-    """Those with few liars come first, as they are likeliest to decide the value."""
     leads_to = {opening: openings.profiles(opening) for opening in scene}
     comes_from = defaultdict(list)
     for opening, profiles in leads_to.items():
@@ -58,7 +57,17 @@ def _components(openings: Openings, scene: list[Opening]) -> list[Component]:
                     seen.update(new)
                     linked += new
                     profiles += 1
-            # Bare claims tend to lower the bound, and then the rest are easier to dismiss.
-            rank = 1.5 if first.bare else openings.liars(first)
-            found.append((rank, -len(linked) * profiles, sorted(linked, key=place.__getitem__)))
-    return [linked for *_, linked in sorted(found, key=lambda each: each[:2])]
+            in_order = sorted(linked, key=place.__getitem__)
+            found.append((_rank(openings, in_order, profiles), in_order))
+    return [linked for _, linked in sorted(found, key=lambda each: each[0])]
+
+
+def _rank(openings: Openings, component: Component, profiles: int) -> tuple[float, int, int]:
+    """The likeliest to decide the value come first, and then the rest are easier to dismiss.
+
+    Those have one liar or bare claims, are large, and slander the most good players.
+    """
+    first, last = component[0], component[-1]
+    named = {seat for lie in last.lies for seat in lie.seats}
+    slandered = len(named - openings.views[last.view].cards.keys())
+    return 1.5 if first.bare else openings.liars(first), -len(component) * profiles, -slandered

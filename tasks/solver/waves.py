@@ -46,7 +46,7 @@ class ListComponents:
     """Gives each scene's components, as lists of openings: a view's number, bare cards and lies."""
 
     kind = "equilibrium_components"
-    version = 5
+    version = 6
 
     game: Game
     size: Size

@@ -24,10 +24,10 @@ PINS = [
     (
         ListComponents(AVALON, SMALL),
         "equilibrium_components",
-        5,
+        6,
         "35769701dc890885fc126dc995dc5c0b",
     ),
-    (ListComponents(LATE, SMALL), "equilibrium_components", 5, "5713f6063dd64b4306417f5895b866fd"),
+    (ListComponents(LATE, SMALL), "equilibrium_components", 6, "5713f6063dd64b4306417f5895b866fd"),
     (settling(AVALON), "equilibrium_settle", 9, "f952a86b8ee448705202713692209afb"),
     (settling(MAFIA), "equilibrium_settle", 9, "7200d50b6b28bcae4430bafb8e707525"),
     (CountLiars(LATE), "bounds_liars", 1, "35753a99a3800742cc877e1e12834af7"),
