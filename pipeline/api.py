@@ -99,8 +99,9 @@ def exploit(game: str | None = None, **keys: Any) -> Answer:
 
 
 def balance(game: str | None = None, **keys: Any) -> Answer:
-    """The number of mafia that makes the game fair, as `fair_mafia`."""
-    return _answer("balance", game, keys)
+    """What makes the game fair: `fair_players` if only `mafia` is given, and else `fair_mafia`."""
+    is_open = "mafia" in keys and "players" not in keys
+    return _answer("balance_players" if is_open else "balance", game, keys)
 
 
 def _answer(task: str, game: str | None, keys: dict[str, Any]) -> Answer:

@@ -1,9 +1,9 @@
-"""The number of mafia that makes a game fair, found by solving or simulating a few counts."""
+"""The number of mafia or players that makes a game fair, found by trying a few counts."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil, inf
-from typing import Any
+from typing import Any, Literal
 
 from .contract import Chance, Result, Rounds, Task, digest
 from .sampling import Sample
@@ -13,9 +13,12 @@ from .sampling import Sample
 class Balance:
     """The task of finding the two counts whose chances straddle one half, and the nearer of them.
 
-    Town's chance must fall as the count rises. If `sample` asks for games or a precision, the
-    counts are chosen by simulation. Choosing favours lucky estimates, so the reported ones come
-    from other games: those that a plain simulation with the same seed would play.
+    Town's chance must fall with more mafia. With more players it must rise, but only in steps of
+    two: an even table can be worse than the odd one below it, so each kind has its own search.
+
+    If `sample` asks for games or a precision, the counts are chosen by simulation. Choosing favours
+    lucky estimates, so the reported ones come from other games: those that a plain simulation with
+    the same seed would play.
     """
 
     counts: range
@@ -24,30 +27,37 @@ class Balance:
     """Takes a count and a seed."""
     sample: Sample
     seed: int
+    of: Literal["mafia", "players"] = "mafia"
 
     def __post_init__(self) -> None:
         self._task(self.counts[0], self.seed)  # What it refuses is refused before any work.
 
     def rounds(self) -> Rounds[Result]:
-        tried = yield from self._search()
-        fewer, more = _straddling(tried)
+        tried: dict[int, Result] = {}
+        step, pairs = 1 if self.of == "mafia" else 2, []
+        for counts in filter(None, (self.counts[first::step] for first in range(step))):
+            pairs.append((yield from self._search(counts, tried)))
+        found = [count for pair in pairs for count in pair if count is not None]
+        nearest = min(found, key=lambda count: abs(_likeliest(tried[count]) - 0.5))
+        [(fewer, more)] = [pair for pair in pairs if nearest in pair]
         around = [count for count in (fewer, more) if count is not None]
-        nearest = min(around, key=lambda count: abs(_likeliest(tried[count]) - 0.5))
+        is_possible = any(_likeliest(tried[count]) >= 0.5 for count in found)
         if self.simulated:
             for count in around:
                 tried[count] = yield from self._task(count, self.seed).rounds()
 
-        columns: dict[str, Any] = {"fair_mafia": None if fewer is None else nearest}
+        columns: dict[str, Any] = {f"fair_{self.of}": nearest if is_possible else None}
         for side, count in (("fewer", fewer), ("more", more)):
             chance = None if count is None else _chance(tried[count])
-            columns[f"{side}_mafia"] = count
+            columns[f"{side}_{self.of}"] = count
             columns[f"{side}_chance"] = chance and chance.win_chance
             if any(_chance(tried[count]).basis != "exact" for count in around):
                 columns[f"{side}_low"] = chance and chance.low
                 columns[f"{side}_high"] = chance and chance.high
         result = tried[nearest]
         columns |= result.columns
-        return Result(result.chance, columns, result.tables, result.files, _doubt(tried, around))
+        doubt = _doubt(_chance(result), [_chance(tried[at]) for at in found if at != nearest])
+        return Result(result.chance, columns, result.tables, result.files, doubt)
 
     @property
     def simulated(self) -> bool:
@@ -56,37 +66,41 @@ class Balance:
     def _task(self, count: int, seed: int) -> Task:
         return self.simulate(count, seed) if self.simulated else self.solve(count)
 
-    def _search(self) -> Rounds[dict[int, Result]]:
-        """Climb from the smallest count, as large ones cost most; then close in on one half."""
+    def _search(self, counts: range, tried: dict[int, Result]) -> Rounds[tuple[int | None, ...]]:
+        """The counts on either side of one half, or None where there is none. Fills `tried`.
+
+        It climbs from the smallest count, as large ones cost most, and then closes in.
+        """
         seed = int.from_bytes(digest("balance", self.seed)[:7])
-        tried: dict[int, Result] = {}
-        count, gaps = self.counts[0], [inf, inf]
+        count, step, gaps = counts[0], counts.step, [inf, inf]
+        chances: dict[int, float] = {}
+        fewer = more = None
         while True:
             tried[count] = yield from self._task(count, seed).rounds()
-            fewer, more = _straddling(tried)
-            if fewer is None or fewer == self.counts[-1] or more == fewer + 1:
-                return tried
+            chances[count] = _likeliest(tried[count])
+            if (chances[count] >= 0.5) == (self.of == "mafia"):
+                fewer = count
+            else:
+                more = count
+            if fewer is None or fewer == counts[-1] or more == fewer + step:
+                return fewer, more
             if more is None:
-                aim = _crossing(tried, *sorted(tried)[-2:]) if len(tried) > 1 else inf
-                count = min(max(ceil(min(aim, 4 * fewer)), fewer + 1), self.counts[-1])
+                aim = _crossing(chances, *sorted(chances)[-2:]) if len(chances) > 1 else inf
+                farthest = 4 * fewer if self.of == "mafia" else 1.25 * fewer
+                steps = ceil((min(aim if aim >= fewer else inf, farthest) - fewer) / step)
+                count = min(fewer + step * max(steps, 1), counts[-1])
             else:
                 # A line is quick on a smooth curve, and halving bounds its worst case.
                 stalls = 2 * (more - fewer) > gaps[-2]
-                aim = (fewer + more) / 2 if stalls else _crossing(tried, fewer, more)
-                count = min(max(round(aim), fewer + 1), more - 1)
+                aim = (fewer + more) / 2 if stalls else _crossing(chances, fewer, more)
+                count = min(fewer + step * max(round((aim - fewer) / step), 1), more - step)
                 gaps.append(more - fewer)
 
 
-def _crossing(tried: dict[int, Result], fewer: int, more: int) -> float:
-    """Where the line through two counts' chances falls to one half."""
-    high, low = (_likeliest(tried[count]) for count in (fewer, more))
-    return fewer + (more - fewer) * (high - 0.5) / (high - low) if high > low else inf
-
-
-def _straddling(tried: dict[int, Result]) -> tuple[int | None, int | None]:
-    """The largest count that leaves town at least even, and the smallest that does not."""
-    even = {count for count, result in tried.items() if _likeliest(result) >= 0.5}
-    return max(even, default=None), min(tried.keys() - even, default=None)
+def _crossing(chances: dict[int, float], fewer: int, more: int) -> float:
+    """Where the line through two counts' chances meets one half."""
+    fall = chances[fewer] - chances[more]
+    return fewer + (more - fewer) * (chances[fewer] - 0.5) / fall if fall else inf
 
 
 def _is_bounded_game(chance: Chance) -> bool:
@@ -99,15 +113,14 @@ def _likeliest(result: Result) -> float:
     return (chance.low + chance.high) / 2 if _is_bounded_game(chance) else chance.win_chance
 
 
-def _doubt(tried: dict[int, Result], around: list[int]) -> str | None:
-    """A warning, unless the bounds prove the counts to straddle one half, and which is nearer."""
-    chances = [_chance(tried[count]) for count in around]
+def _doubt(nearest: Chance, others: list[Chance]) -> str | None:
+    """A warning, unless the bounds prove each count's side of one half, and which is nearest."""
+    chances = [nearest, *others]
     if not any(map(_is_bounded_game, chances)):
         return None
-    ranges = [(each.low, each.high) for each in chances]
-    if len(chances) == 2:
-        ranges.append((sum(low for low, _ in ranges) / 2, sum(high for _, high in ranges) / 2))
-    if not any(low < 0.5 < high for low, high in ranges):
+    distances = [sorted((abs(each.low - 0.5), abs(each.high - 0.5))) for each in chances]
+    is_nearest = all(distances[0][1] <= least for least, _ in distances[1:])
+    if is_nearest and not any(each.low < 0.5 < each.high for each in chances):
         return None
     return "The bounds do not settle the fair count, so it goes by their midpoints."
 

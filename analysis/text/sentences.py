@@ -26,10 +26,14 @@ def answer_in_words(row: Record) -> str:
 
 
 def _balance(row: Record) -> str:
-    fair, fewest = row.get("fair_mafia"), row.get("more_mafia")
-    if fair is not None:
-        return f"The game is nearest to fair with {fair:,} mafia"
-    return f"Even the fewest mafia, {fewest:,}, are too many for a fair game" if fewest else ""
+    for counted_in in ("mafia", "players"):
+        if (fair := row.get(f"fair_{counted_in}")) is not None:
+            return f"The game is nearest to fair with {fair:,} {counted_in}"
+    if fewest := row.get("more_mafia"):
+        return f"Even the fewest mafia, {fewest:,}, are too many for a fair game"
+    if best := row.get("fewer_players"):
+        return f"No table that can be solved is large enough for a fair game; {best:,} come nearest"
+    return ""
 
 
 def _how_often(row: Record) -> str:

@@ -13,7 +13,7 @@ from .rules import SIZE, worth_naming
 from .wording import MEANING_COLUMNS, assignments, counted, listed, show
 
 BOOKKEEPING = ("point", "details", "error", "assumes")
-ANSWERS = ("fair_mafia", "win_chance")
+ANSWERS = ("fair_mafia", "fair_players", "win_chance")
 """The results that a sweep is taken to be about, the more specific first."""
 MOST_FURTHER_RESULTS = 6
 TIGHT_BOUNDS = 0.01

@@ -5,6 +5,7 @@ _tasks_:
     solve: perfectplay.tasks.mafia.optimal.solve
     simulate: perfectplay.tasks.mafia.optimal.simulate
     balance: perfectplay.tasks.mafia.optimal.balance
+    balance_players: perfectplay.tasks.mafia.optimal.balance_players
     play: perfectplay.tasks.mafia.optimal.play
     exploit: perfectplay.tasks.mafia.optimal.exploit
   resistance: &quests

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from itertools import combinations
 from typing import Any
 
 from hydra.core.override_parser import types
@@ -14,6 +15,7 @@ from ...tasks.contract import Refused
 from .files import TEXT_KEYS, flatten, free_scalar
 from .spec import Range, Values
 
+MOST_IN_A_BOX = 16
 Choices = Callable[[str], list[str]]
 """The options of a config group, for `glob(...)`."""
 
@@ -59,6 +61,8 @@ def parse_values(key: str, text: str, choices: Choices) -> tuple[Values, bool]:
     """
     if text.startswith("${") and text.endswith("}") and "},$" not in text:
         return [text], False  # OmegaConf's grammar allows more inside the braces than Hydra's.
+    if text.startswith("subsets(") and text.count(",") >= MOST_IN_A_BOX:
+        raise Refused(f"{key}={text}: give at most {MOST_IN_A_BOX}, as each one doubles the sweep")
     is_free = re.search(r"(^|\.)columns(\.|$)", key) and not text.startswith("range(")
     try:
         override = _parser().parse_override(f"key={_names_quoted(text) if is_free else text}")
@@ -67,7 +71,7 @@ def parse_values(key: str, text: str, choices: Choices) -> tuple[Values, bool]:
             return [text], False
         raise Refused(
             f"{key}={text} is not in Hydra's override grammar; "
-            "these are: 9, 5,7,9, range(5,10), [3,4,4] and 'quoted text'"
+            "these are: 9, 5,7,9, range(5,10), subsets(cop,doctor), [3,4,4] and 'quoted text'"
         ) from error
     match override.value():
         case types.RangeSweep(start=start, stop=stop, step=step):
@@ -115,4 +119,17 @@ def _unquoted(text: str) -> str:
 
 @cache
 def _parser() -> OverridesParser:
-    return OverridesParser.create()
+    parser = OverridesParser.create()
+    parser.functions.register("subsets", _subsets)
+    return parser
+
+
+def _subsets(*items: str | types.QuotedString) -> types.ChoiceSweep:
+    """Each list that a box of cards can deal.
+
+    >>> parse_values("game.roles", "subsets(cop,mason,mason)", choices=list)[0]
+    [[], ['cop'], ['mason'], ['cop', 'mason'], ['mason', 'mason'], ['cop', 'mason', 'mason']]
+    """
+    box = sorted(map(_plain, items))
+    lists = (each for size in range(len(box) + 1) for each in combinations(box, size))
+    return types.ChoiceSweep(list=list(map(list, dict.fromkeys(lists))))

@@ -1,5 +1,6 @@
 """Optimal play in Mafia, by the cheapest method that gives the game's value."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -16,7 +17,7 @@ from .roles import TOWNSPERSON, Role
 from .rules import Mafia
 from .strategies import no_roles
 from .strategies import play as by_lot
-from .strategies.balancing import fair_count
+from .strategies.balancing import Gang, fair_count, fair_table
 from .village import OPTIONS, Setup, Village
 from .wording import MafiaWording
 
@@ -58,14 +59,16 @@ def exploit(game: Village, task: Exploit) -> Task:
 
 
 def balance(game: Setup, task: Sample, seed: int) -> Task:
+    return fair_count(game, partial(value, task=ROUGHLY), _sampler(task), task, seed)
+
+
+def balance_players(game: Gang, task: Sample, seed: int) -> Task:
+    return fair_table(game, partial(value, task=ROUGHLY), _sampler(task), task, seed)
+
+
+def _sampler(task: Sample) -> Callable[[Village, int], Task]:
     each = Simulate(games=task.games, half_width=task.half_width, gap=ROUGHLY.gap)
-    return fair_count(
-        game,
-        partial(value, task=ROUGHLY),
-        lambda village, seed: simulate(village, each, seed),
-        task,
-        seed,
-    )
+    return lambda village, seed: simulate(village, each, seed)
 
 
 def as_plain_game(game: Village) -> Village | None:

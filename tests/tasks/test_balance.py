@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perfectplay.tasks import compute
+import perfectplay
+from perfectplay.tasks import compute, mafia
 from perfectplay.tasks.balance import Balance
 from perfectplay.tasks.contract import Chance, Refused, Result, Round
 from perfectplay.tasks.sampling import Sample, Simulation
@@ -144,3 +145,38 @@ def test_bounds_on_a_game_say_whether_they_settle_the_count(ranges, fair, is_set
         Balance(counts=range(1, 4), solve=solve, simulate=None, sample=Sample(), seed=0)
     )
     assert (result.columns["fair_mafia"], result.details is None) == (fair, is_settled)
+
+
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=40), st.floats(0, 0.3), st.integers(3, 6))
+def test_it_finds_the_fairest_table_though_even_ones_are_worse(chances, handicap, fewest):
+    curve = {n: at - handicap * (n % 2 == 0) for n, at in enumerate(sorted(chances), fewest)}
+    counts = range(fewest, fewest + len(curve))
+    task = Balance(
+        counts=counts,
+        solve=lambda count: Known(curve[count]),
+        simulate=None,
+        sample=Sample(),
+        seed=0,
+        of="players",
+    )
+    result = compute(task)
+    assert abs(result.chance.win_chance - 0.5) == min(abs(at - 0.5) for at in curve.values())
+    assert (result.columns["fair_players"] is None) == (max(curve.values()) < 0.5)
+
+
+def test_the_table_for_three_mafia_is_the_one_that_solving_every_table_finds():
+    chances = {n: mafia.solve(mafia.Village(players=n, mafia=3)).chance for n in range(7, 150)}
+    fairest = min(chances, key=lambda players: abs(chances[players].win_chance - 0.5))
+    assert perfectplay.balance("mafia", mafia=3).fair_players == fairest
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"mafia": 9, "cops": 1}, "game.mafia=9 needs 19 players, but .* at most 15"),
+        ({"mafia": 1, "white_flag": True}, "game.mafia=1: .* at least 2"),
+    ],
+)
+def test_a_gang_that_no_table_suits_is_refused_by_its_own_key(keys, message):
+    with pytest.raises(Refused, match=message):
+        perfectplay.balance("mafia", **keys)

@@ -1,11 +1,61 @@
 """Balancing a setup of Mafia under any strategy."""
 
+from bisect import bisect
 from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from ...balance import Balance
-from ...contract import Impossible, Task, refuse_position
+from ...contract import Impossible, Refused, Task, refuse_position
 from ...sampling import Sample
 from ..village import Setup, Village
+
+MOST_PLAYERS = 1_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gang(Setup):
+    """Everything about a game but the number of players, which `balance_players` looks for."""
+
+    players: int = field(default=MOST_PLAYERS, init=False)
+    mafia: int = 2
+
+    def among(self, players: int) -> Village:
+        return replace(self.with_mafia(self.mafia), players=players)
+
+
+def fair_table(
+    game: Gang,
+    solve: Callable[[Village], Task],
+    simulate: Callable[[Village, int], Task],
+    sample: Sample,
+    seed: int,
+) -> Balance:
+    """The task `balance_players`, among the tables that can be played and are not too large."""
+
+    def verdict(players: int) -> int:
+        try:
+            solve(game.among(players))
+        except Refused as refusal:
+            return -1 if isinstance(refusal, Impossible) else 1
+        return 0
+
+    refuse_position(game.position, "task=balance_players")
+    if game.mafia < (least := game.mafia_counts().start):
+        raise Impossible(f"game.mafia={game.mafia}: these rules and roles need at least {least}")
+    game.among(MOST_PLAYERS)  # What no table allows is refused here.
+    fewest, end = (bisect(range(MOST_PLAYERS), each, key=verdict) for each in (-1, 0))
+    try:
+        solve(game.among(fewest))
+    except Refused as refusal:
+        raise Refused(f"game.mafia={game.mafia} needs {fewest} players, but {refusal}") from None
+    return Balance(
+        counts=range(fewest, end),
+        solve=lambda players: solve(game.among(players)),
+        simulate=lambda players, seed: simulate(game.among(players), seed),
+        sample=sample,
+        seed=seed,
+        of="players",
+    )
 
 
 def fair_count(
