@@ -12,7 +12,8 @@ from ..avalon.rules import Table
 from ..contract import Refused, typed
 from ..game import SEATS, Game, State
 from ..mafia.position import MafiaPosition
-from ..mafia.rules import Mafia, Village
+from ..mafia.rules import Mafia
+from ..mafia.village import Village
 from ..position.resumed import Position
 from ..wording import listed
 from .reading import Rejected, read_setup

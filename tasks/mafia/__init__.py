@@ -16,7 +16,7 @@ from typing import Any, Literal, TypeAlias, get_args
 
 from ..contract import Refused, Result, compute
 from .parameters import Cabal, PublicCabal
-from .rules import Setup, Village
+from .village import Setup, Village
 
 __all__ = ["Cabal", "PublicCabal", "Setup", "Village", "balance", "simulate", "solve"]
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ..contract import Refused
 from ..sampling import Sample
-from .rules import Setup, Village
+from .village import Setup, Village
 
 
 @dataclass(frozen=True, kw_only=True)

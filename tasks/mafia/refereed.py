@@ -6,8 +6,9 @@ from ..contract import OwnClass, Task, refuse_position, typed
 from ..referee.tasks import Exploit, OwnPolicy, Play, Refereed, Simulate, Venue
 from ..wording import listed
 from . import mediated
-from .rules import Mafia, Village
-from .village import COUNTED
+from .cards import COUNTED
+from .rules import Mafia
+from .village import Village
 from .wording import MafiaWording, noun
 
 

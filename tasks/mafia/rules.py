@@ -15,6 +15,7 @@ from math import prod
 from typing import Any, ClassVar, Literal
 
 from ..game import EVIL, GOOD, NOTHING, REST, Aim, Game, Message, Outcome, Questions, State
+from .cards import is_plain
 from .choices import Choices, news
 from .night import Act, Night
 from .roles import GOON, TOWNSPERSON, Role, find_role
@@ -30,9 +31,9 @@ from .state import (
     victim_of,
     with_players,
 )
-from .village import Setup, Village, is_plain
+from .village import Setup, Village
 
-__all__ = ["Mafia", "Setup", "Village"]
+__all__ = ["Mafia", "Setup", "Village"]  # Users' strategies may import a setup from here.
 
 
 @dataclass(frozen=True)

@@ -2,26 +2,18 @@
 
 from collections import Counter
 from dataclasses import dataclass, fields, replace
-from functools import cache, lru_cache
+from functools import cache
 from operator import attrgetter
 from typing import Any, Literal, get_args, get_origin
 
 from ..contract import Impossible, InputFile, Refused, added, refuse_position, typed
-from .roles import GOON, ROLES, TOWNSPERSON, Role, check_defined, find_role
+from .cards import COUNTED, by_side, in_one_form, is_plain, special_cards
+from .roles import GOON, TOWNSPERSON, Role
 
-COUNTED = {
-    "cops": "cop",
-    "doctors": "doctor",
-    "vigilantes": "vigilante",
-    "roleblockers": "roleblocker",
-    "serial_killers": "serial_killer",
-}
-"""The roles that have a key of their own."""
 OPTIONS = ("start", "mafia_wins", "lynch", "nightless", "white_flag")
 ROLE_OPTIONS = ("self_shield", "repeat_shield", "early_claims")
 CLASSIC = (*COUNTED, *OPTIONS, *ROLE_OPTIONS)
 """The keys that the fast paths may implement."""
-MOST_LISTS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,42 +84,20 @@ class Setup:
             if min(nights, default=1) < 1:
                 raise Refused(f"game.peaceful_nights={typed(nights)}: count from 1")
         if not self.roles == self.lists == self.define == ():
-            self._tidy_roles()
+            common, lists = in_one_form(self.roles, self.lists, self.define)
+            for key, name in COUNTED.items():
+                self._put(key, getattr(self, key) + common.pop(name, 0))
+            self._put("roles", tuple(sorted(common.elements())))
+            self._put("lists", lists)
+            self._put("define", tuple(sorted(self.define, key=lambda role: role.name)))
 
     def _put(self, key: str, value: Any) -> None:
         object.__setattr__(self, key, value)
 
-    def _tidy_roles(self) -> None:
-        try:
-            check_defined(self.define)
-        except Refused as flaw:
-            raise Refused(f"game.define: {flaw}") from None
-        if len(self.lists) > MOST_LISTS:
-            raise Refused(f"game.lists has {len(self.lists):,} lists: give at most {MOST_LISTS}")
-        lists = [self._named("lists", each) for each in self.lists] or [Counter[str]()]
-        common = Counter({name: min(each[name] for each in lists) for name in lists[0]})
-        rest = sorted(tuple(sorted((each - common).elements())) for each in lists)
-        common += self._named("roles", self.roles)
-        for key, name in COUNTED.items():
-            self._put(key, getattr(self, key) + common.pop(name, 0))
-        self._put("roles", tuple(sorted(common.elements())))
-        self._put("lists", tuple(rest) if any(rest) else ())
-        self._put("define", tuple(sorted(self.define, key=lambda role: role.name)))
-
-    def _named(self, key: str, words: tuple[str, ...]) -> Counter[str]:
-        """Without the plain cards, which fill the other seats anyway."""
-        if isinstance(words, str):
-            raise Refused(f"game.{key}: put {words} in a list")
-        try:
-            roles = [find_role(word, self.define) for word in words]
-        except Refused as flaw:
-            raise Refused(f"game.{key}={typed(getattr(self, key))}: {flaw}") from None
-        return Counter(role.name for role in roles if role not in (TOWNSPERSON, GOON))
-
     @property
     def special_cards(self) -> list[Counter[Role]]:
         """For each list that may be drawn, all the cards but the plain ones."""
-        return _special_cards(_counts(self), self.roles, self.lists, self.define)
+        return special_cards(_counts(self), self.roles, self.lists, self.define)
 
     @property
     def possible_roles(self) -> list[Role]:
@@ -212,7 +182,7 @@ class Setup:
         """
         fewest, most = self.beaten_at + 1, (self.players + self.lead_to_win - 1) // 2
         for cards in self.special_cards if self.has_roles else []:
-            town, mafia, others = _by_side(cards)
+            town, mafia, others = by_side(cards)
             if self.mafia_wins == "wipe_out" and not any(map(is_plain, cards)):
                 town += 1
             fewest, most = max(fewest, mafia), min(most, self.players - max(1, town) - others)
@@ -295,7 +265,7 @@ class Village(Setup):
                 self._check_cards(cards)
         if roles or lists:  # As written, with the plain cards that a setup's one form leaves out.
             lists = tuple(map(tuple, lists))
-            for cards in _special_cards(counted, tuple(roles), lists, self.define):
+            for cards in special_cards(counted, tuple(roles), lists, self.define):
                 self._check_seats(cards)
 
     @property
@@ -313,7 +283,7 @@ class Village(Setup):
         """
         casts = []
         for cards in self.special_cards:
-            goons = self.mafia - _by_side(cards)[1]
+            goons = self.mafia - by_side(cards)[1]
             plain = Counter({TOWNSPERSON: self.players - cards.total() - goons, GOON: goons})
             casts.append(plain + cards)
         return casts
@@ -346,7 +316,7 @@ class Village(Setup):
             )
 
     def _check_seats(self, cards: Counter[Role]) -> None:
-        mafia = _by_side(cards)[1]
+        mafia = by_side(cards)[1]
         if mafia > self.mafia or cards.total() - mafia > self.players - self.mafia:
             raise Impossible(
                 f"game.mafia={self.mafia} with game.players={self.players}: the roles name "
@@ -359,42 +329,9 @@ class Village(Setup):
         if self.mafia_have_won(self.players, self.mafia):
             return f"the mafia have won at the start, by {self.mafia_wins}"
         roles = ", ".join(self.role_keys())
-        if any(_by_side(cards)[1] > self.mafia for cards in self.special_cards):
+        if any(by_side(cards)[1] > self.mafia for cards in self.special_cards):
             return f"the mafia's cards in {roles} must be among the mafia"
         return f"there are too few seats for a town with {roles}"
-
-
-def is_plain(role: Role) -> bool:
-    """Whether he counts as a plain townsperson."""
-    card = role.shown_as.removeprefix("macho_").removeprefix("lover_")
-    return role.side == "possessed" or card == TOWNSPERSON.name
-
-
-@lru_cache(maxsize=1024)
-def _special_cards(
-    counts: tuple[int, ...],
-    roles: tuple[str, ...],
-    lists: tuple[tuple[str, ...], ...],
-    define: tuple[Role, ...],
-) -> list[Counter[Role]]:
-    counted = Counter(dict(zip(map(ROLES.__getitem__, COUNTED.values()), counts, strict=True)))
-    return [
-        counted + Counter(find_role(name, define) for name in (*roles, *drawn))
-        for drawn in lists or [()]
-    ]
-
-
-def _by_side(cards: Counter[Role]) -> tuple[int, int, int]:
-    """The town's, the mafia's, and the others."""
-    town = mafia = others = 0
-    for role, count in cards.items():
-        if role.side == "town":
-            town += count
-        elif role.side == "mafia":
-            mafia += count
-        else:
-            others += count
-    return town, mafia, others
 
 
 _DEFAULTS = {field.name: field.default for field in fields(Setup)}

@@ -6,7 +6,8 @@ from operator import or_
 from typing import get_args
 
 from ..roles import Ability, Role
-from ..rules import Mafia, Village
+from ..rules import Mafia
+from ..village import Village
 from .events import Card, Remark
 from .wording import counted
 

@@ -9,7 +9,7 @@ from itertools import chain, cycle
 from random import Random
 
 from ..parameters import skips_lynch
-from ..rules import Village
+from ..village import Village
 from .events import End, Remark, Seat
 from .moderator import Referee
 from .opponents import Mafioso

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ..rules import Village
+from ..village import Village
 from .deck import deck_of
 from .events import Card, Claim, Dawn, Death, Event, Findings, Seat, Seats, Shown, Vote
 

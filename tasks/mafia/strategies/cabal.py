@@ -1,8 +1,9 @@
 """`strategy=cabal`: a lone cop has solvers of his own; then come `power_roles` and the referee."""
 
 from ...contract import Task
+from ..cards import COUNTED
 from ..parameters import Cabal, Simulate, Solve
-from ..village import COUNTED, Setup, Village
+from ..village import Setup, Village
 from . import lineup, one_cop, power_roles
 from .balancing import fair_count
 

@@ -2,7 +2,7 @@
 
 from ...contract import Refused, Task
 from ..parameters import PublicCabal, Simulate, Solve
-from ..rules import Setup, Village
+from ..village import Setup, Village
 from . import lineup, one_cop
 from .balancing import fair_count
 

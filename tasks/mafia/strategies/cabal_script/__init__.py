@@ -15,8 +15,9 @@ import numpy as np
 
 from ....contract import Cost, Json, Result, Round, Rounds, Task
 from ....sampling import Sample, Simulation
+from ...cards import COUNTED
 from ...parameters import sqrt_rounds
-from ...village import COUNTED, OPTIONS, Setup, Village
+from ...village import OPTIONS, Setup, Village
 from ..balancing import fair_count
 from ..one_cop.plan import solved_chance
 from ..one_cop.refusals import check_playable, check_solvable, require_one_cop

@@ -12,7 +12,7 @@ import numpy as np
 
 from ....jit import inlined, kernel
 from ....splitmix import splitmix
-from ...rules import Village
+from ...village import Village
 
 i32: Any = np.int32
 u32: Any = np.uint32

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ....jit import inlined, kernel
 from ....splitmix import splitmix
-from ...rules import Village
+from ...village import Village
 
 BATCH = 4096
 """Games that use one mafia count's tables while those are in the processor's cache."""

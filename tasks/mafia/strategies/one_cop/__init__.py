@@ -7,8 +7,9 @@ from functools import lru_cache
 
 from ....contract import Refused, Result, Round, Rounds, Task
 from ....sampling import Sample, Simulation
+from ...cards import COUNTED
 from ...parameters import Cabal, PublicCabal
-from ...village import COUNTED, OPTIONS, Village
+from ...village import OPTIONS, Village
 from .plan import CopPlan, from_csv, solved_chance
 from .refusals import SIMULATE, check_playable, check_solvable, require_one_cop
 from .shards import Band, CabalGames, solver

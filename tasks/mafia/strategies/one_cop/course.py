@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....jit import inlined, kernel
-from ...rules import Setup
+from ...village import Setup
 from ..no_roles import town_win_chances
 from .plan import CopPlan
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 
-from ...rules import Village
+from ...village import Village
 from ..no_roles import town_win_chance
 from .plan import CopPlan, Ripe
 

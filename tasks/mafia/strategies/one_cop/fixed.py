@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....jit import kernel
-from ...rules import Village
+from ...village import Village
 from .course import NEGLIGIBLE, VANISHING, Box, Dawn, Floats, binomial, dawns, without_cop
 from .plan import CopPlan
 from .rule import Worth, worth_of_reveals, worth_row

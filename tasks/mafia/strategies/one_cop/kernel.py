@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....jit import kernel
-from ...rules import Village
+from ...village import Village
 from ..no_roles.lanes import (
     ALIVE,
     CABAL,

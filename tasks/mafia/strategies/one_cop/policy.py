@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....jit import kernel
-from ...rules import Setup
+from ...village import Setup
 from .course import Box, Chances, chances_row, found_range
 from .plan import Ripe
 from .rule import Worth, worth_row

@@ -1,7 +1,7 @@
 """What the one-cop strategies refuse."""
 
 from ....contract import Refused
-from ...rules import Setup
+from ...village import Setup
 
 MOST_PLAYERS_TO_SIMULATE = 1_000_000
 SIMULATE = "use task=simulate, or task=balance with task.games"

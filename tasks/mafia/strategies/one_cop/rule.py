@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....jit import inlined, kernel
-from ...rules import Setup
+from ...village import Setup
 from .course import Box, Floats, without_cop
 from .plan import CopPlan
 

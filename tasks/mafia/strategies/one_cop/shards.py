@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import sqrt
 
 from ....contract import Cost, Json
-from ...rules import Village
+from ...village import Village
 from .exact import ExactSolver
 from .plan import CopPlan, as_csv
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....jit import kernel
-from ...rules import Setup
+from ...village import Setup
 from .course import (
     NEGLIGIBLE,
     Box,

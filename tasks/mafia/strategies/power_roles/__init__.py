@@ -12,8 +12,7 @@ from fractions import Fraction
 from ....contract import Chance, Refused, Result, Round, Rounds, Task
 from ....sampling import Simulation
 from ...parameters import Cabal, Simulate, Solve
-from ...rules import Village
-from ...village import CLASSIC
+from ...village import CLASSIC, Village
 from .. import lineup, one_cop
 from ..one_cop.refusals import MOST_PLAYERS_TO_SIMULATE, SIMULATE
 from ..soundness import check_cabal

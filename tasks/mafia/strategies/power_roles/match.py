@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import prod
 
 from ...roles import Ability, Role
-from ...rules import Village
+from ...village import Village
 
 MOST_POSITIONS = 500_000
 """What `RoleMatch.positions` may be in a game that is solved."""
