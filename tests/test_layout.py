@@ -25,7 +25,9 @@ def module_of(file):
 
 MODULES = {module_of(file): file for file in SOURCES}
 SLOW_TO_LOAD = {"numba", "numpy", "scipy", "highspy"}
-RULES = r"(mafia|avalon)\.(roles|village|state|choices|night|rules|game|guesses|oberon|reduction)"
+RULES = (
+    r"(mafia|avalon)\.(roles|cards|village|state|choices|night|rules|game|guesses|oberon|reduction)"
+)
 POSITIONS = r"position\.(reading|history|resumed)|(mafia|avalon)\.(wording|replay|position)"
 LAYERS = ("contract", "game", "wording", RULES, "mediator", POSITIONS, "jit", "bounds")
 """Within `tasks`, each imports only those before it. The solver and the checkers rest on them."""
