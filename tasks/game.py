@@ -106,9 +106,6 @@ class Game(ABC):
     aims: ClassVar[Mapping[str, Aim]] = {}
     """Whom an answer with this word is meant for. Solvers look there first; no value changes."""
 
-    most_sure_states: ClassVar[float] = inf
-    """Solvers look for a sure win only where good cannot tell apart at most so many states."""
-
     @abstractmethod
     def deals(self) -> Iterable[Outcome]:
         """The ways in which the game can start. The seats are then shuffled."""
@@ -129,6 +126,11 @@ class Game(ABC):
     def habits(self, state: State, who: int) -> Sequence[Message]:
         """The answers among which evil draws where it has no plan. No value depends on them."""
         return self.questions(state)[who]
+
+    @property
+    def most_sure_states(self) -> float:
+        """Solvers look for a sure win only where good holds at most so many states possible."""
+        return inf
 
     @property
     def active_cards(self) -> frozenset[str]:
@@ -186,6 +188,10 @@ class Variant(Game):
     @property
     def active_cards(self) -> frozenset[str]:
         return self.game.active_cards
+
+    @property
+    def most_sure_states(self) -> float:
+        return self.game.most_sure_states
 
     def deals(self) -> Iterable[Outcome]:
         return self.game.deals()

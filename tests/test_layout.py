@@ -26,7 +26,8 @@ def module_of(file):
 MODULES = {module_of(file): file for file in SOURCES}
 SLOW_TO_LOAD = {"numba", "numpy", "scipy", "highspy"}
 RULES = (
-    r"(mafia|avalon)\.(roles|cards|village|state|choices|night|rules|game|guesses|oberon|reduction)"
+    r"(mafia|avalon)\.(roles|cards|village|state|choices|night|rules|game"
+    r"|guesses|lady|oberon|reduction)"
 )
 POSITIONS = r"position\.(reading|history|resumed)|(mafia|avalon)\.(wording|replay|position)"
 LAYERS = ("contract", "game", "wording", RULES, "mediator", POSITIONS, "jit", "bounds")

@@ -71,7 +71,6 @@ class Avalon(Game):
     """
 
     aims: ClassVar[Mapping[str, Aim]] = {"send": "good", "examine": "unknown"}
-    most_sure_states: ClassVar[float] = 3
 
     @classmethod
     def at(cls, table: Table) -> Self:
@@ -87,6 +86,11 @@ class Avalon(Game):
 
     def upper_game(self) -> Game | None:
         return None if "oberon" in self.cards else self
+
+    @property
+    def most_sure_states(self) -> float:
+        """Good can try so many sets of players. To look further would cost more than it saves."""
+        return QUESTS - QUESTS_TO_WIN + 1
 
     @property
     def ceiling(self) -> Fraction:

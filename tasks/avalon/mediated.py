@@ -8,15 +8,17 @@ from ..solver.sizes import MOST_ESTIMATED_ACTIONS, MOST_PROFILES
 from ..solver.solve import Equilibrium
 from .effort import attempts_for, size_of
 from .game import Avalon
+from .lady_bounds import with_lady
 from .reduction import SIX_PLAYER_STAGES, reduced
 from .rules import OFFICIAL, Table
 
 
 def equilibrium(table: Table, budget: Budget = DEFAULT_BUDGET) -> Equilibrium:
+    if table.lady:
+        return with_lady(table, budget, equilibrium(replace(table, lady=False), budget))
     game = reduced(table)
     _refuse_if_large(table, game)
     rules = {key: getattr(table, key) for key in ("players", "evil", "quests", "fails", "roles")}
-    rules |= {"lady": True} if table.lady else {}
     attempts = attempts_for(game, budget)
     return Equilibrium(game, {"game": "avalon", **rules}, budget.iterations, attempts=attempts)
 

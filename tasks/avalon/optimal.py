@@ -26,9 +26,7 @@ def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:
         return answer(game, task)
     if in_public.covers(game):
         return in_public.solve(game, task)
-    if game.lady:
-        return _explained(game, task)
-    if not game.roles and not flaw_in_reduction(game):
+    if not game.roles and not game.lady and not flaw_in_reduction(game):
         return three_guesses.ThreeGuesses(game, value_of="game")
     if not whispering.applies(game):
         return _explained(game, task)
@@ -61,7 +59,7 @@ def prove(game: Table, task: Prove) -> Task:
     refuse_position(game.position, "task=prove")
     if _is_public(game):
         raise Refused("game.talk=public: its value is an open problem; task=solve proves bounds")
-    if whispering.applies(game) and not game.lady:
+    if whispering.applies(game):
         return whispering.theorem(game, task)
     for key in fields(Prove):
         if (value := getattr(task, key.name)) != key.default:

@@ -13,7 +13,7 @@ from ..game import EVIL, GOOD, NOTHING, Message, Outcome, State
 from ..mediator.turns import Move
 from ..referee.dice import Dice
 from ..referee.moderator import News, Question, Side
-from ..referee.sides import Honest
+from ..referee.sides import ByLot, Honest
 from ..strategies import Mind
 from .game import ACCUSE, CLEAR, FAIL, LOST, PASS, WON, Avalon, Board
 from .oberon import CLAIMS, COIN, LoneOberon
@@ -86,8 +86,13 @@ class GoodOnQuests(_OnQuests):
                 sent = News("turn", public=Message.about("send", *_seats(mind, SENT)))
                 mind = self._conclude(self._tell(mind, sent, dice), news, dice)
             return _with(mind, quest=at.quest + 1)
-        if at.is_guessing:
+        if at.is_guessing or (news.phase in ("lady", "verdict") and not self._reduced.lady):
             return mind
+        if news.kind == "claims":  # A simpler game may do without the Lady, or without claims.
+            news = news._replace(
+                public=news.public if self._reduced.lady else NOTHING,
+                private=news.private if "merlin" in self._reduced.cards else {},
+            )
         if news.phase == "verdict" and news.public.marks and not self._may_stray(at):
             news = news._replace(public=CLEAR)  # He could have said that, and kept his cover.
         return self._tell(mind, news, dice)
@@ -96,6 +101,8 @@ class GoodOnQuests(_OnQuests):
         return self._reduced.is_used_after(at.stage)
 
     def chooses(self, mind: Mind, question: Question, dice: Dice) -> tuple[Move, Mind]:
+        if question.phase == "lady" and not self._reduced.lady:
+            return ByLot().chooses(mind, question, dice)
         if question.phase != "team":
             return self._ask(mind, question, dice)
         if not mind.gist.is_guessing:
@@ -127,7 +134,15 @@ class EvilOnQuests(_OnQuests):
             return _with(
                 self._conclude(mind, news, dice) if at.is_guessing else mind, quest=at.quest + 1
             )
-        return _with(self._tell(mind, news, dice), is_guessing=True) if self._is_stage(at) else mind
+        if self._is_idle(at):
+            news = news._replace(public=Message("send"))
+        elif not self._is_stage(at):
+            return mind
+        return _with(self._tell(mind, news, dice), is_guessing=True)
+
+    def _is_idle(self, at: Progress) -> bool:
+        """Whether the stage has an empty team, and so stands for a quest that evil lets pass."""
+        return at.stage not in (WON, LOST) and not self._reduced.stages[at.stage].size
 
     def _card(self, card: Message) -> Message:
         """As the reduced game tells it."""
@@ -143,7 +158,8 @@ class EvilOnQuests(_OnQuests):
         fewest = {_outcome(cards): cards for cards in reversed(question.menus[EVIL])}
         if not at.is_guessing:  # Once good has guessed right, there is nothing to lose by failing.
             return {EVIL: fewest.get(FAIL if at.stage == WON else PASS, fewest[PASS])}, mind
-        answer, mind = self._answer(mind, Board(at.stage, "cards", FAIL in fewest), dice)
+        can_fail = FAIL in fewest and not self._is_idle(at)
+        answer, mind = self._answer(mind, Board(at.stage, "cards", can_fail), dice)
         return {EVIL: fewest[answer]}, mind
 
     def _answer(self, mind: Mind, board: Board, dice: Dice) -> tuple[Message, Mind]:

@@ -16,6 +16,7 @@ from dataclasses import replace
 
 from .game import LOST, SCORES, WON, Avalon, Stage, five_quests
 from .guesses import GUESSES, guess_sizes_in_turn, need
+from .lady import WithLady
 from .oberon import WithOberon
 from .rules import QUESTS_TO_WIN, Table
 
@@ -44,7 +45,8 @@ def rest_of(table: Table, won: int, lost: int) -> tuple[Avalon, int]:
     """The same for the quests that are left at a score, and the stage to begin at."""
     stage = SCORES.index((won, lost))
     if table.lady:  # To fail early keeps her from good, so no quest can be left out.
-        return replace(Avalon.at(table), in_full=False), stage
+        game, without = Avalon.at(table), reduced(replace(table, lady=False))
+        return WithLady(game.cards, game.stages, game.lady, without_lady=without), stage
     kind = WithOberon if "oberon" in table.roles else Avalon
     for stages in three_guesses(guess_sizes_in_turn(table, won, lost)), SIX_PLAYER_STAGES:
         if good_follows(table, stages, 0, won, lost) and evil_follows(table, stages, 0, won, lost):

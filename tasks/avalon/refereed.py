@@ -36,7 +36,9 @@ class AvalonVenue(Venue):
         return AsDealt.at(self.table)
 
     def good(self, mediator: Mediator) -> Side:
-        return GoodOnQuests(self.table, reduced(self.table), super().good(mediator))
+        game = mediator.mediated.game
+        assert isinstance(game, Avalon)
+        return GoodOnQuests(self.table, game, super().good(mediator))
 
     def evil(self, evil: Evil) -> Side:
         assert isinstance(evil.game, Avalon)

@@ -67,11 +67,12 @@ def check(certificate: dict[str, Any]) -> str:
         except Rejected as flaw:
             raise Rejected(f"on the board {text}, {flaw}") from None
     _check_complete(table, boards, largest)
+    lady = ", and the Lady of the Lake used at random" * table.lady
     return (
         f"Avalon with {table.players} players, {table.evil} of them evil, quests "
-        f"{list(table.quests)} and fails {list(table.fails)}: whispering by {protocol}, good wins "
-        f"all {len(boards):,} closed boards that can arise, and no answer depends on who Merlin "
-        "is. So, granted the model of whispered claims, good wins with chance exactly "
+        f"{list(table.quests)} and fails {list(table.fails)}{lady}: whispering by {protocol}, "
+        f"good wins all {len(boards):,} closed boards that can arise, and no answer depends on who "
+        "Merlin is. So, granted the model of whispered claims, good wins with chance exactly "
         f"{1 - Fraction(1, table.good)}."
     )
 

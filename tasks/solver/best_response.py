@@ -63,13 +63,12 @@ class _Known(NamedTuple):
 
 
 class Responder:
-    def __init__(self, beliefs: Beliefs) -> None:
+    def __init__(self, beliefs: Beliefs, beam: int) -> None:
+        """A search tries only `beam` moves at each belief. This one is for new decisions."""
         self._beliefs, self._rulebook = beliefs, beliefs.rulebook
         roots = (worlds for roots in beliefs.roots.values() for _, worlds in roots.values())
         self._game = transitions_from(self._rulebook, (at for each in roots for _, at in each))
-        self.beam = 1
-        """How many moves a search tries at each belief."""
-        self._limits = np.zeros(TRIES + 1, np.int64)
+        self._beam, self._limits = beam, np.zeros(TRIES + 1, np.int64)
         self._rows: dict[int, list[int]] = {}
         self._fresh: dict[Belief, tuple[Ints, Ints]] = {}
         """The worlds and looks of the beliefs that are not yet among the known ones."""
@@ -103,12 +102,19 @@ class Responder:
         worlds = worlds.copy()
         worlds[worlds[:, HISTORY] >= len(self._evil.chances), HISTORY] = BY_HABIT
         game, no_moves = self._game.arrays, self._tried.all[:0]
-        self._limit(UNLIMITED)
+        self._limit(self._beam, UNLIMITED)
         _, move = search(game, self._evil, worlds, weights, looks, no_moves, -1.0, self._limits)
         return [self._text(move, worlds[0])]
 
     def respond(
-        self, form: SequenceForm, layout: Layout, evil: Floats, most_work: int, is_thorough: bool
+        self,
+        form: SequenceForm,
+        layout: Layout,
+        evil: Floats,
+        beam: int,
+        most_work: int,
+        *,
+        is_thorough: bool,
     ) -> Responses:
         """Unless it is thorough, it searches only where the mediator might go at little cost."""
         self._catch_up()
@@ -133,7 +139,7 @@ class Responder:
             self._looks.all[order],
             self._tried.all[layout.numbers],
         )
-        self._limit(most_work)
+        self._limit(beam, most_work)
         values, found = _respond(
             self._game.arrays, self._evil, form.mediator, known, gains, self._limits
         )
@@ -142,8 +148,8 @@ class Responder:
     def move(self, found: Ints) -> str:
         return self._text(found[0], self._worlds.all[found[1]])
 
-    def _limit(self, work: int) -> None:
-        self._limits[[BEAM, MOST_WORK, CUTS]] = self.beam, self.work + work, 0
+    def _limit(self, beam: int, work: int) -> None:
+        self._limits[[BEAM, MOST_WORK, CUTS]] = beam, self.work + work, 0
 
     def _text(self, move: int, world: Ints) -> str:
         return moved_move(self._game.texts[move], tuple(world[LABELS:].tolist()))

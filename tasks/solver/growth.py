@@ -8,10 +8,11 @@ Searches try only a few moves at each belief while that finds enough to add.
 
 import math
 from fractions import Fraction
-from typing import NamedTuple
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .beliefs import Beliefs
 from .best_response import Responder, Responses, worth_adding
@@ -19,26 +20,35 @@ from .cfr import SelfPlay, rounded
 from .sequence_form import Floats, Weights
 from .settled import ROUNDING_ERROR, Settled, plainest
 
+if TYPE_CHECKING:
+    from .linear_program import LinearProgram
+
 WORK_PER_ITERATION = 400_000
-WORK_PER_STEP, WORK_PER_PIVOT = 700, 8_000
+WORK_PER_STEP, WORK_PER_PIVOT = 700, 4_000
 """The unit is a look-up in the search, or an entry of the game in one iteration of self-play."""
-MOST_PROOF = 150_000_000
+MOST_PROOF = 250_000_000
 """The work of a search that bounds the value from above. `verify` must repeat it."""
-GROWING_SHARE = 0.85
-"""The rest of the budget is for the last strategies."""
+GROWING_SHARE, PROVING_SHARE = 0.9, 0.1
+"""Of the budget: until the last strategies are made, and for whole searches on the way."""
 SHORTEST_PLAY, LONGEST_PLAY = 20, 200
 """A round's iterations of self-play."""
-NARROWEST_BEAM, WIDER_BEAM, WHOLE_BEAM = 2, 5, 1 << 30
+NARROW_BEAM, WHOLE_BEAM = 2, 1 << 30
 THOROUGH_EVERY = 6
 """Other rounds search only where the mediator's best response in the game so far nearly goes."""
+FEW_MOVES = 2
+"""If narrow searches twice find no more, it is time for a whole one."""
+WORTH_A_PROOF = 0.01
+"""So it is if they leave no larger gap."""
+HARDLY_EVER = 1e-3
+"""Self-play is slow to drop a choice, so evil's are dropped below this chance."""
 CLOSE_ENOUGH = 5e-4
 """The gap at which the linear program is tried."""
-LEEWAY = 40
-"""How far the linear program may move evil's strategy, in gaps."""
-TOTAL = 1 << 14
-"""What weights are rounded to sum to."""
-PLACES = 10**9
-"""An upper bound from a search in floats is rounded up to a multiple of one in so many."""
+LEEWAY, MOST_PARTS = 40, 250
+"""It may move evil's strategy by so many gaps, and always by one part in so many."""
+TOTAL, SEED_TOTAL = 1 << 14, 12
+"""What weights are rounded to sum to: for bounds, and to tell which moves are played."""
+SEARCH_ERROR, PLACES = 1e-11, 10**9
+"""A search is in floats. Its bound is raised by the first, and rounded up to one in the second."""
 
 
 class _Best(NamedTuple):
@@ -48,104 +58,129 @@ class _Best(NamedTuple):
     weights: NDArray
 
 
+NONE_YET = _Best(math.inf, np.zeros(0, np.int64))
+
+
 class Growth:
     def __init__(self, beliefs: Beliefs, iterations: int) -> None:
         self._beliefs, self._budget = beliefs, iterations * WORK_PER_ITERATION
         self._first_step, self._work = beliefs.meter.steps, 0
-        self._responder = Responder(beliefs)
-        self._responder.beam = NARROWEST_BEAM
+        self._proving = 0.0
+        """The work of whole searches. It is infinite once one has proved too long."""
+        self._responder = Responder(beliefs, NARROW_BEAM)
         beliefs.open(self._responder.first_moves, self._responder.unit)
         self._form, self._layout = beliefs.sequence_form()
         self._play = SelfPlay(self._form)
-        self._low, self._high = _Best(-1.0, np.zeros(0)), _Best(math.inf, np.zeros(0, object))
+        self._low, self._high = _Best(-1.0, np.zeros(0)), NONE_YET
+        self._hope = NONE_YET
+        """Of evil's strategies since the last whole search, the best against narrow ones."""
 
     def settle(self, bar: Fraction | None, gap: float) -> Settled:
-        beam, reply, rounds = NARROWEST_BEAM, 1.0, 0
-        ceiling = float(self._beliefs.game.ceiling)
-        while True:
-            self._self_play((reply - self._low.bound) / 5)
+        reply, dry_rounds = 1.0, 0
+        for number in count(1):
+            self._self_play((reply - self._low.bound) / 5, LONGEST_PLAY)
             if bar is not None and (cleared := self._cleared(bar)):
                 return cleared
-            if (
-                self._spent() > GROWING_SHARE
-                or min(self._high.bound, ceiling) - self._low.bound <= gap
-            ):
-                return self._bounds(gap)
-            rounds += 1
-            is_thorough = beam > NARROWEST_BEAM or rounds % THOROUGH_EVERY == 0
-            responses = self._respond(
-                self._rounded_evil(reply - self._low.bound), beam, is_thorough
-            )
-            reply = responses.values[-1]
-            is_close = responses.is_best and reply - self._low.bound < CLOSE_ENOUGH
-            if is_close and not gap:
-                settled, responses = self._finish(reply - self._low.bound, responses)
-                if settled:
-                    return settled
-            added = self._grow(responses)
-            if added > 2 and not is_close:
-                beam = NARROWEST_BEAM
+            if self._spent() > GROWING_SHARE or self._gap() <= gap:
+                break
+            if dry_rounds > 1 and self._proving < self._spent() * self._budget / 2:
+                responses = self._prove(evil := self._evil())
+                missed = responses.values[-1] - self._low.bound
+                if responses.is_best and missed < CLOSE_ENOUGH and not gap:
+                    settled, responses = self._finish(evil, missed, responses)
+                    if settled:
+                        return settled
             else:
-                beam = WIDER_BEAM if beam == NARROWEST_BEAM else WHOLE_BEAM
+                responses = self._look(is_thorough=dry_rounds > 0 or number % THOROUGH_EVERY == 0)
+            reply = responses.values[-1]
+            is_dry = self._grow(responses) <= FEW_MOVES or self._gap() < CLOSE_ENOUGH
+            dry_rounds = dry_rounds + 1 if is_dry else 0
+            is_near = self._hope.bound - self._low.bound < max(WORTH_A_PROOF, gap)
+            if is_near and self._proving < self._spent() * self._budget * PROVING_SHARE:
+                self._prove_hope()
+        return self._bounds(gap)
+
+    def _gap(self) -> float:
+        return min(self._high.bound, self._beliefs.game.ceiling) - self._low.bound
 
     def _spent(self) -> float:
+        """The share of the budget."""
         steps = self._beliefs.meter.steps - self._first_step
         return (self._work + self._responder.work + WORK_PER_STEP * steps) / self._budget
 
-    def _self_play(self, gap: float, most: int = LONGEST_PLAY) -> None:
-        form, play = self._form, self._play
-        for _ in range(0, most, SHORTEST_PLAY):
+    def _self_play(self, gap: float, most: int) -> float:
+        """The gap that is left in the game so far."""
+        play, end = self._play, self._play.iterations + most
+        while True:
             play.run_until(play.iterations + SHORTEST_PLAY)
-            self._work += SHORTEST_PLAY * form.entries
+            self._work += SHORTEST_PLAY * self._form.entries // 2 + WORK_PER_ITERATION // 10
             low, high = play.bounds()
             if low > self._low.bound:
                 self._low = _Best(low, play.mediator.average()[self._layout.actions])
-            if high - low < gap or self._spent() > 1:
-                break
+            if high - low < gap or self._spent() > 1 or play.iterations >= end:
+                return high - self._low.bound
 
-    def _rounded_evil(self, gap: float) -> NDArray:
-        """Evil has not yet dropped the choices that it hardly ever makes, so this does."""
-        chances = self._play.evil.average()
-        chances[chances < min(10 * gap, 1e-3)] = 0
-        return rounded(self._form.evil, chances / self._form.evil.totals(chances), TOTAL)
+    def _look(self, *, is_thorough: bool) -> Responses:
+        responses = self._respond(evil := self._evil(), NARROW_BEAM, is_thorough=is_thorough)
+        if is_thorough and responses.values[-1] < self._hope.bound:
+            self._hope = _Best(responses.values[-1], evil[self._layout.sequences])
+        return responses
 
-    def _respond(self, evil: NDArray, beam: int, is_thorough: bool = True) -> Responses:
-        form, responder = self._form, self._responder
-        chances = (evil / form.evil.totals(evil)).astype(float)
-        responder.beam = beam
-        responses = responder.respond(form, self._layout, chances, MOST_PROOF, is_thorough)
-        responder.beam = NARROWEST_BEAM
+    def _prove(self, evil: NDArray) -> Responses:
+        before = self._responder.work
+        responses = self._respond(evil, WHOLE_BEAM, is_thorough=True)
+        self._proving += self._responder.work - before if responses.is_best else math.inf
         if responses.is_best and responses.values[-1] < self._high.bound:
             self._high = _Best(responses.values[-1], evil[self._layout.sequences])
         return responses
 
+    def _prove_hope(self) -> None:
+        is_possible = self._proving < math.inf
+        if is_possible and self._hope.bound < min(self._high.bound, self._beliefs.game.ceiling):
+            self._prove(self._with_habits(self._hope.weights))
+        self._hope = NONE_YET
+
+    def _respond(self, evil: NDArray, beam: int, *, is_thorough: bool) -> Responses:
+        chances = (evil / self._form.evil.totals(evil)).astype(float)
+        self._work += 10 * self._form.entries
+        return self._responder.respond(
+            self._form, self._layout, chances, beam, MOST_PROOF, is_thorough=is_thorough
+        )
+
     def _grow(self, responses: Responses) -> int:
-        beliefs, form, layout = self._beliefs, self._form, self._layout
-        used = form.mediator.flows(
-            rounded(form.mediator, self._play.mediator.average(), 12).astype(float)
-        )
-        least = min(max((responses.values[-1] - self._low.bound) / 10, 1e-12), 0.01)
-        places = np.flatnonzero(worth_adding(form.mediator, responses, used > 0, least))
-        numbers = np.argsort(layout.decisions)
-        for place in places:
+        """Add the moves that are worth it, and count them."""
+        beliefs, form, layout, play = self._beliefs, self._form, self._layout, self._play
+        played = form.mediator.flows(self._seeds(play.mediator.average())) > 0
+        least = np.clip((responses.values[-1] - self._low.bound) / 10, 1e-12, 0.01)
+        places = np.flatnonzero(worth_adding(form.mediator, responses, played, least))
+        for decision, place in zip(np.argsort(layout.decisions)[places], places, strict=True):
             if self._spent() < GROWING_SHARE:
-                beliefs.add(int(numbers[place]), self._responder.move(responses.found[place]))
-        if len(places):
-            self._form, self._layout = beliefs.sequence_form()
-            self._work += 10 * self._form.entries
-        play = SelfPlay(self._form, self._play.iterations)
-        play.mediator.resume(
-            self._play.mediator, self._layout.actions, layout.actions, play.mediator.chances
-        )
-        play.evil.resume(self._play.evil, self._layout.sequences, layout.sequences, self._habits())
-        self._play = play
+                beliefs.add(int(decision), self._responder.move(responses.found[place]))
+        self._form, self._layout = beliefs.sequence_form()
+        self._work += 10 * self._form.entries
+        self._play = SelfPlay(self._form, play.iterations)
+        mediator, evil = self._play.mediator, self._play.evil
+        mediator.resume(play.mediator, self._layout.actions, layout.actions, mediator.chances)
+        evil.resume(play.evil, self._layout.sequences, layout.sequences, self._with_habits(()))
         return len(places)
 
-    def _habits(self) -> NDArray[np.int64]:
-        is_habit = np.zeros(self._form.evil.actions, bool)
-        is_habit[self._layout.sequences] = self._beliefs.evil.odds
-        is_habit |= self._form.evil.totals(is_habit.astype(int)) == 0  # An opening is no habit.
-        return self._form.sizes * is_habit
+    def _evil(self) -> NDArray:
+        side, chances = self._form.evil, self._play.evil.average()
+        chances[
+            chances < HARDLY_EVER * side.spread(np.maximum.reduceat(chances, side.first[:-1]))
+        ] = 0
+        return rounded(side, chances / side.totals(chances), TOTAL)
+
+    def _with_habits(self, older: ArrayLike) -> NDArray:
+        """Evil's weights from a smaller game, with its habits at the newer decisions."""
+        form, places, older = self._form, self._layout.sequences, np.array(older, object)
+        is_habit = np.zeros(form.evil.actions, int)
+        is_habit[places] = np.array(self._beliefs.evil.odds) > 0
+        weights = form.sizes * (is_habit | (form.evil.totals(is_habit) == 0))  # Openings have none.
+        if len(older):
+            weights = weights.astype(object)
+            weights[places[: len(older)]] = older
+        return weights
 
     def _mediator(self) -> Floats:
         """The best strategy so far. At a decision that is newer, any will do."""
@@ -153,54 +188,67 @@ class Growth:
         chances[self._layout.actions[: len(self._low.weights)]] = self._low.weights
         return np.where(side.totals(chances) > 0, chances, self._play.mediator.average())
 
-    def _settled(self, mediator: Weights, low: Fraction) -> Settled:
+    def _seeds(self, mediator: Floats) -> Floats:
+        return rounded(self._form.mediator, mediator, SEED_TOTAL).astype(float)
+
+    def _settled(self, mediator: Weights) -> Settled:
+        self._work += 100 * self._form.entries
+        low = self._form.exact_floor(mediator)
         return Settled(self._beliefs, self._form, self._layout, mediator, low)
+
+    def _rounded(self) -> Settled:
+        return self._settled(rounded(self._form.mediator, self._mediator(), TOTAL).tolist())
 
     def _cleared(self, bar: Fraction) -> Settled | None:
         if self._low.bound < bar - ROUNDING_ERROR:
             return None
-        proof = plainest(self._form, self._mediator(), bar) or self._rounded_mediator()
-        return self._settled(*proof) if proof[1] >= bar else None
+        if plain := plainest(self._form, self._mediator(), bar):
+            return Settled(self._beliefs, self._form, self._layout, *plain)
+        return settled if (settled := self._rounded()).low >= bar else None
 
-    def _rounded_mediator(self) -> tuple[Weights, Fraction]:
-        weights = rounded(self._form.mediator, self._mediator(), TOTAL).tolist()
-        self._work += 100 * self._form.entries
-        return weights, self._form.exact_floor(weights)
+    def _improved(self, program: "LinearProgram", enough: float) -> float | None:
+        """A program may have a twentieth of the budget."""
+        work = WORK_PER_PIVOT + 2 * int(program.active.sum())
+        program.pivots = pivots = self._budget // 20 // work
+        value = program.improve(enough)
+        self._work += work * (pivots - program.pivots)
+        return value
 
-    def _finish(self, gap: float, responses: Responses) -> tuple[Settled | None, Responses]:
+    def _exact(self, enough: float) -> Settled | None:
+        """The mediator's strategy from the linear program, if it gets this far."""
+        from .linear_program import LinearProgram  # SciPy and HiGHS are slow to import.
+
+        seeds = self._seeds(self._mediator())
+        program = LinearProgram(self._form, seeds, self._play.evil.average(), 0)
+        if self._improved(program, enough - SEARCH_ERROR) is None:
+            return None
+        return self._settled(program.mediator())
+
+    def _finish(
+        self, evil: NDArray, gap: float, responses: Responses
+    ) -> tuple[Settled | None, Responses]:
         """The exact value, or else the best responses to the strategy that missed it."""
-        from .linear_program import LinearProgram, NearbyProgram  # Slow to import.
+        from .linear_program import NearbyProgram
 
-        form, gap = self._form, max(gap, 1e-4)
-        seeds = rounded(form.mediator, self._mediator(), 6).astype(float)
-        pivots = int((1 - self._spent()) * self._budget / WORK_PER_PIVOT / 2)
-        nearby = NearbyProgram(form, seeds, self._rounded_evil(gap), pivots, int(1 / LEEWAY / gap))
-        high = nearby.improve(math.inf)
-        self._work += WORK_PER_PIVOT * (pivots - nearby.pivots)
-        if high is None:
+        parts = int(1 / max(LEEWAY * gap, 1 / MOST_PARTS))
+        nearby = NearbyProgram(self._form, self._seeds(self._mediator()), evil, 0, parts)
+        if (high := self._improved(nearby, math.inf)) is None:
             return None, responses
-        evil = nearby.evil()
-        responses = self._respond(np.array(evil, object), WHOLE_BEAM)
-        if not responses.is_best or responses.values[-1] > high + 1e-11:
-            return None, responses
-        program = LinearProgram(form, seeds, self._play.evil.average(), pivots)
-        low = program.improve(high - 1e-11)
-        self._work += WORK_PER_PIVOT * (pivots - program.pivots)
-        if low is None or (
-            value := form.exact_floor(mediator := program.mediator())
-        ) != form.exact_ceiling(evil):
-            return None, responses
-        return self._settled(mediator, value)._replace(evil=evil, high=value), responses
+        responses = self._prove(np.array(exact := nearby.evil(), object))
+        holds = responses.is_best and responses.values[-1] < high + SEARCH_ERROR
+        if holds and (found := self._exact(high)) and found.low == self._form.exact_ceiling(exact):
+            return found._replace(evil=exact, high=found.low), responses
+        return None, responses
 
     def _bounds(self, gap: float) -> Settled:
         """The best that can be proved with what is left of the budget."""
-        if min(self._high.bound, self._beliefs.game.ceiling) - self._low.bound > gap:
-            self._self_play(ROUNDING_ERROR, most=self._play.iterations)
-            self._respond(self._rounded_evil(1), WHOLE_BEAM)
-        settled = self._settled(*self._rounded_mediator())
+        settled = None
+        if self._gap() > gap:
+            self._prove_hope()
+            if self._self_play(ROUNDING_ERROR, self._play.iterations) < CLOSE_ENOUGH and not gap:
+                settled = self._exact(self._low.bound)
+        settled = settled or self._rounded()
         if self._high.bound >= 1:
             return settled
-        evil = self._habits().astype(object)
-        evil[self._layout.sequences[: len(self._high.weights)]] = self._high.weights
-        high = Fraction(math.ceil((self._high.bound + 1e-11) * PLACES), PLACES)
-        return settled._replace(evil=evil.tolist(), high=high)
+        high = Fraction(math.ceil((self._high.bound + SEARCH_ERROR) * PLACES), PLACES)
+        return settled._replace(evil=self._with_habits(self._high.weights).tolist(), high=high)

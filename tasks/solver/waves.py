@@ -79,7 +79,7 @@ class SettleComponents:
     """Bounds on the least value of some components, or proof that it is at least `bar`."""
 
     kind = "equilibrium_settle"
-    version = 9
+    version = 10
 
     game: Game
     size: Size

@@ -66,7 +66,6 @@ def test_she_is_used_after_quests_two_to_four_and_never_on_an_earlier_holder():
     [
         three_guesses.solve,
         lambda table: three_guesses.simulate(table, Simulate(), 0),
-        claims.solve,
         lambda table: claims.play(table, Play(), 0),
     ],
 )

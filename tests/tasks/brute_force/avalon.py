@@ -38,10 +38,13 @@ class Avalon(Tree):
             for named, seat in self.evil_picks(play, good):
                 self.end(named, good_wins=deal[seat] != "merlin")
             return None
-        number = passed + failed
+        for played, fails in self.send(play, deal, passed + failed):
+            self.quest(played, deal, passed + (not fails), failed + fails)
+        return None
+
+    def send(self, play, deal, number):
         for sent, team in self.good_picks(play, combinations(self.seats, self.quests[number])):
             spies = sum(deal[seat] in EVIL for seat in team)
             options = [False, True] if spies >= self.fails[number] else [False]
             for played, fails in self.evil_picks(sent.tell_all(team), options):
-                self.quest(played.tell_all(fails), deal, passed + (not fails), failed + fails)
-        return None
+                yield played.tell_all(fails), fails

@@ -55,6 +55,7 @@ class ClaimsMatch(Refereed):
 
 def match_for(table: Table, task: Simulate | Play, secrets: int | None) -> ClaimsMatch:
     refuse_oberon(table)
+    table.refuse_lady("a game of whispered claims")
     if table.evil > MOST_EVIL:
         raise Refused(f"game.evil={table.evil}: claims are played with at most {MOST_EVIL} evil")
     if task.board is None:

@@ -243,7 +243,6 @@ def check_table(table: Table, strategy: str) -> None:
             "evil player, and so no mordred; strategy=three_guesses takes any roles"
         )
     refuse_position(table.position, f"strategy={strategy}")
-    table.refuse_lady(f"strategy={strategy}")
     if table.talk != "private":
         raise Refused(
             f"game.talk={table.talk}: strategy={strategy} whispers, so it needs game.talk=private"
