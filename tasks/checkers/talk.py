@@ -24,6 +24,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any, NamedTuple
 
+from ..avalon.roles import ROLES
 from ..avalon.rules import KNOWN_CARDS, Table
 from ..contract import typed
 from . import equilibrium, talk_ceiling
@@ -45,7 +46,8 @@ def check(certificate: dict[str, Any]) -> str:
     found = value(table, certificate["tree"])
     if found != read_fraction(certificate["value"]):
         raise Rejected(f"the strategy wins {found}, not {certificate['value']}")
-    is_exact = found.denominator < 10**9 and "oberon" not in table.roles
+    # With a further evil role, evil may know less than the tree is valued against.
+    is_exact = found.denominator < 10**9 and not any(ROLES[role].is_evil for role in table.roles)
     proved = [
         f"{_setup(table)}: with no whispering, this strategy wins "
         f"{f'exactly {found}, or ' * is_exact}at least {_percent(found)}, against any evil play."

@@ -7,12 +7,12 @@ from typing import TypeAlias
 from ...contract import Chance, Cost, Json, Result, Round, Rounds, Task, ValueOf, encode_output
 from ..matches import task_for
 from ..options import Play, Simulate, choose_opponent, refuse_board
-from ..rules import Table
+from ..rules import KNOWN_CARDS, Table
 from . import ring
 from .certificate import certify
 from .match import TreeMatch, opponents
 from .notation import read_tree
-from .scenes import count_deals, seers_at
+from .scenes import count_deals, good_sets, scenes, seers_at
 from .tree import count_leaves, unnamed
 
 Source: TypeAlias = str | ring.Ring
@@ -58,7 +58,9 @@ class Value:
         if isinstance(self.source, ring.Ring):
             notes.append(ring.instructions(read_tree(text, self.table)))
         files = {"tree_file": text.encode(), "certificate": encode_output(certificate).encode()}
-        columns = {"leaves": count_leaves(certificate["tree"])}
+        columns: dict[str, int | str] = {"leaves": count_leaves(certificate["tree"])}
+        if low == high and len(scenes(self.table)) > len(good_sets(self.table)):
+            columns["assumes"] = KNOWN_CARDS
         return Result(between(low, high, "strategy"), columns, {}, files, "\n".join(notes) or None)
 
 

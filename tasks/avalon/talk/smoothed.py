@@ -77,7 +77,11 @@ def cover(deals: Deals, lots: Indices, covered: Indices) -> None:
 def evaluate(deals: Deals, nodes: Nodes, work: Work, root: int, stiffness: float) -> None:
     """Find the values and slopes of a subtree, from the weights at its root."""
     _spread_weights(deals, nodes, work, root)
-    _value_leaves(nodes, work, root, stiffness)
+    percivals = work.weights.shape[2] // nodes.habits.shape[2]
+    if percivals == 1:  # As a constant, it takes the innermost loops out of the compiled code.
+        _value_leaves(nodes, work, root, stiffness, 1)
+    else:
+        _value_leaves(nodes, work, root, stiffness, percivals)
     _value_questions(deals, nodes, work, root, stiffness)
 
 
@@ -87,6 +91,7 @@ def differentiate(deals: Deals, nodes: Nodes, work: Work, gradient: Floats) -> N
     speakers, chances, _, _ = nodes
     ends, covered, weights, _, slopes, leans, prizes, reach = work
     voices, (count, sets, each) = deals.voices, weights.shape
+    last = gradient.shape[1] - 1
     for node in range(count):
         speaker = speakers[node]
         if speaker == LEAF:
@@ -99,8 +104,8 @@ def differentiate(deals: Deals, nodes: Nodes, work: Work, gradient: Floats) -> N
             for lot in range(LOTS):
                 gradient[node, lot] -= mean
             continue
-        yes, no = node + 1, ends[node + 1]
-        for voice in range(gradient.shape[1]):
+        yes, no, servant = node + 1, ends[node + 1], 0.0
+        for voice in range(last):
             gradient[node, voice] = 0
         for g in range(sets):
             if voices[speaker, g, 0] == EVIL:
@@ -111,7 +116,11 @@ def differentiate(deals: Deals, nodes: Nodes, work: Work, gradient: Floats) -> N
             for deal in range(each):
                 slope = slopes[yes, g, deal] - slopes[no, g, deal]
                 gain = reach[node, g] * weights[node, g, deal] * slope
-                gradient[node, voices[speaker, g, deal]] += gain
+                if voices[speaker, g, deal] == last:
+                    servant += gain  # Most are, and a local adds faster than an array.
+                else:
+                    gradient[node, voices[speaker, g, deal]] += gain
+        gradient[node, last] = servant
 
 
 @kernel
@@ -168,22 +177,22 @@ def _spread_weights(deals: Deals, nodes: Nodes, work: Work, root: int) -> None:
             continue
         yes, no = node + 1, ends[node + 1]
         for g in range(sets):
+            if voices[speaker, g, 0] == EVIL:
+                for deal in range(each):
+                    weights[yes, g, deal] = weights[no, g, deal] = weights[node, g, deal]
+                continue
             for deal in range(each):
-                weight, voice = weights[node, g, deal], voices[speaker, g, deal]
-                if voice == EVIL:
-                    weights[yes, g, deal] = weights[no, g, deal] = weight
-                else:
-                    chance = chances[node, voice]
-                    weights[yes, g, deal] = weight * chance
-                    weights[no, g, deal] = weight * (1 - chance)
+                weight, chance = weights[node, g, deal], chances[node, voices[speaker, g, deal]]
+                weights[yes, g, deal] = weight * chance
+                weights[no, g, deal] = weight * (1 - chance)
 
 
 @kernel
-def _value_leaves(nodes: Nodes, work: Work, root: int, stiffness: float) -> None:
+def _value_leaves(nodes: Nodes, work: Work, root: int, stiffness: float, percivals: int) -> None:
+    """`percivals` is how many deals have Merlin in one place."""
     speakers, chances, _, habits = nodes
     ends, covered, weights, values, slopes, leans, prizes, _ = work
     _, sets, good = habits.shape
-    percivals = weights.shape[2] // good  # The deals with Merlin in one place.
     passing = np.empty(sets + 1)
     for leaf in range(root, ends[root]):
         if speakers[leaf] != LEAF:
@@ -223,17 +232,18 @@ def _value_questions(deals: Deals, nodes: Nodes, work: Work, root: int, stiffnes
             continue
         yes, no = node + 1, ends[node + 1]
         for g in range(sets):
-            lean = 0.0
             if voices[speaker, g, 0] == EVIL:
                 pull = stiffness * LIAR_LEAN / _stake(weights, node, g)
                 gain = values[no, g] - values[yes, g]
                 leans[node, g, 0] = lean = clipped(habits[node, g, 0] + pull * gain)
                 values[node, g] = values[no, g] - lean * gain
-            else:
-                values[node, g] = values[yes, g] + values[no, g]
+                for deal in range(each):
+                    slope = slopes[no, g, deal]
+                    slopes[node, g, deal] = slope + lean * (slopes[yes, g, deal] - slope)
+                continue
+            values[node, g] = values[yes, g] + values[no, g]
             for deal in range(each):
-                voice, slope = voices[speaker, g, deal], slopes[no, g, deal]
-                chance = lean if voice == EVIL else chances[node, voice]
+                chance, slope = chances[node, voices[speaker, g, deal]], slopes[no, g, deal]
                 slopes[node, g, deal] = slope + chance * (slopes[yes, g, deal] - slope)
 
 

@@ -113,6 +113,12 @@ def test_a_tree_has_only_a_floor_with_oberon(ring_file):
     assert (chance.basis, chance.fraction) == ("bounded", Fraction(17, 60))
 
 
+def test_a_trees_exact_value_with_morgana_names_its_assumption(ring_file):
+    result = compute(strategies.solve_tree(public("merlin", "percival", "morgana"), ring_file))
+    assert (result.chance.basis, result.chance.fraction) == ("exact", Fraction(17, 60))
+    assert "each other's cards" in result.columns["assumes"]
+
+
 @pytest.mark.parametrize("players", range(5, 9))
 def test_counting_teams_never_undercuts_the_solvers_best_response_to_oberon(players):
     table = public("oberon", players=players)
