@@ -17,11 +17,11 @@ sweeps:
   Percival:
     game.roles: [[merlin, percival]]
     zip:
-      game.players: [5, 6, 7]
-      task.seeds: [6, 6, 6]
-      task.rounds: [4, 4, 3]
-      task.moves: [60, 60, 30]
-      task.most_leaves: [192, 192, 96]
+      game.players: [5, 6, 7, 8, 9]
+      task.seeds: [6, 6, 6, 3, 3]
+      task.rounds: [4, 4, 3, 2, 2]
+      task.moves: [60, 60, 30, 25, 15]
+      task.most_leaves: [192, 192, 96, 64, 48]
   Percival_and_Morgana:
     game.roles: [[merlin, percival, morgana]]
     zip:
@@ -33,11 +33,11 @@ sweeps:
   Mordred:
     game.roles: [[merlin, mordred]]
     zip:
-      game.players: [5, 6, 7]
-      task.seeds: [4, 4, 4]
-      task.rounds: [3, 3, 2]
-      task.moves: [60, 40, 20]
-      task.most_leaves: [96, 64, 64]
+      game.players: [5, 6, 7, 8, 9]
+      task.seeds: [4, 4, 4, 2, 2]
+      task.rounds: [3, 3, 2, 2, 2]
+      task.moves: [60, 40, 20, 20, 15]
+      task.most_leaves: [96, 64, 64, 64, 48]
   Percival_and_Mordred:
     game.roles: [[merlin, percival, mordred]]
     zip:

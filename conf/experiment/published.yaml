@@ -456,7 +456,7 @@ claims:
           - claim: Percival and Oberon balance 6 to 10
             published: "1/3..2/3"
             where: {players: [6, 7, 8, 9, 10]}
-            note: the ceilings, 3/4 to 5/6, are 8 to 17 points too high, and from 8 players the floors are 6 to 17 too low
+            note: the ceilings, 3/4 to 5/6, are 8 to 17 points too high, and from 8 players the floors are 5 to 17 too low
 
   - source: Christiano 2018, ways to whisper
     claims:

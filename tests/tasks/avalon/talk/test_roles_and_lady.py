@@ -14,7 +14,15 @@ from perfectplay.tasks import compute
 from perfectplay.tasks.avalon import optimal
 from perfectplay.tasks.avalon.options import Play, Simulate
 from perfectplay.tasks.avalon.rules import Table
-from perfectplay.tasks.avalon.talk import best_known, read_tree, strategies, win_chance, write_tree
+from perfectplay.tasks.avalon.talk import (
+    best_known,
+    read_tree,
+    silent,
+    strategies,
+    win_chance,
+    write_tree,
+)
+from perfectplay.tasks.avalon.talk.optimal import SHIPPED
 from perfectplay.tasks.checkers import Rejected, verify
 from perfectplay.tasks.checkers.talk_ceiling import servants_share
 from perfectplay.tasks.contract import Impossible, InputFile
@@ -79,21 +87,15 @@ def test_the_largest_list_has_proved_bounds_and_says_what_it_leaves_unused():
     assert optimal.solve(public("merlin", *FURTHER, players=7), Budget(gap=0)).whispering
 
 
-@pytest.mark.parametrize("players", [5, 6, 7])
-@pytest.mark.parametrize(
-    ("fewer", "more"),
-    [
-        (("merlin",), ("merlin", "percival", "morgana")),
-        (("merlin", "percival", "morgana"), ("merlin", "percival")),
-        (("merlin", "mordred"), ("merlin", "percival", "mordred")),
-        (("merlin", "mordred"), ("merlin", "percival", "mordred", "morgana")),
-        (("merlin", "mordred", "mordred"), ("merlin", "mordred")),
-    ],
-)
-def test_each_shipped_tree_beats_the_one_for_seers_who_know_less(players, fewer, more):
-    tables = (public(*roles, players=players) for roles in (fewer, more))
-    worse, better = (win_chance(table, read_tree(best_known(table), table)) for table in tables)
-    assert worse < better
+@pytest.mark.parametrize("stem", sorted(file.stem for file in SHIPPED.glob("*-*.txt")))
+def test_each_shipped_tree_beats_the_one_that_it_replaces(stem):
+    players, *roles = stem.split("-")
+    table = public("merlin", *roles, players=int(players))
+    plainer = silent(table)
+    if "percival" in roles:
+        without = public("merlin", *set(roles) - {"percival"}, players=table.players)
+        plainer = read_tree(best_known(without), table)
+    assert win_chance(table, plainer) < win_chance(table, read_tree(best_known(table), table))
 
 
 def test_the_value_with_whispering_is_a_ceiling_and_names_its_assumption():
