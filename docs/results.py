@@ -121,6 +121,7 @@ TABLES: dict[str, tuple[Callable[[list[Record]], Cells], str]] = {
 FIGURES = {
     "published_avalon": ("avalon", "experiment=published"),
     "published_mafia": ("fair_mafia", "experiment=published"),
+    "avalon_roles": ("avalon_roles", "experiment=avalon_roles game.players=5,6,7"),
 }
 """By its file's name, each figure's name in its sweep."""
 

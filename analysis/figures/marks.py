@@ -22,6 +22,8 @@ COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"]
 COLOURS += ["#332288", "#882255", "#999933", "#44aa99", "#661100", "#777777"]
 MARKERS = "os^Dv<>ph"
 GUIDES = [{"linestyle": dash, "color": GREY, "lw": 1.1, "zorder": 1} for dash in ("--", ":", "-.")]
+CAPTION_WIDTH = 0.27
+"""As a share of the range of a panel's values."""
 FEW_POINTS = 40
 """Up to this many points of a series get marks and whiskers."""
 MANY_POINTS = 3000
@@ -120,6 +122,8 @@ def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
     """Dots or bars, with the categories down the side, where long names stay readable."""
     order, drawn = list(dict.fromkeys(categories(rows, view.x))), list(all_series(view, rows))
     step = 0.8 / len(drawn)
+    values = np.concatenate([series.y for series in drawn])
+    width = np.ptp(values[np.isfinite(values)]) if np.isfinite(values).any() else 0
     for place, series in enumerate(drawn):
         looks = legend.looks(series)
         colour = looks["color"]
@@ -133,7 +137,9 @@ def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
         axes.hlines(at, series.low, series.high, color=INK if view.kind == "bars" else colour)
         _published(axes, view, at, series, legend, upright=False)
         if has_captions(view, rows):
-            ends = np.fmax(series.high, series.published[1])
+            # A caption moves past a ring only if it would run into it.
+            is_near = series.published[0] - series.high < CAPTION_WIDTH * width
+            ends = np.where(is_near, np.fmax(series.high, series.published[1]), series.high)
             for text, end, height in zip(series.captions(), ends, at, strict=True):
                 beside = {"xytext": (8, 0), "textcoords": "offset points", "va": "center"}
                 axes.annotate(text, (end, height), size=8, color=GREY, **beside)
@@ -147,7 +153,7 @@ def listing(axes: Axes, view: FigureView, rows: Rows, legend: Legend) -> None:
     axes.set(ylim=(len(order) - 0.5, -0.5), xmargin=0.13)
     axes.tick_params(axis="y", length=0)
     axes.grid(False, axis="y")
-    _ticks(axes.xaxis, np.concatenate([series.y for series in drawn]))
+    _ticks(axes.xaxis, values)
 
 
 def _ticks(axis: XAxis | YAxis, values: np.ndarray) -> None:

@@ -1,8 +1,12 @@
 # @package _global_
-# Every list of roles that one box of Avalon can deal, with whispering and without, nearest to a
-# fair game first. Add game.players=7 for one table size, or game.lady=true.
+# The lists of roles that one box of Avalon can deal, with whispering and without, nearest to a fair
+# game first. Without Percival, Morgana is a plain minion. Add game.players=7 for one table size.
+# All take some 20 minutes of one core; task.iterations=10000 narrows the largest games' bounds.
 defaults:
   - override /game: avalon
+task:
+  iterations: >-
+    ${calc:'1000 if ${game.players} > (7 if "oberon" in ${game.roles} else 9) else 10000'}
 
 sweep:
   game.players: range(5,11)
@@ -11,19 +15,15 @@ sweep:
     - [oberon]
     - [merlin]
     - [merlin, percival]
-    - [merlin, morgana]
     - [merlin, percival, morgana]
     - [merlin, oberon]
     - [merlin, percival, oberon]
-    - [merlin, morgana, oberon]
     - [merlin, percival, morgana, oberon]
     - [merlin, mordred]
     - [merlin, percival, mordred]
-    - [merlin, mordred, morgana]
     - [merlin, percival, mordred, morgana]
     - [merlin, mordred, oberon]
     - [merlin, percival, mordred, oberon]
-    - [merlin, mordred, morgana, oberon]
     - [merlin, percival, mordred, morgana, oberon]
   game.talk: [private, public]
   skip_refused: true
@@ -71,6 +71,7 @@ figures:
         - [merlin, percival, mordred, morgana]
         - [merlin, percival, mordred, morgana, oberon]
     x: roles
+    x_label: Roles
     y_label: Good's chance
     series: talk
     panels: players
