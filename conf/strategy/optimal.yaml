@@ -6,7 +6,7 @@ _tasks_:
     simulate: perfectplay.tasks.mafia.optimal.simulate
     balance: perfectplay.tasks.mafia.optimal.balance
     balance_players: perfectplay.tasks.mafia.optimal.balance_players
-    play: perfectplay.tasks.mafia.optimal.play
+    play: perfectplay.tasks.mafia.strategies.play.optimal
     exploit: perfectplay.tasks.mafia.optimal.exploit
   resistance: &quests
     solve: perfectplay.tasks.avalon.optimal.solve

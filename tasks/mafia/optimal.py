@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from ..contract import OwnClass, Task
+from ..contract import Task
 from ..position.answer import Answer
-from ..referee.tasks import OPPONENTS, Exploit, Play, Simulate
+from ..referee.tasks import OPPONENTS, Exploit, Simulate
 from ..sampling import Sample
 from ..sheets.task import Explained
 from ..solver.budget import DEFAULT_BUDGET, Budget
@@ -16,7 +16,6 @@ from .refereed import refereed
 from .roles import TOWNSPERSON, Role
 from .rules import Mafia
 from .strategies import no_roles
-from .strategies import play as by_lot
 from .strategies.balancing import Gang, fair_count, fair_table
 from .village import OPTIONS, Setup, Village
 from .wording import MafiaWording
@@ -44,14 +43,6 @@ def simulate(game: Village, task: Simulate, seed: int) -> Task:
     if (plain := as_plain_game(game)) and task.opponent in (None, *OPPONENTS):
         return no_roles.simulation(plain, task, seed, "game")
     return refereed(game, task, seed)
-
-
-def play(game: Village, task: Play, seed: int) -> Task:
-    """Without roles the town needs no mediator, and draws lots in the open."""
-    opponent, needs_mediator = task.opponent, game.unsupported(*OPTIONS, "flip")
-    if needs_mediator or isinstance(opponent, OwnClass) or opponent == "equilibrium":
-        return refereed(game, task, seed)
-    return by_lot.random(game, by_lot.Play(opponent=opponent), seed)
 
 
 def exploit(game: Village, task: Exploit) -> Task:

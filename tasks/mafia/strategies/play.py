@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from random import Random
 
-from ...contract import Cost, Json, Result, Round, Rounds, Task, digest
+from ...contract import Cost, Json, OwnClass, Result, Round, Rounds, Task, digest
+from ...referee import tasks
 from ..parameters import Cabal, PublicCabal
 from ..referee import OPPONENTS, play
-from ..village import Village
+from ..refereed import refereed
+from ..village import OPTIONS, Village
 from . import power_roles
 from .lineup import Lineup, OnDay
 
@@ -41,6 +43,14 @@ class OneGame:
         assert referee.end
         winner = {None: "nobody", "killer": "serial_killers"}.get(referee.end.winner)
         return winner or referee.end.winner, referee.record.day, referee.transcript()
+
+
+def optimal(game: Village, task: tasks.Play, seed: int) -> Task:
+    """Without roles the town needs no mediator, and draws lots in the open."""
+    opponent, needs_mediator = task.opponent, game.unsupported(*OPTIONS, "flip")
+    if needs_mediator or isinstance(opponent, OwnClass) or opponent == "equilibrium":
+        return refereed(game, task, seed)
+    return random(game, Play(opponent=opponent), seed)
 
 
 def random(game: Village, task: Play, seed: int) -> Task:

@@ -14,9 +14,11 @@ from perfectplay.tasks import checkers, compute
 from perfectplay.tasks.avalon import Table
 from perfectplay.tasks.avalon import refereed as avalon
 from perfectplay.tasks.avalon.reduction import reduced
+from perfectplay.tasks.contract import InputFile
 from perfectplay.tasks.game import GOOD, Game, Message, Outcome, State
-from perfectplay.tasks.mafia import Village
+from perfectplay.tasks.mafia import Village, mediated
 from perfectplay.tasks.mafia import refereed as mafia
+from perfectplay.tasks.mafia.position import MafiaPosition
 from perfectplay.tasks.referee.best_response import BestResponse
 from perfectplay.tasks.referee.dice import every_way
 from perfectplay.tasks.referee.matches import Remembered, go_on, play_one
@@ -231,6 +233,15 @@ def test_a_game_of_ones_own_is_played_too():
     assert "\nArrest " in result.details
     certificate = result.files["certificate"].decode()
     assert exact_chance(Match(venue, None, "equilibrium", certificate)) == Fraction(7, 12)
+
+
+def test_the_strategies_for_a_position_meet_at_its_value():
+    facts = "players: [A, B, C, D, E, F, G]\nday 1: {G: townsperson}\nnight 1: {F: townsperson}\n"
+    village = Village(players=7, mafia=2, cops=1, position=InputFile("position.yaml", facts))
+    result = compute(mediated.equilibrium(village))
+    certificate = result.files["certificate"].decode()
+    played = Match(Venue(MafiaPosition.of(village)), None, "equilibrium", certificate)
+    assert 0 < exact_chance(played) == result.chance.fraction < 1
 
 
 def test_the_row_of_a_simulation_holds_the_value_and_its_proof():

@@ -137,7 +137,7 @@ def test_the_referee_stops_an_illegal_move(cheat):
 
 def test_play_gives_the_winner_and_a_transcript_that_the_seed_fixes():
     def played(seed):
-        return compute(optimal.play(Village(players=7), optimal.Play(), seed))
+        return compute(play.optimal(Village(players=7), play.Play(), seed))
 
     results = [played(seed) for seed in range(20)]
     assert results[3] == played(3)
