@@ -60,6 +60,9 @@ CASES = [
     pytest.param(
         Table(players=6, roles=("merlin", "mordred")), "equilibrium", marks=pytest.mark.slow
     ),
+    pytest.param(
+        Table(players=5, roles=(), lady=True), "equilibrium", id="lady", marks=pytest.mark.slow
+    ),
 ]
 SOME = [case for case in CASES if case.id in ("cop", "cop-bounds", "mordred")]
 
