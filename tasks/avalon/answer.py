@@ -7,7 +7,6 @@ from ..contract import Refused, Task
 from ..mediator.opening import Bare, Openings, cards_in, openings_of
 from ..position.answer import Answer
 from ..solver.budget import Budget
-from ..solver.sizes import JUST_TOO_LARGE
 from ..solver.solve import Attempt, Equilibrium
 from . import mediated
 from .position import AvalonPosition
@@ -28,15 +27,16 @@ def answer(table: Table, budget: Budget) -> Task:
         return Answer(position, replace(whole, game=position, rules=rules))
     whole, openings = Equilibrium(position, rules, budget.iterations), openings_of(position)
     if openings.size() <= MOST_PAIRS:
-        return Answer(position, whole.or_grown())
+        return Answer(position, whole.or_grown(budget))
     if openings.size(most_liars=1) > MOST_PAIRS:
         raise Refused(
             f"game.position={position.file.name}: evil can tell over {MOST_PAIRS:,} lies in the "
             "deals that are left, which is too many; ask again after a quest has failed"
         )
+    grown = Attempt.grown(budget)
     attempts = (
-        Attempt("low", size=JUST_TOO_LARGE, bare=_unread(openings, table.evil)),
-        Attempt("high", size=JUST_TOO_LARGE, most_liars=1),
+        replace(grown, proves="low", bare=_unread(openings, table.evil)),
+        replace(grown, proves="high", most_liars=1),
     )
     return Answer(position, replace(whole, attempts=attempts))
 

@@ -83,7 +83,7 @@ def _cheapest(game: Game, rules: Mapping[str, Json], start: _Start, budget: Budg
     if size.actions * _deals(start) > WORTH_A_TRY * 100 or size.actions > WORTH_A_TRY:
         return bounds
     if not start.is_opening:
-        return Equilibrium(game, rules, budget.iterations).or_grown()
+        return Equilibrium(game, rules, budget.iterations).or_grown(budget)
     return Equilibrium(game, rules, budget.iterations, Size(1, min(size.actions, 100_000)), bounds)
 
 

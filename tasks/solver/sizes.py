@@ -20,4 +20,3 @@ class Size(NamedTuple):
 
 
 SMALL = Size(1, 1)
-JUST_TOO_LARGE = Size(1, MOST_ESTIMATED_ACTIONS + 1)

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import chain
 from math import ceil
-from typing import Literal
+from typing import Literal, Self
 
 from ..contract import Cost, Json, Round, Rounds, collector_paused
 from ..game import SEATS, Game, Message
 from ..mediator.opening import Bare, Opening, openings_of
+from .budget import DEFAULT_BUDGET, Budget
 from .components import scenes
 from .sizes import MOST_ESTIMATED_ACTIONS, MOST_PROFILES, SMALL, Size
 
@@ -39,6 +40,12 @@ class Attempt:
     """Whether its components are too many to build. Those with as many liars share a budget."""
     seconds: float = 0
     """About how long it takes on one core, if that is known better than from its size."""
+
+    @classmethod
+    def grown(cls, budget: Budget) -> Self:
+        """Of a game whose size is unknown. It aims at the exact value, unless the gap is wide."""
+        gap = budget.gap if budget.gap > DEFAULT_BUDGET.gap else 0
+        return cls(size=Size(1, 100 * budget.iterations), gap=gap, grows=True)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,9 @@ from fractions import Fraction
 import pytest
 
 from perfectplay.tasks import avalon, compute, mafia
+from perfectplay.tasks.avalon import answer
 from perfectplay.tasks.checkers import Rejected, verify
+from perfectplay.tasks.contract import Refused
 from perfectplay.tasks.solver.budget import Budget
 from perfectplay.tasks.solver.large import Bounds
 
@@ -182,3 +184,16 @@ def test_a_proof_from_the_deal_cannot_pass_for_one_about_a_position():
     certificate["table"]["position"] = {"name": "table.yaml", "text": "players: A, B, C, D, E"}
     with pytest.raises(Rejected, match="the key position"):
         verify(json.dumps(certificate).encode())
+
+
+@pytest.mark.slow
+def test_where_evil_has_too_many_lies_the_bounds_hold_the_value(ask, monkeypatch):
+    text = "quest 1: {team: [Ann, Bob], fails: 1}\nquest 2: {team: [Ann, Cy, Dan], fails: 1}"
+    exact = ask(text, players=5).chance
+    monkeypatch.setattr(answer, "MOST_PAIRS", 100)
+    bounded = ask(text, players=5)
+    assert 0 < bounded.chance.low < exact.low == exact.high <= bounded.chance.high <= 2 / 3
+    assert "between" in verify(bounded.files["certificate"])
+    monkeypatch.setattr(answer, "MOST_PAIRS", 1)
+    with pytest.raises(Refused, match="ask again after a quest has failed"):
+        ask.task(text, players=5)
