@@ -124,8 +124,8 @@ class _Reader:
             raise parts["team"].refused(f"{quest} takes {stage.size} players, not {len(team)}")
         counts = {str(count): count for count in range(stage.size + 1)} | {"none": 0}
         fails = parts["fails"].meaning(counts, "a number of fail cards")
-        words = f"{self._players.named(team)} play {fails} fail card{'s' * (fails != 1)} on {quest}"
-        sent = Message.about("send", *team)
+        sent, cards = Message.about("send", *team), f"{fails} fail card{'s' * (fails != 1)}"
+        words = f"{named(sent, self._players)} play {cards} on {quest}"
         self._add_turn(entry, words, sent, self._game.played(stage, fails), must_name=())
         if "lady" in parts:
             self._add_lady(parts["lady"])

@@ -11,7 +11,7 @@ from ..game import REST, Message, Outcome, State
 from ..position.history import Fact, History, Seating, Turn, state_of
 from ..position.reading import Entry, Players, folded
 from ..position.resumed import Position
-from ..wording import Wording, plain
+from ..wording import Wording, listed, named, plain
 from .replay import GREETED, LYNCHED, Replay, Told
 from .roles import Role, find_role
 from .rules import Mafia
@@ -122,7 +122,7 @@ class _Reader:
     def _add_time(self, entry: Entry) -> None:
         turn, players = len(self._turns), self._players
         time = self._times[turn]
-        causes = ["killed", "died", "shot", "poisoned"]
+        causes = ["killed", "died", "shot"]
         causes = [LYNCHED, *causes] if time.startswith("day") else causes
         is_cause = dict.fromkeys(causes, True) | dict.fromkeys(players, False)
         keys = (key for key, _ in entry.pairs() if not entry.is_text and not players.is_nobody(key))
@@ -130,6 +130,8 @@ class _Reader:
         sections = entry.sections(*causes) if has_causes else {causes[0]: entry}
         deaths, unshown = {}, []
         for cause, section in sections.items():
+            if section.is_blank:
+                raise section.refused(f"say who died in {time}, or write `nobody`")
             if len(dead := players.each(section)) > 1 and cause == LYNCHED:
                 raise section.refused("give one player under `lynched`, and others under `died`")
             for player, shown in dead.items():
@@ -143,10 +145,9 @@ class _Reader:
                     self._add_known(player, shown, is_flip=True)
                 if self._village.flip != "role" and folded(shown.text) in ("", *_SIDES):
                     unshown.append(player)
-        words = ", ".join(
-            f"{players[at]} {'is lynched' if deaths[at] else 'dies'}" for at in deaths
-        )
-        words = f"line {entry.line}: {words or 'nobody dies'} in {time}, and the game goes on"
+        fates = (f"{players[at]} {'is lynched' if deaths[at] else 'dies'}" for at in deaths)
+        words = f"line {entry.line}: {listed(fates) or 'nobody dies'} in {time}"
+        words += ", and the game goes on"
         self._add_turn(deaths, unshown, words)
 
     def _add_turn(self, deaths: dict[int, str], unshown: list[int], words: str) -> None:
@@ -238,16 +239,13 @@ class _Reader:
         if self._died_in.get(player, turn + 1) <= turn:
             raise entry.refused(f"{players[player]} did not live to tell of {night}")
         messages = tuple(self._messages(card, turn, entry))
-        named = dict.fromkeys(seat for message in messages for seat in message.seats)
-        for other in named:
+        others = dict.fromkeys(seat for message in messages for seat in message.seats)
+        for other in others:
             if (died := self._died_in.get(other, turn)) < turn:
                 raise entry.refused(f"{players[other]} had died in {self._times[died]}")
-        said = (
-            f"{plain(each.word)} {players.named(each.seats) * bool(each.marks)}"
-            for each in messages
-        )
-        words = f"{players[player]} says of {night}: {', '.join(map(str.strip, said))}"
-        self._facts.append(Fact(entry.line, words, (player, *named), turn=turn, messages=messages))
+        said = (f"{plain(each.word)} {named(each, players)}".strip() for each in messages)
+        words = f"{players[player]} says of {night}: {', '.join(said)}"
+        self._facts.append(Fact(entry.line, words, (player, *others), turn=turn, messages=messages))
 
     def _messages(self, card: Role, turn: int, entry: Entry) -> Iterator[Message]:
         """What he did in a night, and what he learnt."""

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from ..contract import Cost, Json, Result, Round, Rounds, Task
-from ..game import GOOD, Message
+from ..game import GOOD, REST, Message
 from ..strategies import strategies_of
 from ..wording import listed, plain
 from .history import state_of
@@ -25,7 +25,7 @@ class BestMoves:
     """Gives each case's private claims, its chance, and its moves, both singly and in short."""
 
     kind = "position_best_moves"
-    version = 1
+    version = 2
 
     position: Position
     certificate: str
@@ -66,6 +66,8 @@ class BestMoves:
 
     def _move(self, move: Parts, names: Sequence[str] | None = None) -> str:
         own, wording = self.position.fit.names, self.position.wording
+        if move == ((GOOD, REST),):
+            return wording.rests[GOOD]
         orders = (
             f"{own[who]} is to " * (who != GOOD) + wording.answer(answer, names or own)
             for who, answer in move

@@ -88,11 +88,8 @@ class FirstMoves:
 
     def _news(self, reports: Reports) -> Parts:
         claims = ((signer(report), unsigned(report)) for report in reports)
-        return tuple(
-            claim
-            for claim in claims
-            if len(self._sights[self._groups[claim[0]]]) > 1 or claim[1].marks
-        )
+        is_open = [len(self._sights[group]) > 1 for group in self._groups]
+        return tuple((seat, claim) for seat, claim in claims if is_open[seat] or claim.marks)
 
     def _moves(self, reports: Reports) -> Lottery:
         mediator, found = self._mediator, defaultdict(Fraction)
@@ -116,9 +113,8 @@ def _spread(colouring: str, lottery: Lottery) -> Lottery:
         ]
         for shuffled in (shuffles := arrangements(colouring, columns)):
             rows = zip(parts, zip(*shuffled, strict=True), strict=True)
-            found[tuple(sorted(_part(part[1].word, row) for part, row in rows))] += chance / len(
-                shuffles
-            )
+            drawn = sorted(_part(message.word, row) for (_, message), row in rows)
+            found[tuple(drawn)] += chance / len(shuffles)
     return found
 
 

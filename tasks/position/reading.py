@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Self, TypeVar
@@ -12,6 +12,8 @@ import yaml
 from ..contract import InputFile, Refused
 
 LONGEST_FILE = 20_000
+MOST_CHOICES = 12
+"""That a message lists."""
 _NOBODY = ("", "nobody", "none", "noone", "nolynch", "nokill", "null", "~")
 _TEXT, _QUOTE = "tag:yaml.org,2002:str", '"'
 _HINT = 'write pairs as in {Ann: cop, Bob: cop}, and put a name with signs in "quotes"'
@@ -107,7 +109,8 @@ class Entry:
         if (word := spellings.get(folded(self.text))) is not None:
             return meanings[word]
         close = get_close_matches(folded(self.text), spellings, n=1)
-        advice = f"choose from {', '.join(meanings)}"
+        choices = [*meanings][:MOST_CHOICES] + ["..."] * (len(meanings) > MOST_CHOICES)
+        advice = f"choose from {', '.join(choices)}"
         if close:
             advice = f"did you mean {spellings[close[0]]}?"
         raise self.refused(f"{self.text or 'a blank'} is not {what}; {advice}")
@@ -165,9 +168,6 @@ class Players(tuple[str, ...]):
     def is_nobody(self, entry: Entry) -> bool:
         word = folded(entry.text)
         return word in _NOBODY and word not in map(folded, self)
-
-    def named(self, players: Iterable[int]) -> str:
-        return ", ".join(self[player] for player in players) or "nobody"
 
     @property
     def _numbers(self) -> dict[str, int]:

@@ -118,6 +118,11 @@ def test_a_move_that_depends_on_private_claims_is_given_for_each_case(ask):
     assert "their names may be swapped: Ann, Bob and Cy" in result.details
 
 
+def test_four_players_with_one_mafioso_do_best_to_wait_for_a_table_of_three(ask):
+    result = ask("", players=4, mafia=1, lynch="optional")
+    assert (result.chance.fraction, moves(result)) == (Fraction(1, 3), {"lynch nobody": 1})
+
+
 def test_a_doctor_is_held_to_the_shield_that_he_has_told_of(ask):
     text = """
 day 1: {Eve: villager}
