@@ -153,7 +153,12 @@ def nature(rows: Rows) -> str:
     """How sure the chances of these rows are, and whose value, if they have any."""
     meanings = Rows(rows.table.select(MEANING_COLUMNS))[rows.present("win_chance")]
     bases = " or ".join(BASES[basis] for basis in meanings.distinct("basis"))
-    owners = " or ".join(whose(**each) for each, _ in meanings.groups(["value_of", "against"]))
+    owners = " or ".join(
+        f"{whose(**each, against=None)} against several opponents"
+        if part.varies("against")
+        else whose(**each, against=part.table["against"][0].as_py())
+        for each, part in meanings.groups(["value_of"])
+    )
     return bases and f"{bases}, {owners}"
 
 

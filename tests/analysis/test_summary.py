@@ -127,6 +127,14 @@ def test_a_table_says_where_it_assumes_private_talk(sweep_of):
     assert "in private" not in heading("public") + heading("private", value_of="strategy")
 
 
+def test_several_opponents_are_named_in_the_rows_and_not_above_them(sweep_of):
+    row = {"exact": "1/2", "value_of": "strategy"}
+    rows = [row | {"players": 5, "against": "rig"}, row | {"players": 6, "against": "defect"}]
+    text = words(sweep_of(rows))
+    assert "exact, with one strategy against several opponents." in text
+    assert "1/2 rig 6 0.500000 1/2 defect" in text
+
+
 def test_a_sweep_with_claims_prints_its_ledger(sweep_of):
     claims = [{"claim": "Half", "source": "A post", "published": "50%", "note": "a bug"}]
     text = words(sweep_of([{"exact": "1/3"}], claims=claims))
