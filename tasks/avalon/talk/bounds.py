@@ -27,7 +27,6 @@ class Bounds:
     whispering: Task | None = None
     """What finds a ceiling for this table with whispering."""
     advice: tuple[str, ...] = ()
-    """On the upper bound."""
 
     def rounds(self) -> Rounds[Result]:
         table = self.table

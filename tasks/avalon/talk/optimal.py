@@ -23,19 +23,17 @@ from .tree import check_merlin, check_table, silent
 
 SHIPPED = Path(__file__).with_name("best")
 """The tree files that `experiment=public_talk_search` finds, by players and by further roles."""
-QUICK_PLAYERS, QUICK_WITH_OBERON = 8, 6
-"""At larger tables the ceiling with whispering is slow, so only `task.gap=0` asks for it."""
+QUICK_PLAYERS, QUICK_WITH_OBERON_OR_LADY = 8, 6
+"""At larger tables a game with whispering is slow, so only `task.gap=0` borrows its bounds."""
 
 
 def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:
     bounds = Bounds(game, best_known(game), _no_roles(game, task))
-    if not _whispering_may_help(game):
-        return bounds
-    if task.gap and game.players > (QUICK_WITH_OBERON if "oberon" in game.roles else QUICK_PLAYERS):
-        return replace(bounds, advice=("task.gap=0 may lower the upper bound, in minutes.",))
-    with suppress(Refused):  # It is too large, and the other bounds still hold.
-        private = replace(game, talk="private")
-        return replace(bounds, whispering=mediated.ceiling(private, task))
+    if (game.lady or _whispering_may_help(game)) and _is_too_slow(game, task):
+        return replace(bounds, advice=("task.gap=0 may narrow these bounds, in minutes.",))
+    if _whispering_may_help(game):
+        with suppress(Refused):  # It is too large, and the other bounds still hold.
+            return replace(bounds, whispering=mediated.ceiling(replace(game, talk="private"), task))
     return bounds
 
 
@@ -110,6 +108,8 @@ def best_known(table: Table) -> str:
 def _no_roles(table: Table, budget: Budget) -> Task | None:
     """With the Lady it gives a floor. With her or Oberon, it lowers any ceiling but Percival's."""
     oberon = tuple(role for role in table.roles if role == "oberon")
+    if table.lady and _is_too_slow(table, budget):
+        return None
     if table.lady or (oberon and "percival" not in table.roles):
         with suppress(Refused):
             private = replace(table, roles=oberon, talk="private")
@@ -120,3 +120,9 @@ def _no_roles(table: Table, budget: Budget) -> Task | None:
 def _whispering_may_help(table: Table) -> bool:
     """Its ceiling is the lower one only with Mordred, and then with Percival or a second one."""
     return not table.lady and table.roles.count("mordred") + ("percival" in table.roles) > 1
+
+
+def _is_too_slow(table: Table, budget: Budget) -> bool:
+    """Without Merlin the game with whispering is this game, and so is always worth its time."""
+    most = QUICK_WITH_OBERON_OR_LADY if table.lady or "oberon" in table.roles else QUICK_PLAYERS
+    return "merlin" in table.roles and table.players > most and budget.gap > 0

@@ -132,6 +132,28 @@ def test_the_ladys_verdicts_double_the_teams_that_may_be_sent():
     assert servants_share(Table(players=10, lady=True)) == Fraction(15 + 2 * 15 + 8 * 5, 210)
 
 
+@pytest.mark.parametrize("roles", [(), ("merlin",), ("merlin", "mordred", "oberon")])
+def test_with_the_lady_five_can_play_aloud_as_with_no_roles(roles):
+    table = public(*roles, lady=True)
+    assert_both_ends_are_proved(table)
+    assert solved(table).chance.fraction == Fraction(7, 10) * (Fraction(2, 3) if roles else 1)
+
+
+@pytest.mark.parametrize("opponent", ["mimic", "random"])
+def test_playing_aloud_wins_at_least_its_floor_through_the_referee(opponent):
+    task = optimal.Simulate(games=600, opponent=opponent)
+    played = compute(optimal.simulate(public("merlin", lady=True), task, 0)).chance
+    assert played.win_chance > 7 / 15 - 3.5 * sqrt(0.25 / task.games)
+
+
+def test_a_large_table_with_the_lady_has_quick_bounds_and_says_how_to_narrow_them():
+    table = public("merlin", players=10, lady=True)
+    assert_both_ends_are_proved(table)
+    assert re.search("(?s)Lady is handed on in silence.*task.gap=0", solved(table).details)
+    assert optimal.solve(table, Budget(gap=0)).no_roles
+    assert "hands the Lady" in compute(optimal.play(table, optimal.Play(), 0)).details
+
+
 def test_a_tree_wins_its_value_while_the_lady_is_handed_on_in_silence(ring_file):
     table, games = public("merlin", lady=True), 1_500
     result = compute(strategies.simulate_tree(table, ring_file, Simulate(games=games), seed=0))
