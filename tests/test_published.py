@@ -37,6 +37,7 @@ IMPROVED = {
     "Claims that can stand with 6 players": 3,
     "Claims that can stand with 10 players": 7,
     "Good's chance with Mordred among 7": Fraction(319, 588),
+    "Good's chance with the Lady of the Lake": Fraction(7, 10),
     "Five players' chance, as Evan Chen found": None,
     "Merlin, Percival, Mordred, Morgana, for 6": Fraction(1561, 2404),
 }

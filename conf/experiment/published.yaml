@@ -122,6 +122,7 @@ sweeps:
     {game: avalon, game.talk: public, game.players: *tables, game.roles: [[merlin, percival, oberon]]}
   silent: {game: avalon, game.talk: public, strategy: three_guesses}
   ring: {game: avalon, game.talk: public, strategy: ring}
+  lady: {game: resistance, game.lady: true}
   mordred: {game: avalon, game.players: [5, 6, 7], game.roles: [[merlin, mordred]]}
   two_mordreds: {game: avalon, game.players: [5, 6], game.roles: [[merlin, mordred, mordred]]}
   four_roles:
@@ -433,7 +434,8 @@ claims:
       - {claim: Good's chance with Mordred among 7, published: open, label: mordred, where: {players: 7, value_of: game}}
       - claim: Good's chance with the Lady of the Lake
         published: open
-        unchecked: no game here has her
+        label: lady
+        note: this is for five players with no roles
 
   - source: Christiano 2018, Avalon without whispering
     claims:
