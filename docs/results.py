@@ -63,10 +63,11 @@ def setups(rows: list[Record]) -> Cells:
 
 
 def avalon(rows: list[Record]) -> Cells:
-    entries = (
-        (", ".join(row["roles"]).title() or "None", f"{row['players']} players", with_fraction(row))
-        for row in rows
-    )
+    def roles(row: Record) -> str:
+        named = ", ".join(row["roles"]).title() or "None"
+        return f"{named}, with the Lady" if row["lady"] else named
+
+    entries = ((roles(row), f"{row['players']} players", with_fraction(row)) for row in rows)
     return pivot("Roles", entries)
 
 
@@ -110,6 +111,7 @@ TABLES: dict[str, tuple[Callable[[list[Record]], Cells], str]] = {
         "game=avalon game.players=range(5,10) game.roles=[],[merlin],[merlin,mordred],"
         "[merlin,percival,mordred],[merlin,percival,mordred,morgana]",
     ),
+    "lady": (avalon, "game=resistance game.lady=true game.players=5,6,7"),
     "public_talk": (
         avalon,
         "game=avalon game.talk=public game.players=range(5,11) game.roles=[merlin],[merlin,oberon],"
