@@ -1,7 +1,7 @@
 """Which games are solved for a table with the Lady of the Lake. No value rests on this."""
 
 from dataclasses import replace
-from math import comb
+from math import ceil, comb, sqrt
 
 from ..solver.budget import DEFAULT_BUDGET, Budget
 from ..solver.sizes import Size
@@ -19,9 +19,11 @@ UPPER_GAMES = {comb(6, 2): None, comb(7, 3): "eager_evil", MOST_DEALS: "three_fa
 
 def with_lady(table: Table, budget: Budget, without: Equilibrium) -> Equilibrium:
     """The value without her is a lower bound, and the only one where her game is too large."""
+    attempts, deals, iterations = [], comb(table.players, table.evil), budget.iterations
+    if "merlin" not in table.roles:  # An iteration takes longer where there are more deals.
+        iterations = ceil(iterations * min(1, sqrt(comb(7, 3) / deals)))
     gap = budget.gap if budget.gap > DEFAULT_BUDGET.gap else 0
-    grown = Attempt(size=GROWN, gap=gap, seconds=SECONDS_PER_ITERATION * budget.iterations)
-    attempts, deals = [], comb(table.players, table.evil)
+    grown = Attempt(size=GROWN, gap=gap, seconds=SECONDS_PER_ITERATION * iterations)
     if "merlin" not in table.roles and deals <= MOST_DEALS:
         attempts.append(grown)
         upper = next(name for most, name in UPPER_GAMES.items() if deals <= most)
@@ -35,7 +37,9 @@ def with_lady(table: Table, budget: Budget, without: Equilibrium) -> Equilibrium
         if attempt.proves != "high"
     ]
     rules = {**without.rules, "lady": True}
-    return replace(without, game=reduced(table), rules=rules, attempts=tuple(attempts))
+    return replace(
+        without, game=reduced(table), rules=rules, iterations=iterations, attempts=tuple(attempts)
+    )
 
 
 def _claims_tell_little(table: Table) -> bool:

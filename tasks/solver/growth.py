@@ -39,6 +39,8 @@ FEW_MOVES = 2
 """If narrow searches twice find no more, it is time for a whole one."""
 WORTH_A_PROOF = 0.01
 """So it is if they leave no larger gap."""
+EARLY_ROUNDS, FEW_AT_ONCE = 40, 40
+"""After these, so few decisions get all their moves, or evil would meet them one by one."""
 HARDLY_EVER = 1e-3
 """Self-play is slow to drop a choice, so evil's are dropped below this chance."""
 CLOSE_ENOUGH = 5e-4
@@ -81,7 +83,8 @@ class Growth:
             self._self_play((reply - self._low.bound) / 5, LONGEST_PLAY)
             if bar is not None and (cleared := self._cleared(bar)):
                 return cleared
-            if self._spent() > GROWING_SHARE or self._gap() <= gap:
+            is_close = self._gap() <= gap if gap else self._low.bound >= self._beliefs.game.ceiling
+            if is_close or self._spent() > GROWING_SHARE:
                 break
             if dry_rounds > 1 and self._proving < self._spent() * self._budget / 2:
                 responses = self._prove(evil := self._evil())
@@ -93,7 +96,10 @@ class Growth:
             else:
                 responses = self._look(is_thorough=dry_rounds > 0 or number % THOROUGH_EVERY == 0)
             reply = responses.values[-1]
-            is_dry = self._grow(responses) <= FEW_MOVES or self._gap() < CLOSE_ENOUGH
+            is_dry = (
+                self._grow(responses, is_late=number > EARLY_ROUNDS) <= FEW_MOVES
+                or self._gap() < CLOSE_ENOUGH
+            )
             dry_rounds = dry_rounds + 1 if is_dry else 0
             is_near = self._hope.bound - self._low.bound < max(WORTH_A_PROOF, gap)
             if is_near and self._proving < self._spent() * self._budget * PROVING_SHARE:
@@ -147,15 +153,19 @@ class Growth:
             self._form, self._layout, chances, beam, MOST_PROOF, is_thorough=is_thorough
         )
 
-    def _grow(self, responses: Responses) -> int:
-        """Add the moves that are worth it, and count them."""
+    def _grow(self, responses: Responses, *, is_late: bool) -> int:
+        """Add the moves that are worth it, and count their decisions."""
         beliefs, form, layout, play = self._beliefs, self._form, self._layout, self._play
         played = form.mediator.flows(self._seeds(play.mediator.average())) > 0
         least = np.clip((responses.values[-1] - self._low.bound) / 10, 1e-12, 0.01)
         places = np.flatnonzero(worth_adding(form.mediator, responses, played, least))
         for decision, place in zip(np.argsort(layout.decisions)[places], places, strict=True):
-            if self._spent() < GROWING_SHARE:
-                beliefs.add(int(decision), self._responder.move(responses.found[place]))
+            moves = [self._responder.move(responses.found[place])]
+            if is_late and len(places) <= FEW_AT_ONCE:
+                moves = list(dict.fromkeys(moves + self._missing(decision)))
+            for move in moves:
+                if self._spent() < GROWING_SHARE:
+                    beliefs.add(int(decision), move)
         self._form, self._layout = beliefs.sequence_form()
         self._work += 10 * self._form.entries
         self._play = SelfPlay(self._form, play.iterations)
@@ -163,6 +173,15 @@ class Growth:
         mediator.resume(play.mediator, self._layout.actions, layout.actions, mediator.chances)
         evil.resume(play.evil, self._layout.sequences, layout.sequences, self._with_habits(()))
         return len(places)
+
+    def _missing(self, decision: int) -> list[str]:
+        """The other moves of a decision that has had to grow before, unless they are many."""
+        beliefs, place = self._beliefs, self._layout.decisions[decision]
+        actions = self._layout.numbers[slice(*self._form.mediator.first[place : place + 2])]
+        known = {beliefs.moves[action] for action in actions}
+        moves = beliefs.rulebook.all_moves(beliefs.beliefs[decision])
+        is_worth = len(known) > 1 and len(moves) <= FEW_AT_ONCE
+        return [move for move in moves if is_worth and move not in known]
 
     def _evil(self) -> NDArray:
         side, chances = self._form.evil, self._play.evil.average()
@@ -243,7 +262,7 @@ class Growth:
     def _bounds(self, gap: float) -> Settled:
         """The best that can be proved with what is left of the budget."""
         settled = None
-        if self._gap() > gap:
+        if not gap or self._gap() > gap:
             self._prove_hope()
             if self._self_play(ROUNDING_ERROR, self._play.iterations) < CLOSE_ENOUGH and not gap:
                 settled = self._exact(self._low.bound)

@@ -86,7 +86,7 @@ class SettleComponents:
     """Bounds on the least value of some components, or proof that it is at least `bar`."""
 
     kind = "equilibrium_settle"
-    version = 10
+    version = 11
 
     game: Game
     size: Size

@@ -1,4 +1,4 @@
-"""Ten players and Oberon: an untracked `perfectplay run` on an empty store, then `verify`."""
+"""Ten players, Oberon and the Lady: an untracked `perfectplay run`, then `verify`."""
 
 import tempfile
 from pathlib import Path
@@ -7,9 +7,10 @@ import pyarrow.parquet as pq
 from harness import PERFECTPLAY, Measurement, command
 
 MORDRED, FOUR_ROLES = "merlin,mordred", "merlin,percival,mordred,morgana"
+LADY = "game.lady=true"
 
 
-def solve_and_verify(players, roles, *overrides, gap=None, high=None, seconds=None):
+def solve_and_verify(players, roles, *overrides, gap=None, low=None, high=None, seconds=None):
     game = "game=avalon", f"game.players={players}", f"game.roles=[{roles}]"
     with tempfile.TemporaryDirectory() as folder:
         words = PERFECTPLAY, "run", *game, *overrides, "tracking=none", "output=table.parquet"
@@ -18,6 +19,7 @@ def solve_and_verify(players, roles, *overrides, gap=None, high=None, seconds=No
         verified = command(PERFECTPLAY, "verify", row["certificate"], cores=2)
     what = " ".join([f"Avalon for {players} with [{roles}]", *overrides])
     yield Measurement(f"{what}: upper bound", 100 * row["high"], "%", at_most=high)
+    yield Measurement("… lower bound", 100 * row["low"], "%", at_least=low)
     yield Measurement("… gap", 100 * (row["high"] - row["low"]), "points", at_most=gap)
     yield Measurement("… solving", solved.seconds, "s", at_most=None if overrides else 120)
     yield Measurement("… with verifying", solved.seconds + verified.seconds, "s", at_most=seconds)
@@ -45,3 +47,15 @@ def long_the_other_large_lists():
     for players in (8, 9, 10):
         for roles in (MORDRED, "merlin,percival,mordred", FOUR_ROLES):
             yield from solve_and_verify(players, f"{roles},oberon")
+
+
+def bench_the_lady():
+    for players in (5, 6, 7):
+        yield from solve_and_verify(players, "", LADY, gap=0)
+    yield from solve_and_verify(5, MORDRED, LADY, low=62.2, gap=2)
+    yield from solve_and_verify(7, MORDRED, LADY, low=59.6)
+
+
+def long_the_lady_for_eight_to_ten():
+    for players in (8, 9, 10):
+        yield from solve_and_verify(players, "", LADY, "task.iterations=60000", gap=1, seconds=900)

@@ -48,7 +48,7 @@ def bench_nine_players_with_mordred():
 def bench_mafia_with_cop_and_doctor():
     """Seven players, two of them mafia."""
     overrides = "game=mafia", "game.players=7", "game.cops=1", "game.doctors=1"
-    yield from solve_and_verify("Mafia for seven with cop and doctor", *overrides, at_most=20)
+    yield from solve_and_verify("Mafia for seven with cop and doctor", *overrides, at_most=3)
 
 
 def long_eight_players_with_four_roles():
@@ -60,4 +60,4 @@ def long_eight_players_with_four_roles():
 def long_mafia_for_eight():
     """Two mafia, a cop and a doctor."""
     overrides = "game=mafia", "game.players=8", "game.cops=1", "game.doctors=1"
-    yield from solve_and_verify("Mafia for eight with cop and doctor", *overrides)
+    yield from solve_and_verify("Mafia for eight with cop and doctor", *overrides, at_most=20)
