@@ -62,7 +62,7 @@ def _against_oberon(game: Avalon, size: Size, budget: Budget) -> Attempt:
     grows = size.actions > FEW_ACTIONS
     seconds = SECONDS_PER_ITERATION * budget.iterations if grows else 3 * _seconds(size)
     return Attempt(
-        "high", rule, size, (), most_liars=1, gap=budget.gap / 2, grows=grows, seconds=seconds
+        "high", rule, size, most_liars=1, gap=budget.gap / 2, grows=grows, seconds=seconds
     )
 
 

@@ -84,7 +84,7 @@ def _game_for(game: Game, end: End, certificate: dict[str, Any]) -> Game:
 def in_fractions(low: Fraction, high: Fraction) -> str:
     """But a bound that is too long to read is rounded outwards."""
     least, most = (
-        end if end.denominator < 10**12 else in_decimals(end, outwards)
+        end if end.denominator < 10**9 else in_decimals(end, outwards)
         for end, outwards in ((low, floor), (high, ceil))
     )
     return f"exactly {low}" if low == high else f"between {least} and {most}"

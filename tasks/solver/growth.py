@@ -33,6 +33,8 @@ GROWING_SHARE, PROVING_SHARE = 0.9, 0.1
 SHORTEST_PLAY, LONGEST_PLAY = 20, 200
 """A round's iterations of self-play."""
 NARROW_BEAM, WHOLE_BEAM = 2, 1 << 30
+DECOYS_EVERY, DECOY_BEAMS = 8, (WHOLE_BEAM, 16)
+"""A bar that is slow to clear may need decoys, which promise too little for a narrow search."""
 THOROUGH_EVERY = 6
 """Other rounds search only where the mediator's best response in the game so far nearly goes."""
 FEW_MOVES = 2
@@ -93,6 +95,9 @@ class Growth:
                     settled, responses = self._finish(evil, missed, responses)
                     if settled:
                         return settled
+            elif bar is not None and number > DECOYS_EVERY and number % DECOYS_EVERY == 0:
+                beam = DECOY_BEAMS[number // DECOYS_EVERY % 2]
+                responses = self._respond(self._evil(), beam, is_thorough=True)
             else:
                 responses = self._look(is_thorough=dry_rounds > 0 or number % THOROUGH_EVERY == 0)
             reply = responses.values[-1]

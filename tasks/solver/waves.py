@@ -18,8 +18,13 @@ from .sizes import MOST_ESTIMATED_ACTIONS, MOST_PROFILES, SMALL, Size
 
 SHARDS_PER_WAVE = 4
 MOST_COMPONENTS_PER_SHARD = 256
-MOST_BUDGETS, LEAST_BUDGET = 4, 0.01
-"""What all the growing components with as many liars may take, and what each one gets anyway."""
+MOST_BUDGETS, LEAST_BUDGET = 3, 0.01
+"""What all the growing components with as many liars may take, and what each one gets anyway.
+
+They may take twice that for an exact value, since one that falls short spoils it.
+"""
+DECIDING_BUDGET = 0.4
+"""The least for a component with one liar, which may have to prove the upper bound."""
 
 
 @dataclass(frozen=True)
@@ -106,8 +111,10 @@ class SettleComponents:
     def _budget(self, openings: Sequence[Opening]) -> int:
         if not self.peers:
             return self.iterations
-        share = MOST_BUDGETS * sum(1 / self.peers[len(each.lies)] for each in openings)
-        return ceil(self.iterations * min(1, max(share, LEAST_BUDGET)))
+        most = MOST_BUDGETS * (1 if self.gap else 2)
+        share = most * sum(1 / self.peers[len(each.lies)] for each in openings)
+        least = DECIDING_BUDGET if len(openings[-1].lies) < 2 else LEAST_BUDGET
+        return ceil(self.iterations * min(1, max(share, least)))
 
     def run(self) -> Json:
         with collector_paused():
@@ -200,6 +207,8 @@ def solve(
 
     for number, scene in enumerate(listed):
         waiting, low = list(map(tuple, scene)), None
+        if attempt.grows:  # Silence is worth so much that it is slow to solve, and easy to dismiss.
+            waiting.sort(key=lambda component: not any(map(_lies, component)))
         while waiting:
             wave = max(1, len(scene) - len(waiting))
             progress = {"components_left": len(waiting)}

@@ -66,7 +66,7 @@ def test_the_openings_with_bare_claims_stand_for_all_that_evil_can_say(unread):
 @pytest.mark.parametrize(
     "attempt",
     [
-        Attempt(grows=True, gap=0.02),
+        pytest.param(Attempt(grows=True, gap=0.02), marks=pytest.mark.slow),
         Attempt(bare=((MERLIN * 3 + PERCIVAL, ("merlin?",)), (MERLIN + PERCIVAL * 3, PERCIVAL))),
     ],
     ids=["grown", "bare"],
