@@ -117,6 +117,12 @@ class Table:
         self._columns.entries.extend([(0, 0)])
         self.work = 0
         """The steps taken so far. One that the rules had to be asked for counts many times."""
+        self._asking = 0
+
+    @property
+    def playing(self) -> int:
+        """The work that doing it all again would take, now that the rules have been asked."""
+        return self.work - self._asking
 
     @property
     def rules(self) -> Rules:
@@ -136,7 +142,8 @@ class Table:
             all_outcomes.extend(outcomes)
             all_marks.extend(marks)
             entries.extend([(len(all_nodes), len(all_steps))])
-            self.work += ASKING * (4 + len(steps) if entry else MOST_STEPS * is_asked)
+            asking = ASKING * (4 + len(steps) if entry else MOST_STEPS * is_asked)
+            self.work, self._asking = self.work + asking, self._asking + asking
 
 
 class Codes:

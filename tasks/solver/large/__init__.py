@@ -20,8 +20,7 @@ FIRST_ITERATIONS = 625
 MOST_OPENINGS = 50_000
 """With their deals. Past this, the mediator of the lower bound asks for cards alone."""
 NO_HOPE = 1e-4
-EVIL_SHARE = 1.5
-"""Evil's work for each of the mediator's. It needs more, and its steps are quicker."""
+"""Evil gives up a number of liars if self-play promises to gain less by it."""
 SECONDS_PER_WORK, BYTES_PER_WORK = 2e-7, 4
 
 
@@ -69,7 +68,7 @@ class UpperBound:
     """Gives a strategy for evil, and what it concedes."""
 
     kind = "bounds_upper"
-    version = 2
+    version = 3
 
     game: Game
     most_liars: int
@@ -97,16 +96,15 @@ class Bounds:
 
     def rounds(self) -> Rounds[Result]:
         lower, upper, upper_game = {"low": "0"}, {"high": "1"}, self.game.upper_game()
-        later = (1 + EVIL_SHARE) * SECONDS_PER_WORK * sum(self._works())
+        later = 2 * SECONDS_PER_WORK * sum(self._works())
         [(liars, is_too_long)] = yield Round([CountLiars(self.game)], seconds_later=later)
         briefs = [True] if is_too_long else [False, True][: 1 + self.tries_brief]
         tries: dict[int, str | None] = dict.fromkeys([0, min(1, liars), liars])
         low, high = Fraction(0), Fraction(1)
         for number, work in enumerate(self._works()):
-            share = int(EVIL_SHARE * work)
             lowers = [LowerBound(self.game, is_brief, work) for is_brief in briefs]
-            uppers = [UpperBound(upper_game, at, share, tries[at]) for at in tries if upper_game]
-            later -= (1 + EVIL_SHARE) * SECONDS_PER_WORK * work
+            uppers = [UpperBound(upper_game, at, work, tries[at]) for at in tries if upper_game]
+            later -= 2 * SECONDS_PER_WORK * work
             outputs = yield Round(
                 [*lowers, *uppers], {"low": float(low), "high": float(high)}, later
             )

@@ -18,13 +18,13 @@ from .growth import Growth
 from .recalling import RecallingGraph
 from .written import controller_of
 
-CLOSENESS, ROUGH = 2000, 100
-"""Of a best response, and of the first, which may be all that there is work for."""
+FINE, ROUGH = 2000, 100
+"""The closeness of a best response."""
 CLOSE_ENOUGH, PATIENCE = 1e-5, 20
 FEWEST_ROUNDS = 6
 """With fewer, a larger budget does better to start again from longer self-play."""
 WANTED_ROUNDS = 20
-"""Evil recalls more, which makes each round longer, only while there is work for so many."""
+"""Only while there is work for so many does evil recall more, and is a response fine."""
 
 
 class Proved(NamedTuple):
@@ -58,15 +58,20 @@ def train_evil(game: Game, most_liars: int, work: int, begun: str | None) -> Jso
     else:
         descent, by_lot, hope = Descent.from_self_play(Table(game, work), most_liars, work // 8)
         found.append(Proved(BestResponse(table, by_lot, ROUGH, work).upper_bound(), by_lot, ROUGH))
-    spent = table.work // 2
+        if table.playing > work / FEWEST_ROUNDS:
+            descent = descent._replace(habits=descent.habits._replace(pasts=by_lot.pasts))
+    spent = table.playing
     while (left := work - table.work) > spent and not _has_settled(found, hope):
-        response = BestResponse(table, descent.habits, CLOSENESS, left)
+        is_quick = spent < work / WANTED_ROUNDS
+        closeness = FINE if is_quick else ROUGH
+        before = table.playing
+        response = BestResponse(table, descent.habits, closeness, left)
         high = response.upper_bound()
         if response.has_run_out:
             break
-        found.append(Proved(high, descent.habits, CLOSENESS))
-        descent = descent.after(table, response, may_recall=spent < work / WANTED_ROUNDS)
-        rounds, spent = rounds + 1, left - (work - table.work)
+        found.append(Proved(high, descent.habits, closeness))
+        descent = descent.after(table, response, may_recall=is_quick)
+        rounds, spent = rounds + 1, table.playing - before
     nothing = Proved(ONE, descent.habits, ROUGH)
     high, habits, closeness = min(found, key=lambda each: each.high, default=nothing)
     return {
