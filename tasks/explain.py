@@ -12,15 +12,18 @@ from .avalon.strategies.whispering.sheet import sheet_of_boards
 from .avalon.wording import AvalonWording
 from .checkers import Rejected, read, unless_malformed
 from .checkers.games import read_game
-from .contract import Json, Refused, typed
+from .contract import Json, Refused, collector_paused, typed
 from .game import Game, assumptions_of
 from .mafia.wording import MafiaWording
-from .sheets.sheet import SCREEN, Sheet, sheet_of
+from .sheets.sheet import OPENING, SCREEN, Sheet, sheet_of
 from .strategies import Evil, Mediator, strategies_of
 from .wording import Wording, listed
 
 WORDINGS = {"avalon": AvalonWording(), "mafia": MafiaWording()}
 FORMATS = {"bounds": 1, "claims": 1, "equilibrium": 2}
+RING = "perfectplay run game=avalon game.talk=public strategy=ring"
+FIRST_STEPS, STEPS_PER_LINE = 1500, 4
+"""How far `trees` walks for each side. In a large game, one line can take hundreds of steps."""
 FOR_STRATEGIES = 'the answer of play(..., opponent="equilibrium") holds both sides\' strategies'
 
 
@@ -28,14 +31,22 @@ def explain(
     certificate: bytes, game: Game | None = None, *, lines: float = SCREEN, label: str | None = None
 ) -> str:
     """The likeliest `lines`, or those under a `label`. For a `Game` of your own, give it too."""
-    with _refusing():
+    with _refusing(), collector_paused():
         return _sheet(read(certificate), game).text(lines, label)
+
+
+def in_full(details: str, certificate: bytes) -> str:
+    """A result's details, with the sheet's first screen in place of its opening."""
+    before, opening, _ = details.partition(OPENING)
+    return before + explain(certificate) if opening else details
 
 
 def trees(certificate: bytes, lines: float) -> dict[str, Json]:
     """By title, the likeliest lines of each side: each has a `chance`, a `text` and its `lines`."""
-    with _refusing():
-        unfolded = _sheet(read(certificate), None).trees(lines)
+    with _refusing(), collector_paused():
+        unfolded = _sheet(read(certificate), None).trees(
+            lines, FIRST_STEPS + lines * STEPS_PER_LINE
+        )
     return {title: list(map(asdict, top)) for title, top in unfolded.items()}
 
 
@@ -56,14 +67,17 @@ def _refusing() -> Iterator[None]:
     except Rejected as flaw:
         cause = flaw.__cause__
         raise Refused(str(cause if isinstance(cause, Refused) else flaw)) from flaw
+    except Exception as fault:  # Unchecked strategies can fail anyhow, and a report must go on.
+        raise Refused(f"its strategies cannot be followed: {fault!r}") from fault
 
 
 def _sheet(certificate: dict[str, Any], game: Game | None) -> Sheet:
     kind = certificate["kind"]
     if kind == "talk":
         raise Refused(
-            "public talk has no sheet. The file in its row's `tree_file`, if there is one, is the "
-            "strategy as text, and task=play shows a game. strategy=ring prints a sheet for five"
+            "optimal play in public talk has no sheet: the file in its row's `tree_file`, if there "
+            "is one, is the strategy as text, and task=play shows a game. For a sheet that five "
+            f"people can follow: {RING}"
         )
     if kind == "equilibrium" and "format" not in certificate:
         raise Refused(

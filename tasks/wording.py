@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 from .game import EVIL, GOOD, NOTHING, REST, Message
 
@@ -29,6 +29,10 @@ class Wording:
     """For the phases that begin a part of a transcript."""
     results: ClassVar[Collection[str]] = ()
     """The words of what a player may learn before the claims, as against what he may do."""
+
+    def at(self, game: Any) -> Self:
+        """Without what goes without saying in this game."""
+        return self
 
     def role(self, card: str, count: int = 1) -> str:
         """As it follows "is" or "are". The plain good card is ""."""

@@ -4,6 +4,7 @@ import re
 import shlex
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote
@@ -12,6 +13,8 @@ from ...analysis.location import Location
 from ...analysis.sweeps import CHANCE_COLUMNS, Sweep, checksum
 from ...analysis.text import wording
 from ...analysis.text.sentences import answer_in_words
+from ...tasks.contract import Refused
+from ...tasks.explain import in_full
 from .views import Row, RunView
 
 LONGEST_DETAILS = 3_600
@@ -66,10 +69,18 @@ class Pages:
             check = ["To check its certificate, and to read it:", _verbatim("\n".join(commands))]
         return _paragraphs(
             " · ".join([*(f"**{_plain(each)}**" for each in _outcome(view) if each), *links]),
-            *_details(row),
+            *_shown(self._details(row)),
             *self._reproduction(run_id),
             *check,
         )
+
+    def _details(self, row: Row) -> str:
+        """A point that was run alone will be read, so it is worth a whole screen of its sheet."""
+        details, certificate = row.get("details", ""), _attachment(row.get("certificate", ""))
+        if len(self.sweep.table) == 1 and certificate in self.attachments:
+            with suppress(Refused):
+                return in_full(details, self.attachments[certificate].read())
+        return details
 
     def _reproduction(self, run: str) -> list[str]:
         command = shlex.join(["perfectplay", "reproduce", run, *self.options])
@@ -88,8 +99,8 @@ def _outcome(view: RunView) -> Iterator[str]:
         yield answer_in_words({**dict.fromkeys(CHANCE_COLUMNS), **view.shared})
 
 
-def _details(row: Row) -> list[str]:
-    if not (details := row.get("details", "").rstrip()):
+def _shown(details: str) -> list[str]:
+    if not (details := details.rstrip()):
         return []
     shown = _verbatim(details)
     if len(shown) <= LONGEST_DETAILS:

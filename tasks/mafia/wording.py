@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 from ..game import EVIL, GOOD, NOTHING, Message
 from ..wording import Names, Wording, listed, named, with_remarks
@@ -64,6 +64,11 @@ class MafiaWording(Wording):
     titles: ClassVar[Mapping[str, str]] = {"day": "Day", "dusk": "Night", "night": "Night"}
     results = tuple(_RESULTS)
 
+    quiet_night: str = "nobody dies"
+
+    def at(self, game: Any) -> Self:
+        return replace(self, quiet_night="") if game.village.nightless else self
+
     def role(self, card: str, count: int = 1) -> str:
         name = noun(card.partition("#")[0] or "townsperson", count)
         if count != 1:
@@ -83,7 +88,7 @@ class MafiaWording(Wording):
             is_night_over = phase == "witch" or (
                 phase == "night" and (later or board).phase != "witch"
             )
-            return "nobody is lynched" if phase == "day" else "nobody dies" * is_night_over
+            return "nobody is lynched" if phase == "day" else self.quiet_night * is_night_over
         if public.word != "dies":
             return listed(f"{names[at]} is known to be {self.role(it)}" for at, it in public.marks)
         # Of lovers who die by day, nobody is told which one was lynched.

@@ -46,6 +46,11 @@ class Mass:
         else:
             self.planned += chance
 
+    @property
+    def rank(self) -> tuple[bool, float]:
+        """The likeliest first. Planned lines keep their labels on a sheet that has no others."""
+        return not self.planned, -round(self.planned or self.stray, 13)
+
 
 @dataclass
 class Case:
@@ -104,10 +109,7 @@ class Case:
                 cases[seen] = Case(self.story, self, seen, not self.is_choice)
             cases[seen].games[game] += chance
             cases[seen].mass.add(game, chance)
-        ranked = sorted(
-            cases.values(), key=lambda it: (-round(it.mass.planned, 13), -round(it.mass.stray, 13))
-        )
-        return ranked, endings
+        return sorted(cases.values(), key=lambda case: case.mass.rank), endings
 
     def _sights(self) -> Iterator[tuple[tuple[Told, ...], Run, float]]:
         """Each game, up to the side's next choice or the end. Games that meet go on as one."""
@@ -141,6 +143,7 @@ class Case:
     def _onward(self, game: Run) -> Iterator[tuple[float, Run]]:
         looks = list(zip(*game.colourings, strict=True))
         for chance, moments, stage in self.story.onward(game.stage, looks):
+            self.story.steps += 1
             yield chance, Run(game.strays, game.colourings, moments, stage)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Self
 
 from .cases import Case
 from .moments import Ending, Kind
@@ -46,18 +47,18 @@ class CaseLine:
         return self._before.tell(self.case.moments)
 
     @cached_property
-    def under(self) -> list["CaseLine"]:
-        return [CaseLine(case, self._told[1]) for case in self.case.cases]
+    def under(self) -> list[Self]:
+        return [type(self)(case, self._told[1]) for case in self.case.cases]
 
-    @cached_property
-    def _next(self) -> "CaseLine | None":
+    @property
+    def _next(self) -> Self | None:
         """What is sure to follow, and needs no line of its own."""
         if len(self.under) != 1 or self.case.endings or self.case.parent is None:
             return None
         return None if self.case.is_choice and self.under[0].words else self.under[0]
 
     @property
-    def _last(self) -> "CaseLine":
+    def _last(self) -> Self:
         return self._next._last if self._next else self
 
     @property
@@ -103,4 +104,23 @@ class CaseLine:
             return ": a sure win"
         if self._ends_here and case.mass.planned:
             return f": wins {percent(self._share(win))}"
+        return ""
+
+
+class OpeningLine(CaseLine):
+    """The tree ends with good's first move, or evil's claims, so no game is walked beyond them."""
+
+    @property
+    def _is_leaf(self) -> bool:
+        return any(told.kind in (Kind.ORDERS, Kind.FALSE_CLAIMS) for told in self.case.moments)
+
+    @property
+    def _next(self) -> Self | None:
+        return None if self._is_leaf else super()._next
+
+    @property
+    def branches(self) -> Sequence[Branch]:
+        return () if self._last._is_leaf else super().branches
+
+    def _verdict(self) -> str:
         return ""

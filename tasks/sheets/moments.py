@@ -114,6 +114,8 @@ class Story:
         self._mediated, self._game = mediator.mediated, mediator.mediated.game
         self._silence = Silence(self._game)
         self._turns = turns_of(self._mediated)
+        self.steps = 0
+        """How far it has been walked: a measure of time that is the same on every machine."""
 
     def starts(self, *, strays: bool) -> Iterator[Onward]:
         for convention, chance in self.mediator.conventions().items():

@@ -2,7 +2,7 @@
 
 import heapq
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple, Protocol
@@ -73,8 +73,14 @@ class _Offer(NamedTuple):
     depth: int
 
 
-def unfold(root: Branch, label: str, rows: float, depth: int = 0) -> list[Line]:
-    """As many lines as fit in so many rows. Where some are left out, a label says how to open them.
+def unfold(
+    root: Branch,
+    label: str,
+    rows: float,
+    depth: int = 0,
+    is_late: Callable[[], bool] = lambda: False,
+) -> list[Line]:
+    """As many lines as fit in so many rows, and come before it `is_late`. The rest get labels.
 
     >>> ends = [Twig("rain", chance=0.7), Twig("sun", chance=0.3)]
     >>> root = Twig("", [Twig("go", ends, 0.9, 0.9), Twig("stay", ends, 0.1, 0.1)])
@@ -101,7 +107,7 @@ def unfold(root: Branch, label: str, rows: float, depth: int = 0) -> list[Line]:
         number = len(above.lines)
         # A list that is begun and not finished takes one more row to say so.
         extra = (number == 0) - (number == len(parent.branches) - 1)
-        if top.lines and (1 + extra > rows or (folded and extra >= 0)):
+        if top.lines and (1 + extra > rows or (folded and extra >= 0) or is_late()):
             folded.append(best)
             continue
         branch, own = parent.branches[number], sublabel(name, number)

@@ -1,5 +1,6 @@
 """The page: how to read it, and a tree for each side."""
 
+import math
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +13,7 @@ from ..position.resumed import Position
 from ..strategies import strategies_of
 from ..wording import Wording, plain
 from .cases import tree
-from .lines import CaseLine
+from .lines import CaseLine, OpeningLine
 from .moments import Story
 from .outline import WIDTH, Branch, Line, line_of, sublabel, unfold
 from .phrases import Narrator
@@ -23,11 +24,18 @@ SCREEN = 28
 GOODS_SHARE = 0.65
 GOOD_LABEL, EVIL_LABEL = "g", "e"
 UNFOLDING = "To unfold a line marked [g1]: perfectplay explain CERTIFICATE --open g1"
+OPENING = "The opening, as planned. For the whole game: perfectplay explain CERTIFICATE"
 
 
 class Part(NamedTuple):
     title: str
     root: Branch
+    story: Story | None = None
+    """None if the tree is worked out already."""
+
+    def unfold(self, label: str, rows: float, steps: float) -> list[Line]:
+        story = self.story
+        return unfold(self.root, label, rows, is_late=lambda: bool(story and story.steps > steps))
 
 
 @dataclass(frozen=True)
@@ -42,7 +50,7 @@ class Sheet:
 
     def text(self, rows: float = SCREEN, label: str | None = None) -> str:
         """The likeliest lines that fit in so many rows: of all parts, or of what a label names."""
-        trees = self.trees(rows) if label is None else self._opened(label, rows)
+        trees = self._opened(label, rows) if label is not None and self.parts else self.trees(rows)
         pages = (
             "\n".join([f"{title}:", *(row for line in lines for row in line.rows())])
             for title, lines in trees.items()
@@ -52,12 +60,12 @@ class Sheet:
         )
         return "\n\n".join([*notes, *pages])
 
-    def trees(self, rows: float = SCREEN) -> dict[str, list[Line]]:
-        """By title. Rows that the first part leaves go to the second."""
+    def trees(self, rows: float, steps: float = math.inf) -> dict[str, list[Line]]:
+        """By title. Each part may walk so many steps. Rows that the first leaves go to the next."""
         trees, share = {}, GOODS_SHARE if len(self.parts) > 1 else 1
-        for label, (title, root) in self.parts.items():
-            trees[title] = unfold(root, label, rows * share)
-            rows, share = rows - sum(len(list(line.rows())) for line in trees[title]), 1
+        for label, part in self.parts.items():
+            trees[part.title] = lines = part.unfold(label, rows * share, steps)
+            rows, share = rows - sum(len(list(line.rows())) for line in lines), 1
         return trees
 
     def _opened(self, label: str, rows: float) -> dict[str, list[Line]]:
@@ -66,7 +74,7 @@ class Sheet:
         if not found or found[1] not in self.parts:
             sides = " or ".join(self.parts)
             raise Refused(f"{label} is no label: give {sides}, or one in brackets on the sheet")
-        (title, branch), name = self.parts[found[1]], found[1]
+        (title, branch, _), name = self.parts[found[1]], found[1]
         top = above = Line("", "")
         numbers = [int(number) - 1 for number in (found[2] or "").split(".") if number]
         for number in numbers:
@@ -78,8 +86,11 @@ class Sheet:
         return {title: top.lines}
 
 
-def sheet_of(game: Game, certificate: Json, wording: Wording) -> Sheet:
-    """For a certificate of the kind `equilibrium` or `bounds`, which is not checked."""
+def sheet_of(game: Game, certificate: Json, wording: Wording, *, opening: bool = False) -> Sheet:
+    """For a certificate of the kind `equilibrium` or `bounds`, which is not checked.
+
+    The `opening` ends with each side's first move. If evil has a plan, it never strays there.
+    """
     mediator, evil = strategies_of(game, certificate)
     if mediator is None:
         advice = "a larger task.iterations may find one"
@@ -87,24 +98,27 @@ def sheet_of(game: Game, certificate: Json, wording: Wording) -> Sheet:
     if evil is not None and evil.game != mediator.mediated.game:
         evil = None
     position = game if isinstance(game, Position) else None
-    good = Story(mediator, evil, of_good=True)
-    roots = {GOOD_LABEL: (wording.good, tree(good, strays=True))}
-    if evil is not None:
-        roots[EVIL_LABEL] = wording.evil, tree(Story(mediator, evil, of_good=False), strays=False)
-    parts = {
-        label: Part(f"{side.capitalize()}'s plan", CaseLine(root, Narrator(wording, position)))
-        for label, (side, root) in roots.items()
-    }
-    notes, played = " ".join(_notes(good, wording, certificate)), mediator.mediated.game
+    played = mediator.mediated.game
     while isinstance(played, Variant):
         played = played.game
+
+    def part(side: str, story: Story, *, strays: bool) -> Part:
+        line = OpeningLine if opening else CaseLine
+        root = line(tree(story, strays=strays), Narrator(wording.at(played), position))
+        return Part(f"{side.capitalize()}'s plan", root, story)
+
+    good, strays = Story(mediator, evil, of_good=True), evil is None or not opening
+    parts = {GOOD_LABEL: part(wording.good, good, strays=strays)}
+    if evil is not None:
+        parts[EVIL_LABEL] = part(wording.evil, Story(mediator, evil, of_good=False), strays=False)
+    notes = " ".join(_notes(good, wording, certificate, strays=strays))
     seating = position and goods_seating(position)
     seating = seating and f"In {wording.good}'s plan, {seating}."
-    paragraphs = f"{notes}\n{UNFOLDING}", wording.customs(played), seating
-    return Sheet(list(filter(None, paragraphs)), parts)
+    notes = f"{OPENING}\n{notes}" if opening else f"{notes}\n{UNFOLDING}"
+    return Sheet(list(filter(None, [notes, wording.customs(played), seating])), parts)
 
 
-def _notes(story: Story, wording: Wording, certificate: Json) -> Iterator[str]:
+def _notes(story: Story, wording: Wording, certificate: Json, *, strays: bool) -> Iterator[str]:
     good, evil = wording.good, wording.evil
     yield (
         f"A trusted mediator decides for {good}; claims, reports and orders are whispered between "
@@ -117,11 +131,12 @@ def _notes(story: Story, wording: Wording, certificate: Json) -> Iterator[str]:
             "same game, so only lots have chances."
         )
     else:
-        yield f"Its chance is given the line above, and is - if {evil}'s plan never leads there."
+        never = f", and is - if {evil}'s plan never leads there" if strays else ""
+        yield f"Its chance is given the line above{never}."
         if certificate["low"] != certificate["high"]:
             yield "These plans prove the bounds, and need not be the best."
     if simpler := certificate.get("low_game"):
         yield f'The plan is that of the simpler game "{plain(simpler)}".'
-    if not story.lists_every_lie:
+    if strays and not story.lists_every_lie:
         liars = story.most_stray_liars
         yield f"Lines marked - are left out where over {liars} of {evil} claim a role."

@@ -1,4 +1,4 @@
-"""The task that adds the sheet, and both sides' openings as side tables, to a solved game."""
+"""The task that adds both sides' openings to a solved game, as a sheet and as side tables."""
 
 import json
 from collections import defaultdict
@@ -21,27 +21,33 @@ COLUMNS = {
 
 @dataclass(frozen=True)
 class WriteSheet:
-    """Gives the sheet's first screen, and the rows of each side table."""
+    """Gives the text, and the rows of each side table. To go deeper can cost more than to solve."""
 
     kind = "sheet"
-    version = 3
+    version = 4
 
     game: Game
     wording: Wording
     certificate: str
 
     def cost(self) -> Cost:
-        return Cost(0.05 + 2e-6 * len(self.certificate), 50 * len(self.certificate))
+        return Cost(0.005 + 2e-6 * len(self.certificate), 50 * len(self.certificate))
 
     def run(self) -> Json:
-        with collector_paused():
-            sheet = sheet_of(self.game, json.loads(self.certificate), self.wording)
-            good, evil = (sheet.parts.get(label) for label in (GOOD_LABEL, EVIL_LABEL))
-            return {
-                "text": sheet.text(),
-                "evil_claims": list(_evil_claims(evil.root)) if evil else [],
-                "first_moves": list(_first_moves(good.root)) if good else [],
-            }
+        try:
+            with collector_paused():
+                return self._written()
+        except Exception as fault:  # A failed shard fails its point, and this one's game is solved.
+            return {"text": f"The answer stands, but its sheet could not be written: {fault!r}"}
+
+    def _written(self) -> Json:
+        sheet = sheet_of(self.game, json.loads(self.certificate), self.wording, opening=True)
+        good, evil = (sheet.parts.get(label) for label in (GOOD_LABEL, EVIL_LABEL))
+        return {
+            "text": sheet.text(),
+            "evil_claims": list(_evil_claims(evil.root)) if evil else [],
+            "first_moves": list(_first_moves(good.root)) if good else [],
+        }
 
 
 @dataclass(frozen=True)
@@ -58,7 +64,7 @@ class Explained:
         tables = {
             table: dict(zip(columns, zip(*written[table], strict=True), strict=True))
             for table, columns in COLUMNS.items()
-            if written[table]
+            if written.get(table)
         }
         details = "\n\n".join(filter(None, [result.details, written["text"]]))
         return replace(result, tables={**result.tables, **tables}, details=details)
@@ -77,9 +83,7 @@ def _first_moves(root: Any) -> Iterator[tuple[str, str, float | None, str, float
     """The scene is what was agreed and has happened before the claims."""
     scenes = defaultdict(list)
     for agreed, line in _after_claims(root, ""):
-        if line.chance != 0:
-            past = line.words_of(Kind.PAST)
-            scenes["; ".join(filter(None, [agreed, past]))].append(line)
+        scenes["; ".join(filter(None, [agreed, line.words_of(Kind.PAST)]))].append(line)
     for scene, lines in scenes.items():
         whole = sum(line.case.mass.planned for line in lines)
         for line in lines:

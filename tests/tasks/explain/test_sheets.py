@@ -2,6 +2,7 @@ import json
 import math
 import re
 import textwrap
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -46,9 +47,8 @@ def texts(lines):
 
 
 @pytest.mark.parametrize("setup", [COP, SILENT, MORDRED], ids=["cop", "silent", "mordred"])
-def test_the_sheet_is_one_screen_with_both_sides_and_comes_with_the_result(setup):
+def test_the_sheet_is_one_screen_with_both_sides(setup):
     sheet = explain(certificate(setup))
-    assert sheet.endswith(solved(setup).details)
     assert sheet.count("'s plan:\n") == 2
     assert len(sheet.splitlines()) <= 45
     assert max(map(len, sheet.splitlines())) <= 100
@@ -140,6 +140,12 @@ def test_nobody_is_said_to_survive_the_night_before_the_witch_has_chosen():
     assert "nobody dies; A says the mafia attack" not in sheet
 
 
+def test_a_game_without_nights_has_no_news_of_them():
+    day, nightless = (Village(players=5, mafia=2, cops=1, nightless=it) for it in (False, True))
+    assert "nobody dies" not in explain(certificate(nightless), lines=math.inf)
+    assert "nobody dies" in explain(certificate(replace(day, doctors=1)), lines=math.inf)
+
+
 def test_a_position_is_played_on_with_a_letter_for_each_name():
     text = """
         players: [Ann, Bob, Cy, Dan, Eve, Fay, Gus]
@@ -156,9 +162,9 @@ def test_a_position_is_played_on_with_a_letter_for_each_name():
 
 def test_a_role_of_ones_own_goes_by_its_name():
     owl = Role(name="night_owl", ability="track")
-    details = solved(Village(players=5, mafia=1, roles=("night_owl",), define=(owl,))).details
-    assert "A claims night owl" in details
-    assert "have A track C*" in details
+    sheet = explain(certificate(Village(players=5, mafia=1, roles=("night_owl",), define=(owl,))))
+    assert "A claims night owl" in sheet
+    assert "have A track C*" in sheet
 
 
 def test_a_game_of_ones_own_is_read_out_in_its_own_words():
@@ -194,6 +200,10 @@ def test_a_proof_by_whispered_claims_lists_its_boards_and_questions():
     assert sheet.endswith("- B had ABC from C -> send ABD - anything else -> send CDE")
 
 
+def test_a_certificate_without_a_plan_says_so_whatever_is_opened():
+    assert "no plan for the town" in explain(changed(mediator=None, conventions=None), label="g1")
+
+
 def changed(**keys):
     return json.dumps(json.loads(certificate(COP)) | keys).encode()
 
@@ -204,7 +214,10 @@ FORMAT_1 = {"kind": "equilibrium", "rules": {"game": "avalon", "roles": ["merlin
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        (lambda: json.dumps(certify(avalon.Table(), silent(avalon.Table()))).encode(), "tree_file"),
+        (
+            lambda: json.dumps(certify(avalon.Table(), silent(avalon.Table()))).encode(),
+            "run .* strategy=ring$",
+        ),
         (lambda: json.dumps(FORMAT_1).encode(), r"run game=avalon 'game.roles=\[merlin,mordred]'"),
         (lambda: changed(format=3), "upgrade perfectplay"),
         (lambda: changed(mediator=[{"openings": 1}]), "malformed"),
