@@ -22,8 +22,8 @@ from .wording import Wording, listed
 WORDINGS = {"avalon": AvalonWording(), "mafia": MafiaWording()}
 FORMATS = {"bounds": 1, "claims": 1, "equilibrium": 2}
 RING = "perfectplay run game=avalon game.talk=public strategy=ring"
-FIRST_STEPS, STEPS_PER_LINE = 1500, 4
-"""How far `trees` walks for each side. In a large game, one line can take hundreds of steps."""
+FIRST_STEPS, STEPS_PER_LINE = 12_000, 20
+"""How far `trees` walks for each side. In a large game, one line can take thousands of steps."""
 FOR_STRATEGIES = 'the answer of play(..., opponent="equilibrium") holds both sides\' strategies'
 
 

@@ -143,7 +143,7 @@ class Case:
     def _onward(self, game: Run) -> Iterator[tuple[float, Run]]:
         looks = list(zip(*game.colourings, strict=True))
         for chance, moments, stage in self.story.onward(game.stage, looks):
-            self.story.steps += 1
+            self.story.steps += len(looks)
             yield chance, Run(game.strays, game.colourings, moments, stage)
 
 

@@ -115,7 +115,7 @@ class Story:
         self._silence = Silence(self._game)
         self._turns = turns_of(self._mediated)
         self.steps = 0
-        """How far it has been walked: a measure of time that is the same on every machine."""
+        """How far it has been walked, times the seats: a time that is the same on any machine."""
 
     def starts(self, *, strays: bool) -> Iterator[Onward]:
         for convention, chance in self.mediator.conventions().items():

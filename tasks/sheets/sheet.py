@@ -52,7 +52,9 @@ class Sheet:
         """The likeliest lines that fit in so many rows: of all parts, or of what a label names."""
         trees = self._opened(label, rows) if label is not None and self.parts else self.trees(rows)
         pages = (
-            "\n".join([f"{title}:", *(row for line in lines for row in line.rows())])
+            "\n".join(
+                [textwrap.fill(f"{title}:", WIDTH), *(row for line in lines for row in line.rows())]
+            )
             for title, lines in trees.items()
         )
         notes = (
@@ -105,17 +107,16 @@ def sheet_of(game: Game, certificate: Json, wording: Wording, *, opening: bool =
     def part(side: str, story: Story, *, strays: bool) -> Part:
         line = OpeningLine if opening else CaseLine
         root = line(tree(story, strays=strays), Narrator(wording.at(played), position))
-        return Part(f"{side.capitalize()}'s plan", root, story)
+        seating = story.of_good and position and goods_seating(position)
+        return Part(f"{side.capitalize()}'s plan" + f" ({seating})" * bool(seating), root, story)
 
     good, strays = Story(mediator, evil, of_good=True), evil is None or not opening
     parts = {GOOD_LABEL: part(wording.good, good, strays=strays)}
     if evil is not None:
         parts[EVIL_LABEL] = part(wording.evil, Story(mediator, evil, of_good=False), strays=False)
     notes = " ".join(_notes(good, wording, certificate, strays=strays))
-    seating = position and goods_seating(position)
-    seating = seating and f"In {wording.good}'s plan, {seating}."
     notes = f"{OPENING}\n{notes}" if opening else f"{notes}\n{UNFOLDING}"
-    return Sheet(list(filter(None, [notes, wording.customs(played), seating])), parts)
+    return Sheet(list(filter(None, [notes, wording.customs(played)])), parts)
 
 
 def _notes(story: Story, wording: Wording, certificate: Json, *, strays: bool) -> Iterator[str]:

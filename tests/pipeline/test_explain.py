@@ -105,7 +105,7 @@ def test_a_player_s_name_stays_text_in_the_tree(user):
     pipeline.run(*COP, "game.position=table.yaml")
     assert user.call("report", "output=page.html").status == 0
     page = Path("page.html").read_text()
-    assert "&lt;b&gt;x&lt;/b&gt;" in page[page.index('class="tree"') :]
+    assert "plan (A is &lt;b&gt;x&lt;/b&gt;" in page
     assert "<b>x</b>" not in page
 
 

@@ -54,6 +54,6 @@ def test_the_opening_walks_a_small_part_of_what_the_first_screen_does():
 
 def test_a_tree_that_runs_out_of_steps_labels_what_it_leaves_out():
     cut, whole = sheet("cop"), sheet("cop")
-    texts = [str(each.trees(math.inf, most)) for each, most in ((cut, 300), (whole, math.inf))]
+    texts = [str(each.trees(math.inf, most)) for each, most in ((cut, 2000), (whole, math.inf))]
     assert ["[g" in text for text in texts] == [True, False]
     assert steps(cut) < steps(whole) / 2

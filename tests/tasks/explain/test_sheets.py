@@ -156,7 +156,7 @@ def test_a_position_is_played_on_with_a_letter_for_each_name():
     position = InputFile("friday.yaml", textwrap.dedent(text))
     setup = Village(players=7, mafia=1, roles=("cop", "mason", "mason"), position=position)
     sheet = flat(explain(certificate(setup), lines=math.inf))
-    assert "In the town's plan, A is Ann; B is Bob." in sheet
+    assert "The town's plan (A is Ann; B is Bob):" in sheet
     assert "A claims cop; C claims mason (knows Gus) -> " in sheet
 
 
