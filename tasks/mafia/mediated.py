@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import reduce
 from math import factorial, log10, prod
 from operator import or_
@@ -20,6 +21,7 @@ from ..solver.solve import Equilibrium
 from .position import MafiaPosition
 from .roles import GOON, TOWNSPERSON, Role
 from .rules import Mafia
+from .strategies.no_roles import town_win_chance
 from .village import Village
 
 MOST_PLAYERS = 15
@@ -35,7 +37,7 @@ def equilibrium(village: Village, budget: Budget = DEFAULT_BUDGET) -> Task:
         replace(village, position=None).require("optimal", *others, "wipe_out", lynch=reason)
     rules = {"game": "mafia", **msgspec.to_builtins(village)}
     if not village.position:
-        del rules["position"]
+        rules.pop("position", None)
         return _cheapest(Mafia(village), rules, _Start.of(village), budget)
     position = MafiaPosition.of(village)
     return _cheapest(position, rules, _Start.at(position), budget)
@@ -79,12 +81,23 @@ def _cheapest(game: Game, rules: Mapping[str, Json], start: _Start, budget: Budg
     ):
         return Equilibrium(game, rules, budget.iterations, size)
     _refuse_if_large(start)
-    bounds = Bounds(game, rules, budget, start.village.may_have("track", "watch", "greet"))
+    names_seats = start.village.may_have("track", "watch", "greet")
+    bounds = Bounds(game, rules, budget, names_seats, _without_roles(start))
     if size.actions * _deals(start) > WORTH_A_TRY * 100 or size.actions > WORTH_A_TRY:
         return bounds
     if not start.is_opening:
         return Equilibrium(game, rules, budget.iterations).or_grown(budget)
     return Equilibrium(game, rules, budget.iterations, Size(1, min(size.actions, 100_000)), bounds)
+
+
+def _without_roles(start: _Start) -> Fraction:
+    """What the town wins at this table with plain cards, or 0 if that says nothing of this game."""
+    village = start.village
+    if not start.is_opening or any(
+        role.side in ("killer", "possessed") for role in village.possible_roles
+    ):
+        return Fraction(0)
+    return town_win_chance(village, village.at_first_dawn, village.mafia)
 
 
 def _refuse_if_large(start: _Start) -> None:

@@ -13,7 +13,7 @@ from fractions import Fraction
 from ...contract import Chance, Cost, Json, Result, Round, Rounds
 from ...game import Game
 from ...mediator.opening import openings_of
-from ..budget import Budget
+from ..budget import ITERATIONS, Budget
 
 WORK_PER_ITERATION = 32_000
 FIRST_ITERATIONS = 625
@@ -93,15 +93,17 @@ class Bounds:
     budget: Budget
     tries_brief: bool = False
     """Whether reports name seats, so that a mediator who asks for less may get further."""
+    floor: Fraction = Fraction(0)
+    """What plain play should win. A small budget is overdrawn rather than prove less."""
 
     def rounds(self) -> Rounds[Result]:
         lower, upper, upper_game = {"low": "0"}, {"high": "1"}, self.game.upper_game()
-        later = 2 * SECONDS_PER_WORK * sum(self._works())
+        later = 2 * SECONDS_PER_WORK * sum(_works(self.budget.iterations))
         [(liars, is_too_long)] = yield Round([CountLiars(self.game)], seconds_later=later)
         briefs = [True] if is_too_long else [False, True][: 1 + self.tries_brief]
         tries: dict[int, str | None] = dict.fromkeys([0, min(1, liars), liars])
-        low, high = Fraction(0), Fraction(1)
-        for number, work in enumerate(self._works()):
+        low, high, work = Fraction(0), Fraction(1), 0
+        for number, work in enumerate(_works(self.budget.iterations)):
             lowers = [LowerBound(self.game, is_brief, work) for is_brief in briefs]
             uppers = [UpperBound(upper_game, at, work, tries[at]) for at in tries if upper_game]
             later -= 2 * SECONDS_PER_WORK * work
@@ -115,6 +117,11 @@ class Bounds:
             if high - low <= self.budget.gap:
                 break
             tries = dict(_most_promising(held, high)[: 1 if number else 2])
+        for more in _works(ITERATIONS):
+            if low < self.floor < high and more > work:
+                progress = {"low": float(low), "high": float(high)}
+                [found] = yield Round([LowerBound(self.game, briefs[0], more)], progress)
+                low = _low(lower := max(lower, found, key=_low))
         certificate = {
             "kind": "bounds",
             "format": 1,
@@ -132,17 +139,18 @@ class Bounds:
             details=None if high - low <= self.budget.gap else self._advice(),
         )
 
-    def _works(self) -> Iterator[int]:
-        iterations = FIRST_ITERATIONS
-        while iterations < self.budget.iterations:
-            yield iterations * WORK_PER_ITERATION
-            iterations *= 4
-        yield self.budget.iterations * WORK_PER_ITERATION
-
     def _advice(self) -> str:
         if self.game.upper_game() != self.game:
             return "Evil cannot really plot as one here, so the bounds need not meet."
         return f"task.iterations={4 * self.budget.iterations} may tighten these bounds."
+
+
+def _works(budget: int) -> Iterator[int]:
+    iterations = FIRST_ITERATIONS
+    while iterations < budget:
+        yield iterations * WORK_PER_ITERATION
+        iterations *= 4
+    yield budget * WORK_PER_ITERATION
 
 
 def _low(output: Json) -> Fraction:

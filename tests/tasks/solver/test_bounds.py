@@ -137,6 +137,12 @@ def test_nine_players_with_a_cop_and_a_doctor_get_an_answer(nine):
     assert "9 players, 2 mafia, cops=1, doctors=1" in verify(nine.files["certificate"])
 
 
+def test_a_tiny_budget_is_still_sure_of_what_a_town_without_roles_wins():
+    village = Village(players=7, cops=1, doctors=1, lynch="optional")
+    assert bounds(Mafia(village), 1).chance.low < Fraction(8, 35)
+    assert mafia.solve(village, iterations=1).chance.low >= Fraction(8, 35)
+
+
 def test_a_wide_gap_stops_after_the_first_round():
     rounds = Bounds(Mafia(Village(players=5, doctors=1)), {}, Budget(gap=0.5)).rounds()
     shards = rounds.send([shard.run() for shard in next(rounds).shards]).shards
