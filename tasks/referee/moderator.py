@@ -86,6 +86,7 @@ class Referee:
         self.menus = lru_cache(CACHED)(self.mediated.menus)
         self.pauses = lru_cache(CACHED)(self.mediated.pauses)
         self.questions = lru_cache(CACHED)(game.questions)
+        self.habits = lru_cache(CACHED)(game.habits)
         self.outcomes = lru_cache(CACHED)(self.outcomes)
         self.stories = lru_cache(1 << 10)(self.stories)
 
@@ -188,7 +189,7 @@ class _Sitting:
     def _turn(self, state: State, obeyed: Move) -> Outcome:
         referee, phase = self._referee, self._game.phase(state.board)
         menus = {who: menu for who, menu in referee.questions(state).items() if who not in obeyed}
-        habits = {who: self._game.habits(state, who) for who in menus}
+        habits = {who: referee.habits(state, who) for who in menus}
         answers = {**obeyed, **self._ask_evil(Question("move", menus, phase, habits))}
         self._log.append(News("answers", answers, phase=phase))
         outcomes = referee.outcomes(state, tuple(answers.items()))

@@ -5,12 +5,14 @@
 ...         return view.moves[0]
 """
 
+import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import inf
-from numbers import Real
+from numbers import Rational, Real
+from pathlib import PurePath
 from typing import Any, Protocol, TypeAlias
 
 from ..contract import Refused
@@ -54,10 +56,6 @@ class Policy(Protocol):
     """It is made anew for each decision, as the view holds all that it may remember."""
 
     def choose(self, view: View) -> Answer: ...
-
-
-class IllegalMove(Refused):
-    """A policy's answer is none of its moves."""
 
 
 class Following:
@@ -105,15 +103,17 @@ class Following:
         return weights
 
     def _ask(self, view: View) -> dict[Message, Any]:
-        answer = self._policy().choose(view)
-        if isinstance(answer, Message | str) or not isinstance(answer, Iterable):
-            answer = [answer]
+        try:
+            answers = _weighed(self._policy().choose(view))
+        except Exception as error:  # A sweep keeps no traceback, so the message must say where.
+            raise Refused(f"{self._policy.__name__} {_failure(error)}") from error
         weights: dict[Message, Any] = dict.fromkeys(view.moves, 0)
-        for each in answer:
-            weight = answer[each] if isinstance(answer, Mapping) else 1
+        for answer, weight in answers:
             if not isinstance(weight, Real) or not 0 <= float(weight) < inf:
                 raise self._refusal(f"the weight {weight!r}", view)
-            weights[self._move(each, view)] += weight
+            weights[self._move(answer, view)] += (
+                weight if isinstance(weight, Rational) else float(weight)
+            )
         if not any(weights.values()):
             raise self._refusal("no move", view)
         return {move: weight for move, weight in weights.items() if weight}
@@ -127,11 +127,26 @@ class Following:
                 return by_text[_bare(answer)]
         raise self._refusal(repr(str(answer) if isinstance(answer, Message) else answer), view)
 
-    def _refusal(self, answer: str, view: View) -> IllegalMove:
-        return IllegalMove(
+    def _refusal(self, answer: str, view: View) -> Refused:
+        return Refused(
             f"{self._policy.__name__}.choose gave {answer:.200}: return one of view.moves or its "
             f"text, a list of them, or a dict of weights. Here: {'; '.join(view.options):.400}"
         )
+
+
+def _weighed(answer: Answer) -> list[tuple[Any, Any]]:
+    if isinstance(answer, Mapping):
+        return list(answer.items())
+    is_one = isinstance(answer, Message | str) or not isinstance(answer, Iterable)
+    return [(each, 1) for each in ([answer] if is_one else answer)]
+
+
+def _failure(error: Exception) -> str:
+    """With the last line that was run of the policy's own file."""
+    frames = [it for it in traceback.extract_tb(error.__traceback__) if it.filename != __file__]
+    own = [it for it in frames if it.filename == frames[0].filename]
+    where = f" at line {own[-1].lineno} of {PurePath(own[-1].filename).name}" if own else ""
+    return f"raised {type(error).__name__}{where}: {error}"
 
 
 def _bare(text: str) -> str:

@@ -107,21 +107,19 @@ class Match:
     def has_policy(self) -> bool:
         return self.policy is not None or isinstance(self.opponent, OwnClass)
 
-    def side(self, policy: OwnClass, side: Literal["good", "evil"]) -> Side:
-        return Following(policy.load(), self.venue.story(side))
-
     def referee(self) -> Referee:
         venue, game = self.venue, self.venue.game
         mediator, strategy = _read(game, self.certificate) if self.certificate else (None, None)
-        good, evil = venue.good(mediator) if mediator else ByLot(), ByLot()
         if self.policy:
-            good = self.side(self.policy, "good")
+            good = Following(self.policy.load(), venue.story("good"))
+        else:
+            good = venue.good(mediator) if mediator else ByLot()
         if isinstance(self.opponent, OwnClass):
-            evil = self.side(self.opponent, "evil")
+            evil = Following(self.opponent.load(), venue.story("evil"))
         elif self.opponent == "equilibrium" and strategy:
             evil, game = venue.evil(strategy), strategy.game
-        elif self.opponent == "honest":
-            evil = venue.honest()
+        else:
+            evil = venue.honest() if self.opponent == "honest" else ByLot()
         in_public = any(each and each.pauses_in_public for each in (mediator, strategy))
         return Referee(venue.rules(game), good, evil, pauses_in_public=in_public)
 
@@ -185,7 +183,8 @@ class Response:
         if (plays := self.search().plays()) > MOST_PLAYS:
             raise Refused(
                 f"task=exploit: with {self.policy.name} this game can go in about {plays:.0e} "
-                f"ways, and the most is {MOST_PLAYS:,}; take fewer players, or task=simulate"
+                f"ways, and the most is {MOST_PLAYS:,}; take fewer players, a policy that draws "
+                "among fewer moves, or task=simulate"
             )
 
     def cost(self) -> Cost:
@@ -268,11 +267,12 @@ class Refereed:
         sign = 1 if self.policy else -1
         least, most = sorted(max(0, sign * (Fraction(ends[at]) - chance)) for at in ("low", "high"))
         columns = {"exploitability": float(least), "exploitability_high": float(most)}
-        against = "any" if self.policy else response.policy.name
-        return Result(
-            Chance.exact(chance, value_of="strategy", against=against),
-            columns | _value_columns(solved),
+        exact = (
+            Chance.exact(chance, value_of="strategy", against="any")
+            if self.policy
+            else Chance.exact(chance, value_of="game", against=response.policy.name)
         )
+        return Result(exact, columns | _value_columns(solved))
 
 
 def _is_policy(loaded: object) -> bool:

@@ -16,9 +16,9 @@ class ByLot:
         return view.moves
 
 
-def speed(what, task, games, policy=None, at_least=10_000):
+def speed(what, task, games, policy=None, opponent="equilibrium", at_least=10_000):
     certificate = compute(task.solver).files["certificate"].decode()
-    match = Match(task.venue, policy, "equilibrium", certificate)
+    match = Match(task.venue, policy, opponent, certificate)
     rate = games / seconds(lambda: match.wins(0, 0, games))
     return Measurement(f"Play {games:,} games {what}", rate, "games/s", at_least=at_least)
 
@@ -29,6 +29,7 @@ def bench_optimal_play():
         yield speed(f"of nine with a {' and a '.join(roles)}", task, 100_000)
     task = avalon.refereed(Table(players=9, roles=("merlin", "mordred")), Play())
     yield speed("of Avalon for nine with Mordred", task, 100_000)
+    yield speed("of the same against random evil", task, 100_000, opponent="random")
 
 
 def bench_a_policy():

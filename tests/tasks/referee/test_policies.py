@@ -7,6 +7,7 @@ from itertools import count
 from math import sqrt
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from perfectplay.tasks import compute
@@ -75,7 +76,14 @@ def test_following_the_cop_wins_against_silence_as_a_hand_count_says():
     expected, games = Fraction(1, 4) + Fraction(3, 4) * later, 800
     result = compute(refereed(COP, Simulate(games=games, opponent="honest"), 1, FOLLOW_THE_COP))
     assert abs(result.chance.win_chance - expected) < 4 * sqrt(0.25 / games)
-    assert compute(refereed(COP, Exploit(opponent=SILENT))).chance.fraction == expected
+    best = compute(refereed(COP, Exploit(opponent=SILENT))).chance
+    assert (best.fraction, best.value_of) == (expected, "game")
+
+
+def test_following_the_cop_copes_with_moves_that_name_nobody():
+    setup = Village(players=6, mafia=1, cops=1, vigilantes=1, lynch="optional")
+    result = compute(refereed(setup, Simulate(games=40, opponent="random"), 0, FOLLOW_THE_COP))
+    assert 0 < result.chance.win_chance < 1
 
 
 def test_a_policy_for_evil_cannot_hold_optimal_play_below_its_value():
@@ -101,6 +109,15 @@ def test_evil_is_told_of_its_own_seats_alone():
         own = {seen.seat for seen in view.history if seen.message.word == "goon"}
         assert len(own) == 2
         assert {seen.seat for seen in view.history} <= {*own, None}
+
+
+@pytest.mark.parametrize("side", ["good", "evil"])
+def test_the_legal_moves_give_away_nothing_that_a_side_has_not_seen(side):
+    setup = Village(players=5, mafia=1, lists=(("cop",), ("witch",)), flip="none")
+    views, menus = views_of(setup, side, range(60)), {}
+    for view in views:
+        assert menus.setdefault((view.history, view.kind, view.seat), view.moves) == view.moves
+    assert len(menus) < len(views)
 
 
 @pytest.mark.parametrize("side", ["good", "evil"])
@@ -136,6 +153,23 @@ def test_a_move_may_be_given_as_a_language_model_would_write_it():
 def test_an_answer_that_is_no_move_is_refused_with_the_moves(answer):
     with pytest.raises(Refused, match=r"Agent\.choose gave .* lynch A; lynch B"):
         compute(refereed(COP, Play(opponent="honest"), 0, policy(lambda view: answer)))
+
+
+def test_weights_may_be_a_network_s_single_floats():
+    softmax = policy(lambda view: dict.fromkeys(view.moves, np.float32(0.3)))
+    result = compute(refereed(Village(players=3, mafia=1), Exploit(), policy=softmax))
+    assert result.chance.fraction == Fraction(1, 3)
+
+
+def test_a_bug_in_a_policy_is_reported_with_its_line():
+    def choose(view):
+        yield random.choice([])
+
+    line = choose.__code__.co_firstlineno + 1
+    where = f"Agent raised IndexError at line {line} of test_policies.py: Cannot choose"
+    with pytest.raises(Refused, match=where) as caught:
+        compute(refereed(COP, Play(opponent="honest"), 0, policy(choose)))
+    assert isinstance(caught.value.__cause__, IndexError)
 
 
 def test_a_policy_that_draws_for_itself_has_no_exact_exploitability():
