@@ -1,7 +1,17 @@
 """One point's answer in plain words, with what it assumes."""
 
 from ..rows import Record
-from .wording import counted, fraction, good_side, opponent, percent, percent_span, show, talk
+from .wording import (
+    SOLVED,
+    counted,
+    fraction,
+    good_side,
+    opponent,
+    percent,
+    percent_span,
+    show,
+    talk,
+)
 
 
 def answer_in_words(row: Record) -> str:
@@ -19,10 +29,22 @@ def answer_in_words(row: Record) -> str:
         balance,
         f"{wins} {_how_often(row)} {_condition(row)}",
         row["basis"] == "bounded" and "Both bounds are proved",
-        row["value_of"] != "game" and "Another strategy might do better",
+        row["value_of"] != "game" and _best(row),
         row.get("assumes") and f"This assumes that {show(row['assumes'])}",
     ]
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def _is_solved(row: Record) -> bool:
+    return row.get("strategy") == "optimal" and row.get("value_low") is not None
+
+
+def _best(row: Record) -> str:
+    if not _is_solved(row):
+        return "Another strategy might do better"
+    low, high = row["value_low"], row["value_high"]
+    sure = percent(low) if low == high else f"at least {percent_span(low, high)[0]}"
+    return f"That strategy is proved to win {sure} against the strongest opponent"
 
 
 def _balance(row: Record) -> str:
@@ -48,7 +70,8 @@ def _how_often(row: Record) -> str:
 
 def _condition(row: Record) -> str:
     if row["value_of"] != "game":
-        return f"with this strategy {opponent(row['against'])}".strip()
+        play = SOLVED if _is_solved(row) else "with this strategy"
+        return f"{play} {opponent(row['against'])}".strip()
     play = f"it plays perfectly {opponent(row['against'])}"
     play = "both sides play perfectly" if row["against"] == "any" else play
     return f"if {play} and {talk(row)}" if talk(row) else f"if {play}"

@@ -17,6 +17,8 @@ BASES = {
     "estimated": "estimated (95% interval)",
 }
 PLAY = {"game": "with perfect play", "strategy": "with one strategy"}
+SOLVED = "with the solver's strategy"
+"""For `strategy=optimal` in rows that were played from a certificate, and so hold `value_low`."""
 TALK = {"private": "players can message one another in private", "public": "all talk is public"}
 
 
@@ -133,11 +135,11 @@ def opponent(against: str | None) -> str:
     return known.get(against, f"against the {show(against)} opponent")
 
 
-def whose(value_of: str | None, against: str | None) -> str:
+def whose(value_of: str | None, against: str | None, play: Mapping[str, str] = PLAY) -> str:
     """How the two sides play, as far as that is given."""
     if (value_of, against) == ("game", "any"):
         return "with perfect play on both sides"
-    return f"{PLAY.get(value_of or '', '')} {opponent(against)}".strip()
+    return f"{play.get(value_of or '', '')} {opponent(against)}".strip()
 
 
 def good_side(games: Collection[str | None]) -> str:
@@ -153,10 +155,12 @@ def nature(rows: Rows) -> str:
     """How sure the chances of these rows are, and whose value, if they have any."""
     meanings = Rows(rows.table.select(MEANING_COLUMNS))[rows.present("win_chance")]
     bases = " or ".join(BASES[basis] for basis in meanings.distinct("basis"))
+    is_solved = rows.distinct("strategy") == ["optimal"] and rows.has("value_low")
+    play = PLAY | {"strategy": SOLVED} if is_solved else PLAY
     owners = " or ".join(
-        f"{whose(**each, against=None)} against several opponents"
+        f"{whose(**each, against=None, play=play)} against several opponents"
         if part.varies("against")
-        else whose(**each, against=part.table["against"][0].as_py())
+        else whose(**each, against=part.table["against"][0].as_py(), play=play)
         for each, part in meanings.groups(["value_of"])
     )
     return bases and f"{bases}, {owners}"

@@ -133,6 +133,8 @@ def test_several_opponents_are_named_in_the_rows_and_not_above_them(sweep_of):
     text = words(sweep_of(rows))
     assert "exact, with one strategy against several opponents." in text
     assert "1/2 rig 6 0.500000 1/2 defect" in text
+    played = [each | {"strategy": "optimal", "value_low": 0.5} for each in rows]
+    assert "with the solver's strategy against several opponents." in words(sweep_of(played))
 
 
 def test_a_sweep_with_claims_prints_its_ledger(sweep_of):
