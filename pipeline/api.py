@@ -57,21 +57,30 @@ class Answer:
 
     def verify(self) -> str:
         """What the certificate proves, by the independent checker."""
-        return verify(self._certificate())
+        return verify(self.result.files.get("certificate") or self._with_mediator)
 
     def explain(self, label: str | None = None, lines: float = explain.SCREEN) -> str:
         """How both sides play, as `perfectplay explain` prints it."""
-        return explain.explain(self._certificate(), lines=lines, label=label)
+        certificate = self.result.files.get("certificate") or self._with_mediator
+        return explain.explain(certificate, lines=lines, label=label)
 
-    @cached_property
+    @property
     def strategies(self) -> tuple[Any, Any]:
         """Good's and evil's, with the exact chance of each move: see `tasks.strategies`."""
-        return explain.strategies(self._certificate())
+        return explain.strategies(self._with_mediator)
 
-    def _certificate(self) -> bytes:
-        if "certificate" not in self.result.files:
-            raise Refused(f"this answer needed no certificate; {explain.FOR_STRATEGIES}")
-        return self.result.files["certificate"]
+    @cached_property
+    def _with_mediator(self) -> bytes:
+        """A certificate. A closed form or the claim game needs no mediator, so he is found now."""
+        own, keys = self.result.files.get("certificate"), dict(self.question)
+        if own and explain.kind_of(own) != "claims":
+            return own
+        if (keys.pop("task"), keys["strategy"]) != ("solve", "optimal"):
+            raise Refused('this answer has no mediator; ask solve(..., strategy="optimal")')
+        try:
+            return play(**keys, opponent="equilibrium").result.files["certificate"]
+        except Refused as why:
+            raise Refused(f"this answer needed no mediator, and none can be found: {why}") from why
 
 
 def solve(game: str | None = None, **keys: Any) -> Answer:
@@ -141,7 +150,12 @@ def _with_groups(keys: Mapping[str, Any], folders: Folders) -> dict[str, Any]:
     taken = constructors.load(constructors.look_up(config, folders)).parameters
     known = {key.rpartition(".")[2]: key for key in taken}
     known |= {key: key for key in (*taken, *CHOICES, "seed")}
-    for key in keys.keys() - known.keys():
-        names = (name for name in known if "." not in name)
-        raise Refused(f"{keys['task']}() takes no {key} here; {suggest(key, names)}")
-    return {known[key]: value for key, value in keys.items()}
+    grouped = {}
+    for key, value in keys.items():
+        if key not in known:
+            names = (name for name in known if "." not in name and name != "task")
+            raise Refused(f"{keys['task']}() takes no {key} here; {suggest(key, names)}")
+        if known[key] in grouped:
+            raise Refused(f"{known[key]} is given twice, with its group and without")
+        grouped[known[key]] = value
+    return grouped

@@ -24,7 +24,6 @@ FORMATS = {"bounds": 1, "claims": 1, "equilibrium": 2}
 RING = "perfectplay run game=avalon game.talk=public strategy=ring"
 FIRST_STEPS, STEPS_PER_LINE = 12_000, 20
 """How far `trees` walks for each side. In a large game, one line can take thousands of steps."""
-FOR_STRATEGIES = 'the answer of play(..., opponent="equilibrium") holds both sides\' strategies'
 
 
 def explain(
@@ -55,8 +54,12 @@ def strategies(certificate: bytes) -> tuple[Mediator | None, Evil | None]:
     with _refusing():
         contents = read(certificate)
         if contents["kind"] not in ("bounds", "equilibrium"):
-            raise Refused(f"this certificate has no mediator; {FOR_STRATEGIES}")
+            raise Refused(f"a certificate of kind {contents['kind']} has no mediator to be walked")
         return strategies_of(read_game(contents["rules"])[0], contents)
+
+
+def kind_of(certificate: bytes) -> str:
+    return read(certificate)["kind"]
 
 
 @contextmanager

@@ -42,10 +42,19 @@ def test_an_answer_holds_its_strategies_and_their_proof():
     assert "lynch" in answer.explain()
 
 
-def test_a_game_without_roles_says_where_its_strategies_are():
-    with pytest.raises(ValueError, match='opponent="equilibrium"'):
-        perfectplay.solve("mafia", players=5).verify()
-    assert all(perfectplay.play("mafia", players=5, opponent="equilibrium").strategies)
+@pytest.mark.parametrize("game", ["mafia", "resistance", "avalon"])
+def test_an_answer_that_needed_no_mediator_has_strategies_too(game):
+    answer = perfectplay.solve(game, players=5)
+    good, evil = answer.strategies
+    assert good.mediated.game == evil.game
+    assert f"{answer.fraction}" in answer.verify()
+    assert pickle.loads(pickle.dumps(answer)) == answer
+
+
+@pytest.mark.parametrize("keys", [{"players": 5, "strategy": "random"}, {"players": 41}])
+def test_an_answer_that_can_have_no_mediator_says_so(keys):
+    with pytest.raises(ValueError, match="no mediator"):
+        perfectplay.solve("mafia", **keys).explain()
 
 
 def test_python_plays_the_games_that_the_command_line_does(tmp_path):
@@ -53,6 +62,12 @@ def test_python_plays_the_games_that_the_command_line_does(tmp_path):
     words += ["task=simulate", "task.games=500", "seed=4", "cluster=inline", "tracking=none"]
     perfectplay.run(*words, f"store={tmp_path}")
     assert [perfectplay.simulate(**COP, games=500, seed=4).wins] == list(load(tmp_path).wins)
+
+
+def test_simulated_optimal_play_is_not_called_a_strategy_that_another_might_beat():
+    words = repr(perfectplay.simulate(**COP, games=10))
+    assert "with the solver's strategy against the equilibrium opponent" in words
+    assert "proved to win 75.0% against the strongest opponent" in words
 
 
 def test_a_class_from_a_notebook_is_a_policy():
@@ -82,6 +97,7 @@ def test_an_edited_policy_is_played_anew_but_not_solved_anew(tmp_path, monkeypat
     ("keys", "message"),
     [
         ({"player": 5}, "did you mean players"),
+        ({"players": 5, "game.players": 7}, "given twice"),
         ({"games": 5}, "takes no games"),
         ({"players": [5, 7]}, "give a whole number"),
         ({"players": 3}, "the mafia have won at the start"),
