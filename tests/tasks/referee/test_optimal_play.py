@@ -67,6 +67,10 @@ CASES = [
 SOME = [case for case in CASES if case.id in ("cop", "cop-bounds", "mordred")]
 
 
+def tiny_table(quests, *roles):
+    return Table(players=max(quests) + 1, evil=1, quests=quests, fails=(1,) * 5, roles=roles)
+
+
 def task_for(setup, task, seed=0):
     return (mafia if isinstance(setup, Village) else avalon).refereed(setup, task, seed)
 
@@ -129,6 +133,8 @@ def test_no_opponent_holds_good_below_its_bound(setup, kind, opponent):
     ("setup", "kind"),
     [
         (TINY["convention"], "equilibrium"),
+        (tiny_table((1, 2, 1, 2, 2), "merlin"), "equilibrium"),
+        pytest.param(tiny_table((2, 3, 2, 3, 3)), "equilibrium", marks=pytest.mark.slow),
         *(
             pytest.param(*case, marks=pytest.mark.slow)
             for case in product(TINY.values(), ["equilibrium", "bounds"])
