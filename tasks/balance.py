@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from math import ceil, inf
 from typing import Any, Literal
 
@@ -13,8 +14,9 @@ from .sampling import Sample
 class Balance:
     """The task of finding the two counts whose chances straddle one half, and the nearer of them.
 
-    Town's chance must fall with more mafia. With more players it must rise, but only in steps of
-    two: an even table can be worse than the odd one below it, so each kind has its own search.
+    Town's chance must fall with more mafia. With more players it may fall at first, as plain cards
+    join the special ones, and must then rise. That holds only in steps of two: an even table can be
+    worse than the odd one below it, so each kind has its own search.
 
     If `sample` asks for games or a precision, the counts are chosen by simulation. Choosing favours
     lucky estimates, so the reported ones come from other games: those that a plain simulation with
@@ -36,10 +38,13 @@ class Balance:
         tried: dict[int, Result] = {}
         step, pairs = 1 if self.of == "mafia" else 2, []
         for counts in filter(None, (self.counts[first::step] for first in range(step))):
-            pairs.append((yield from self._search(counts, tried)))
+            start = (yield from self._end_of_fall(counts, tried)) if self.of == "players" else 0
+            if start and _likeliest(tried[counts[start]]) < 0.5:
+                pairs.append((counts[start - 1], counts[start]))
+            pairs.append((yield from self._search(counts[start:], tried)))
         found = [count for pair in pairs for count in pair if count is not None]
         nearest = min(found, key=lambda count: abs(_likeliest(tried[count]) - 0.5))
-        [(fewer, more)] = [pair for pair in pairs if nearest in pair]
+        fewer, more = next(pair for pair in pairs if nearest in pair)
         around = [count for count in (fewer, more) if count is not None]
         is_possible = any(_likeliest(tried[count]) >= 0.5 for count in found)
         if self.simulated:
@@ -66,18 +71,30 @@ class Balance:
     def _task(self, count: int, seed: int) -> Task:
         return self.simulate(count, seed) if self.simulated else self.solve(count)
 
+    def _try(self, count: int, tried: dict[int, Result]) -> Rounds[float]:
+        if count not in tried:
+            seed = int.from_bytes(digest("balance", self.seed)[:7])
+            tried[count] = yield from self._task(count, seed).rounds()
+        return _likeliest(tried[count])
+
+    def _end_of_fall(self, counts: range, tried: dict[int, Result]) -> Rounds[int]:
+        """The place of the first count whose chance is at most one half, or is about to rise."""
+        for place, (count, larger) in enumerate(pairwise(counts)):
+            chance = yield from self._try(count, tried)
+            if chance <= 0.5 or chance < (yield from self._try(larger, tried)):
+                return place
+        return len(counts) - 1
+
     def _search(self, counts: range, tried: dict[int, Result]) -> Rounds[tuple[int | None, ...]]:
-        """The counts on either side of one half, or None where there is none. Fills `tried`.
+        """The counts on either side of one half, or None where there is none.
 
         It climbs from the smallest count, as large ones cost most, and then closes in.
         """
-        seed = int.from_bytes(digest("balance", self.seed)[:7])
         count, step, gaps = counts[0], counts.step, [inf, inf]
         chances: dict[int, float] = {}
         fewer = more = None
         while True:
-            tried[count] = yield from self._task(count, seed).rounds()
-            chances[count] = _likeliest(tried[count])
+            chances[count] = yield from self._try(count, tried)
             if (chances[count] >= 0.5) == (self.of == "mafia"):
                 fewer = count
             else:

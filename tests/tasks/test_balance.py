@@ -164,6 +164,34 @@ def test_it_finds_the_fairest_table_though_even_ones_are_worse(chances, handicap
     assert (result.columns["fair_players"] is None) == (max(curve.values()) < 0.5)
 
 
+@given(
+    st.lists(st.floats(0.5, 1, exclude_min=True), min_size=1, max_size=8),
+    st.lists(st.floats(0, 1), max_size=8),
+)
+def test_it_finds_the_fairest_table_though_the_chance_falls_at_first(falling, rising):
+    curve = dict(enumerate([*sorted(falling, reverse=True), *sorted(rising)]))
+    task = Balance(
+        counts=range(2 * len(curve)),
+        solve=lambda count: Known(curve[count // 2]),
+        simulate=None,
+        sample=Sample(),
+        seed=0,
+        of="players",
+    )
+    result = compute(task)
+    assert abs(result.chance.win_chance - 0.5) == min(abs(at - 0.5) for at in curve.values())
+    assert result.columns["fair_players"] is not None
+
+
+def test_three_masons_are_fairest_at_a_table_well_above_the_smallest():
+    """Four players win for sure, as the one who is no mason must be the mafioso."""
+    keys = {"mafia": 1, "roles": ("mason",) * 3}
+    chances = {n: mafia.solve(mafia.Village(players=n, **keys)).chance for n in range(4, 12)}
+    assert chances[4].win_chance == 1
+    fairest = min(chances, key=lambda players: chances[players].win_chance)
+    assert perfectplay.balance("mafia", **keys).fair_players == fairest == 8
+
+
 def test_the_table_for_three_mafia_is_the_one_that_solving_every_table_finds():
     chances = {n: mafia.solve(mafia.Village(players=n, mafia=3)).chance for n in range(7, 150)}
     fairest = min(chances, key=lambda players: abs(chances[players].win_chance - 0.5))
