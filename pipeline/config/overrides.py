@@ -61,7 +61,7 @@ def parse_values(key: str, text: str, choices: Choices) -> tuple[Values, bool]:
     """
     if text.startswith("${") and text.endswith("}") and "},$" not in text:
         return [text], False  # OmegaConf's grammar allows more inside the braces than Hydra's.
-    if text.startswith("subsets(") and text.count(",") >= MOST_IN_A_BOX:
+    if re.match(r"(\w+\(|\s)*subsets\s*\(", text) and text.count(",") >= MOST_IN_A_BOX:
         raise Refused(f"{key}={text}: give at most {MOST_IN_A_BOX}, as each one doubles the sweep")
     is_free = re.search(r"(^|\.)columns(\.|$)", key) and not text.startswith("range(")
     try:
@@ -124,12 +124,14 @@ def _parser() -> OverridesParser:
     return parser
 
 
-def _subsets(*items: str | types.QuotedString) -> types.ChoiceSweep:
+def _subsets(*items: str | int) -> types.ChoiceSweep:
     """Each list that a box of cards can deal.
 
     >>> parse_values("game.roles", "subsets(cop,mason,mason)", choices=list)[0]
     [[], ['cop'], ['mason'], ['cop', 'mason'], ['mason', 'mason'], ['cop', 'mason', 'mason']]
+    >>> parse_values("game.peaceful_nights", "subsets(1,2)", choices=list)[0]
+    [[], [1], [2], [1, 2]]
     """
-    box = sorted(map(_plain, items))
+    box = sorted(items, key=str)
     lists = (each for size in range(len(box) + 1) for each in combinations(box, size))
     return types.ChoiceSweep(list=list(map(list, dict.fromkeys(lists))))

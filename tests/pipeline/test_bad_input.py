@@ -47,6 +47,7 @@ def assert_refused(user, ended, *fragments):
         ("game.sides=range(2,5,0)", ["game.sides", "step"]),
         ("game.sides=interval(2,5)", ["game.sides", "range"]),
         (f"game.sides=subsets({'a,' * 16}b)", ["game.sides", "at most 16"]),
+        (f"game.sides=sort(subsets({'a,' * 16}b))", ["game.sides", "at most 16"]),
         ("game.sides=range(2,", ["game.sides", "grammar"]),
         ("game.sides=${nothing}", ["game.sides", "nothing"]),
         ("where=size>2", ["where", "sides"]),
