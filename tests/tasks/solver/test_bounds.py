@@ -124,6 +124,17 @@ def test_evil_who_recalls_its_past_comes_close_to_the_value():
     assert "and 0.74" in verify(json.dumps(certificate).encode(), game)
 
 
+def test_two_liars_who_recall_concede_no_less_than_the_value():
+    """The bound is so close that any gain from what evil cannot know would show."""
+    game = Mafia(Village(players=5, mafia=2, cops=1, doctors=1))
+    found = UpperBound(game, 2, 3_000_000).run()
+    assert found["strategy"]["most_liars"] == 2
+    assert 0 <= Fraction(found["high"]) - compute(Equilibrium(game)).chance.fraction < 1e-4
+    certificate = {"kind": "bounds", "format": 1, "rules": {}, "low": "0", "mediator": None}
+    certificate |= {"high": found["high"], "evil": found["strategy"]}
+    assert "and 0.500" in verify(json.dumps(certificate).encode(), game)
+
+
 @pytest.fixture(scope="module")
 def nine():
     return mafia.solve(Village(players=9, cops=1, doctors=1), iterations=300)
