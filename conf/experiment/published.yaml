@@ -453,8 +453,10 @@ claims:
       - {claim: Good is the underdog at every table, published: "< 1/2", label: Merlin_speaks_in_public, where: {value_of: game}}
       - label: Percival_and_Oberon
         claims:
-          - {claim: Percival and Oberon balance 5, published: "1/3..2/3", where: {players: 5}}
-          - {claim: Percival and Oberon give good a third of 6 or 7, published: ">= 1/3", where: {players: [6, 7]}}
+          - claim: Percival and Oberon balance 5
+            published: "1/3..2/3"
+            where: {players: 5}
+            note: the post gives no range, but calls five players' 2/3 with whispering balanced
           - claim: Percival and Oberon balance 6 to 10
             published: "1/3..2/3"
             where: {players: [6, 7, 8, 9, 10]}
