@@ -34,9 +34,9 @@ def rejection(certificate):
 
 
 def test_an_unknown_key_is_refused(text):
-    assert "lady" in rejection(json.loads(text) | {"lady": True})
-    setup_in(certificate := json.loads(text))["lady"] = True
-    assert "lady" in rejection(certificate)
+    assert "excalibur" in rejection(json.loads(text) | {"excalibur": True})
+    setup_in(certificate := json.loads(text))["excalibur"] = True
+    assert "excalibur" in rejection(certificate)
 
 
 def test_an_unknown_role_is_refused(text):
