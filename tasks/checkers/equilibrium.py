@@ -10,7 +10,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import ceil, floor, lcm
-from typing import Any
+from typing import Annotated, Any, get_args
+
+import msgspec
 
 from ..game import GOOD, SEATS, End, Game, assumptions_of, game_for
 from ..mediator.opening import Bare, Root, openings_of, read_bare
@@ -31,13 +33,29 @@ from .games import read_game
 from .reading import Rejected, read_fraction, require_keys
 
 
+class _Options(msgspec.Struct):
+    """The keys that may be missing."""
+
+    low_game: str | None = None
+    high_game: str | None = None
+    bare: Bare = ()
+    most_liars: Annotated[int, msgspec.Meta(ge=0, le=len(SEATS))] = len(SEATS)
+
+
 def check(certificate: dict[str, Any], game: Game | None = None) -> str:
     """A game that is not built in must be given."""
     keys = ("kind", "format", "rules", "low", "high", "conventions", "mediator", "evil")
-    require_keys(certificate, *keys, optional=("low_game", "high_game", "bare", "most_liars"))
+    require_keys(certificate, *keys, optional=_Options.__struct_fields__)
     if repr(certificate["format"]) != "2":
         raise Rejected(f"its format is {certificate['format']}, and this checker reads format 2")
+    try:
+        msgspec.convert(certificate, _Options)
+    except msgspec.ValidationError as error:
+        raise Rejected(f"it is malformed: {error}") from error
     game, setup = read_game(certificate["rules"]) if game is None else (game, repr(game))
+    for end in get_args(End):
+        if (name := certificate.get(f"{end}_game")) not in (None, *game.simpler_games(end)):
+            raise Rejected(f"its {end}_game is {name}, which is not known to bound this game")
     value = in_fractions(*proved_bounds(game, certificate))
     return statement(setup, value, assumptions_of(game, certificate))
 
@@ -73,10 +91,7 @@ def proved_high(game: Game, certificate: dict[str, Any]) -> Fraction:
 
 def _game_for(game: Game, end: End, certificate: dict[str, Any]) -> Game:
     """A certificate only names a simpler game. What that game is follows from the rules."""
-    name = certificate.get(f"{end}_game")
-    if name is not None and name not in game.simpler_games(end):
-        raise Rejected(f"its {end}_game is {name}, which is not known to bound this game")
-    if (found := game_for(game, end, name)) is None:
+    if (found := game_for(game, end, certificate.get(f"{end}_game"))) is None:
         raise Rejected("it has a strategy for evil, who cannot plot as one in this game")
     return found
 
@@ -205,7 +220,7 @@ class _Ceiling:
     def value(self, most_liars: int) -> Fraction:
         """An opening with more liars counts as a win for good."""
         openings = openings_of(self._game)
-        listed = openings.all(min(most_liars, len(SEATS)))
+        listed = openings.all(most_liars)
         played = (each for each in listed if self._after(0, openings.script(each)))
         by_convention = openings.roots(played).values()
         return 1 - Fraction(min(sum(map(self._loss_at, each.values())) for each in by_convention))

@@ -15,6 +15,8 @@ from itertools import combinations, combinations_with_replacement, product
 from math import factorial, lcm, prod
 from typing import Any, NamedTuple, TypeAlias
 
+import msgspec
+
 from ..game import CLAIMED, SEATS, Game, Message, State
 from .brief import Brief
 from .silence import Convention, Past, Reports, Silence, card_of
@@ -293,7 +295,7 @@ def taken(claims: Iterable[Message], bare: Cards) -> Reports:
 
 
 def read_bare(certificate: Mapping[str, Any]) -> Bare:
-    return tuple((tuple(claimed), tuple(bare)) for claimed, bare in certificate.get("bare", ()))
+    return msgspec.convert(certificate.get("bare", ()), Bare)
 
 
 def cards_in(claims: Iterable[Message]) -> Cards:

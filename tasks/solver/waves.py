@@ -38,13 +38,18 @@ class Attempt:
     bare: Bare = ()
     """Claims that the mediator does not read in full. That can only lower the lower bound."""
     most_liars: int = len(SEATS)
-    """A limit on evil, for an attempt that proves `high` alone."""
     gap: float = 0
     """How far apart its own bounds may stay."""
     grows: bool = False
     """Whether its components are too many to build. Those with as many liars share a budget."""
     seconds: float = 0
     """About how long it takes on one core, if that is known better than from its size."""
+
+    def __post_init__(self) -> None:
+        if self.simpler and self.proves == "both":
+            raise ValueError(f"the simpler game {self.simpler} bounds only one end: say which")
+        if self.most_liars < len(SEATS) and self.proves != "high":
+            raise ValueError(f"most_liars={self.most_liars} limits evil, so it proves only `high`")
 
     @classmethod
     def grown(cls, budget: Budget) -> Self:

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -54,6 +55,32 @@ def test_each_end_is_checked_in_the_game_that_it_names(from_simpler_games):
 def test_a_game_cannot_be_named_for_the_wrong_end(from_simpler_games):
     with pytest.raises(Rejected, match="low_game is seeing, which is not known to bound"):
         check(from_simpler_games | {"low_game": "seeing"}, NESTED)
+
+
+def test_a_name_is_checked_even_where_its_side_has_no_strategy(from_simpler_games):
+    with pytest.raises(Rejected, match="high_game is blind, which is not known to bound"):
+        check(from_simpler_games | {"evil": None, "high_game": "blind"}, NESTED)
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        *product(["low_game", "high_game"], [0, False, [], ""]),
+        *product(["most_liars"], [True, -1, 10**30, "2", None]),
+        *product(["bare"], ["", {}, None, ["ab"], [["merlin", "merlin"]], [[[1], [2]]]]),
+    ],
+)
+def test_an_optional_key_takes_only_values_of_its_kind(from_simpler_games, key, value):
+    with pytest.raises(Rejected, match=key):
+        check(from_simpler_games | {key: value}, NESTED)
+
+
+@pytest.mark.parametrize(
+    "keys", [{"simpler": "blind"}, {"most_liars": 1}, {"proves": "low", "most_liars": 1}]
+)
+def test_no_attempt_claims_an_end_that_its_game_does_not_bound(keys):
+    with pytest.raises(ValueError, match="only"):
+        Attempt(**keys)
 
 
 def test_the_best_attempt_gives_each_end():
