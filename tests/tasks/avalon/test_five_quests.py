@@ -1,6 +1,7 @@
 """The game of guesses against the five quests as they are played."""
 
 import json
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
@@ -8,9 +9,9 @@ from math import comb, lcm
 
 import pytest
 
-from perfectplay.tasks import avalon
+from perfectplay.tasks import avalon, compute
 from perfectplay.tasks.avalon import Table
-from perfectplay.tasks.avalon.game import WON, Avalon, five_quests
+from perfectplay.tasks.avalon.game import SCORES, WON, Avalon, five_quests
 from perfectplay.tasks.avalon.reduction import (
     SIX_PLAYER_STAGES,
     evil_follows,
@@ -19,8 +20,9 @@ from perfectplay.tasks.avalon.reduction import (
     three_guesses,
 )
 from perfectplay.tasks.checkers import Rejected
-from perfectplay.tasks.checkers.equilibrium import proved_low
-from perfectplay.tasks.game import SEATS
+from perfectplay.tasks.checkers.equilibrium import proved_high, proved_low
+from perfectplay.tasks.game import EVIL, NOTHING, SEATS
+from perfectplay.tasks.solver.solve import Attempt, Equilibrium
 
 
 @pytest.mark.parametrize(
@@ -96,7 +98,7 @@ class RealTeams(Avalon):
         return answer in self.questions(state)[who]
 
 
-@pytest.mark.parametrize(
+PUBLISHED = pytest.mark.parametrize(
     ("players", "roles", "value"),
     [
         (5, ("mordred",), "731/1782"),
@@ -104,6 +106,9 @@ class RealTeams(Avalon):
         pytest.param(6, ("mordred",), "6543/12464", marks=pytest.mark.slow),
     ],
 )
+
+
+@PUBLISHED
 def test_good_is_sure_of_the_published_value_in_the_real_five_quests(players, roles, value):
     """Evil sees every team, and may play any of its cards on any quest."""
     table = Table(players=players, roles=("merlin", *roles))
@@ -120,3 +125,40 @@ def test_the_play_for_one_table_fails_at_a_harder_one():
     harder = RealTeams(table.cards, five_quests(Table(quests=(3,) * 5)), in_full=True)
     with pytest.raises(Rejected, match="sure of only"):
         proved_low(harder, certificate)
+
+
+@dataclass(frozen=True)
+class LazyEvil(RealTeams):
+    """Evil plays one fail card if it can, but may pass quest 2. Good's moves are the real ones."""
+
+    ignored: tuple = ()
+    """The scores at which evil lets the quest pass, and does not even look at the team."""
+
+    def questions(self, state):
+        questions, score = super().questions(state), SCORES[state.board.stage]
+        if state.board.phase != "cards":
+            return questions
+        cards = questions[EVIL][: 1 if score in self.ignored else 2]
+        return {EVIL: cards if score == (1, 0) else cards[-1:]}
+
+    def step(self, state, answers):
+        [outcome] = super().step(state, answers)
+        is_ignored = state.board.phase != "naming" and SCORES[state.board.stage] in self.ignored
+        return [outcome._replace(public=NOTHING) if is_ignored else outcome]
+
+
+def held_to(table, ignored):
+    game = LazyEvil(table.cards, five_quests(table), in_full=True, ignored=ignored)
+    result = compute(Equilibrium(game, attempts=(Attempt("high", most_liars=1),)))
+    return proved_high(game, json.loads(result.files["certificate"]))
+
+
+@PUBLISHED
+def test_evil_holds_good_to_the_published_value_in_the_real_five_quests(players, roles, value):
+    ignored = {5: ((0, 0), (1, 1), (2, 0)), 6: ((0, 0), (1, 2))}[players]
+    assert held_to(Table(players=players, roles=("merlin", *roles)), ignored) == Fraction(value)
+
+
+def test_evil_concedes_more_if_it_takes_a_small_quest_for_a_large_one():
+    assert held_to(Table(roles=()), ((0, 0), (1, 1), (2, 0))) == Fraction(3, 10)
+    assert held_to(Table(roles=()), ((0, 0), (1, 0))) > Fraction(3, 10)
