@@ -112,6 +112,11 @@ TABLES: dict[str, tuple[Callable[[list[Record]], Cells], str]] = {
         "[merlin,percival,mordred],[merlin,percival,mordred,morgana]",
     ),
     "lady": (avalon, "game=resistance game.lady=true game.players=5,6,7"),
+    "oberon": (
+        avalon,
+        "game=avalon game.players=5,6,7 game.roles=[oberon],[merlin,mordred,oberon],"
+        "[merlin,percival,mordred,morgana,oberon]",
+    ),
     "public_talk": (
         avalon,
         "game=avalon game.talk=public game.players=range(5,11) game.roles=[merlin],[merlin,oberon],"
