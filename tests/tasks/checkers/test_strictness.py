@@ -39,6 +39,16 @@ def test_an_unknown_key_is_refused(text):
     assert "excalibur" in rejection(certificate)
 
 
+@pytest.mark.parametrize("kind", ["avalon", "talk", "claims"])
+def test_the_lady_is_never_passed_over(kind):
+    """Only claims prove as much with her, since they win all that naming Merlin leaves."""
+    setup_in(certificate := json.loads(SOLVED[kind]().files["certificate"]))["lady"] = True
+    if kind == "claims":
+        assert "the Lady of the Lake used at random" in verify(json.dumps(certificate).encode())
+    else:
+        rejection(certificate)
+
+
 def test_an_unknown_role_is_refused(text):
     setup_in(certificate := json.loads(text))["roles"] = ["merlin", "lancelot"]
     assert "role" in rejection(certificate)
