@@ -238,6 +238,8 @@ class _Reader:
             raise entry.refused(f"{night} is yet to come; if it is over, add who died in it")
         if self._died_in.get(player, turn + 1) <= turn:
             raise entry.refused(f"{players[player]} did not live to tell of {night}")
+        if entry.is_blank:
+            raise entry.refused(f"say what {players[player]} did in {night}, or leave it out")
         messages = tuple(self._messages(card, turn, entry))
         others = dict.fromkeys(seat for message in messages for seat in message.seats)
         for other in others:

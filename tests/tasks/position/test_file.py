@@ -77,6 +77,7 @@ def test_a_name_in_quotes_may_hold_signs_and_an_accent_may_be_typed_either_way(a
         ("night 1: {", "night 2: {", "night 2 is yet to come"),
         ("{Fay: townsperson}", "", "line 5: say who died in night 1, or write `nobody`"),
         ("claims", "votes", r"choose from players, known, claims, day 1, .*day 5, \.\.\.$"),
+        ("{Bob: guilty}", "", "line 9: say what Ann did in night 1"),
         ("{Fay", "{Gus", "Gus has already died, in day 1"),
         ("{Bob", "{Gus", "Gus had died in day 1"),
         ("  Ann:", "  Fay:", "Fay did not live to tell of night 1"),
