@@ -9,8 +9,9 @@ from ..position.answer import Answer
 from ..solver.budget import Budget
 from ..solver.solve import Attempt, Equilibrium
 from . import mediated
+from .lady_bounds import claims_tell_little, iterations_for
 from .position import AvalonPosition
-from .rules import Table
+from .rules import LADY_AFTER, Table
 
 MOST_PAIRS = 60_000
 """Of a deal and evil's lies in it."""
@@ -25,20 +26,34 @@ def answer(table: Table, budget: Budget) -> Task:
     if position.fit.is_opening:
         whole = mediated.equilibrium(position.table, budget)
         return Answer(position, replace(whole, game=position, rules=rules))
-    whole, openings = Equilibrium(position, rules, budget.iterations), openings_of(position)
-    if openings.size() <= MOST_PAIRS:
-        return Answer(position, whole.or_grown(budget))
+    whole = Equilibrium(position, rules, iterations_for(table, budget))
+    is_early = sum(position.score) < LADY_AFTER[0]
+    if table.lady and "merlin" in table.roles and (is_early or not _has_few_lies(position)):
+        # Her own game is out of reach, so a simpler one gives the lower bound.
+        name = "without_claims" if claims_tell_little(table) else "without_lady"
+        lower = replace(whole, attempts=(Attempt("low", name),))
+        return Answer(position, _solved(lower, position.heeding_less()[name], budget))
+    return Answer(position, _solved(whole, position, budget))
+
+
+def _solved(task: Equilibrium, position: AvalonPosition, budget: Budget) -> Equilibrium:
+    """If lies are many, the mediator reads less at the low end, and evil lies less at the high."""
+    [built], openings = task.attempts or [Attempt()], openings_of(position)
+    grown = replace(Attempt.grown(budget), proves=built.proves, simpler=built.simpler)
+    if _has_few_lies(position):
+        return task.or_grown(grown)
     if openings.size(most_liars=1) > MOST_PAIRS:
         raise Refused(
             f"game.position={position.file.name}: evil can tell over {MOST_PAIRS:,} lies in the "
             "deals that are left, which is too many; ask again after a quest has failed"
         )
-    grown = Attempt.grown(budget)
-    attempts = (
-        replace(grown, proves="low", bare=_unread(openings, table.evil)),
-        replace(grown, proves="high", most_liars=1),
-    )
-    return Answer(position, replace(whole, attempts=attempts))
+    low = replace(grown, proves="low", bare=_unread(openings, position.table.evil))
+    high = replace(grown, proves="high", most_liars=1)
+    return replace(task, attempts=(low,) if built.simpler else (low, high))
+
+
+def _has_few_lies(position: AvalonPosition) -> bool:
+    return openings_of(position).size() <= MOST_PAIRS
 
 
 def _unread(openings: Openings, evil: int) -> Bare:

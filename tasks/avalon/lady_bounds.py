@@ -19,9 +19,7 @@ UPPER_GAMES = {comb(6, 2): None, comb(7, 3): "eager_evil", MOST_DEALS: "three_fa
 
 def with_lady(table: Table, budget: Budget, without: Equilibrium) -> Equilibrium:
     """The value without her is a lower bound, and the only one where her game is too large."""
-    attempts, deals, iterations = [], comb(table.players, table.evil), budget.iterations
-    if "merlin" not in table.roles:  # An iteration takes longer where there are more deals.
-        iterations = ceil(iterations * min(1, sqrt(comb(7, 3) / deals)))
+    attempts, deals, iterations = [], comb(table.players, table.evil), iterations_for(table, budget)
     gap = budget.gap if budget.gap > DEFAULT_BUDGET.gap else 0
     grown = Attempt(size=GROWN, gap=gap, seconds=SECONDS_PER_ITERATION * iterations)
     if "merlin" not in table.roles and deals <= MOST_DEALS:
@@ -29,7 +27,7 @@ def with_lady(table: Table, budget: Budget, without: Equilibrium) -> Equilibrium
         upper = next(name for most, name in UPPER_GAMES.items() if deals <= most)
         if upper and "oberon" not in table.roles:
             attempts.append(replace(grown, proves="high", simpler=upper))
-    elif deals <= MOST_DEALS and _claims_tell_little(table):
+    elif deals <= MOST_DEALS and claims_tell_little(table):
         attempts.append(replace(grown, proves="low", simpler="without_claims"))
     attempts += [
         replace(attempt, proves="low", simpler="without_lady")
@@ -42,6 +40,13 @@ def with_lady(table: Table, budget: Budget, without: Equilibrium) -> Equilibrium
     )
 
 
-def _claims_tell_little(table: Table) -> bool:
+def iterations_for(table: Table, budget: Budget) -> int:
+    """One takes longer where her own game has more deals."""
+    if not table.lady or "merlin" in table.roles:
+        return budget.iterations
+    return ceil(budget.iterations * min(1, sqrt(comb(7, 3) / comb(table.players, table.evil))))
+
+
+def claims_tell_little(table: Table) -> bool:
     """Whether she may be worth more to good than its roles are."""
     return table.roles.count("mordred") > (table.players > 5 or "percival" in table.roles)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Self
 
 from ..game import EVIL, GOOD, End, Game, Message, Outcome, State
@@ -11,7 +11,8 @@ from ..position.history import Fact, History, Seating, Turn, state_of
 from ..position.reading import Entry, Players
 from ..position.resumed import Position
 from ..wording import Names, Wording, listed, named
-from .game import ACCUSE, CLEAR, SCORES, Avalon
+from .game import ACCUSE, CLEAR, SCORES, Avalon, Board, kind_of
+from .lady import Unheeded
 from .reduction import rest_of
 from .rules import LADY_AFTER, QUESTS, Table
 from .wording import AvalonWording
@@ -36,15 +37,17 @@ class AvalonPosition(Position):
         score = SCORES[_Reader(table, Entry.read(file)).state.board.stage]
         return cls(rest_of(table, *score)[0], file, table, score)
 
-    @property
+    @cached_property
     def stage(self) -> int:
-        return rest_of(self.table, *self.score)[1]
+        return rest_of(replace(self.table, lady=bool(self.game.lady)), *self.score)[1]
 
     def history(self) -> History:
         return _Reader(self.table, Entry.read(self.file)).history
 
     def resumed(self, states: Collection[State]) -> Sequence[State]:
         [(board, seats)] = states
+        if not self.game.lady:
+            return [State(Board(self.stage), tuple(map(kind_of, seats)))]
         return [State(board._replace(stage=self.stage), seats)]
 
     def upper_game(self) -> Game | None:
@@ -54,11 +57,23 @@ class AvalonPosition(Position):
         return self.game.upper_game() if self.fit.is_opening else None
 
     def simpler_games(self, end: End) -> Mapping[str, Game]:
+        if end == "low":
+            return self.heeding_less()
         return self.game.simpler_games(end) if self.fit.is_opening else {}
 
-    @property
+    def heeding_less(self) -> dict[str, Self]:
+        """Good can stop heeding the Lady, or the roles, at any time."""
+        plain = replace(self.table, roles=())
+        return {
+            name: replace(self, game=game, table=plain if type(game) is Unheeded else self.table)
+            for name, game in self.game.simpler_games("low").items()
+        }
+
+    @cached_property
     def wording(self) -> Wording:
-        return _Guessing(self.table.quests[sum(self.score)])
+        is_lady_due = _Reader(self.table, Entry.read(self.file)).state.board.phase == "lady"
+        first = "examine anybody, then " * (is_lady_due and not self.game.lady)
+        return _Guessing(self.table.quests[sum(self.score)], first)
 
     @property
     def assumptions(self) -> Sequence[str]:
@@ -71,9 +86,16 @@ class _Guessing(AvalonWording):
     """A guess at the good players is cut or padded to the size of the coming team."""
 
     size: int
+    first: str
+    """What is due before it, and makes no difference."""
 
     def answer(self, answer: Message, names: Names) -> str:
-        if answer.word != "send" or (spare := len(answer.seats) - self.size) == 0:
+        if answer.word != "send":
+            return super().answer(answer, names)
+        return self.first + self._sent(answer, names)
+
+    def _sent(self, answer: Message, names: Names) -> str:
+        if (spare := len(answer.seats) - self.size) == 0:
             return super().answer(answer, names)
         if spare > 0:
             return f"send {self.size} of {named(answer, names)}, by lot"

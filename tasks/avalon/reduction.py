@@ -45,7 +45,7 @@ def rest_of(table: Table, won: int, lost: int) -> tuple[Avalon, int]:
     """The same for the quests that are left at a score, and the stage to begin at."""
     stage = SCORES.index((won, lost))
     if table.lady:  # To fail early keeps her from good, so no quest can be left out.
-        game, without = Avalon.at(table), reduced(replace(table, lady=False))
+        game, without = Avalon.at(table), rest_of(replace(table, lady=False), won, lost)[0]
         return WithLady(game.cards, game.stages, game.lady, without_lady=without), stage
     kind = WithOberon if "oberon" in table.roles else Avalon
     for stages in three_guesses(guess_sizes_in_turn(table, won, lost)), SIX_PLAYER_STAGES:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
-from math import factorial, log10, prod
+from math import ceil, factorial, log10, prod
 from operator import or_
 from typing import NamedTuple, Self
 
@@ -17,7 +17,7 @@ from ..position.history import state_of
 from ..solver.budget import DEFAULT_BUDGET, Budget
 from ..solver.large import Bounds
 from ..solver.sizes import MOST_ESTIMATED_ACTIONS, Size
-from ..solver.solve import Equilibrium
+from ..solver.solve import Attempt, Equilibrium
 from .position import MafiaPosition
 from .roles import GOON, TOWNSPERSON, Role
 from .rules import Mafia
@@ -86,7 +86,8 @@ def _cheapest(game: Game, rules: Mapping[str, Json], start: _Start, budget: Budg
     if size.actions * _deals(start) > WORTH_A_TRY * 100 or size.actions > WORTH_A_TRY:
         return bounds
     if not start.is_opening:
-        return Equilibrium(game, rules, budget.iterations).or_grown(budget)
+        iterations = ceil(budget.iterations / 2)  # The second half takes minutes, for little.
+        return Equilibrium(game, rules, iterations).or_grown(Attempt.grown(budget))
     return Equilibrium(game, rules, budget.iterations, Size(1, min(size.actions, 100_000)), bounds)
 
 

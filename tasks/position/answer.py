@@ -9,8 +9,8 @@ from itertools import groupby
 from typing import Any
 
 from ..contract import Cost, Json, Result, Round, Rounds, Task
-from ..game import GOOD, REST, Message
-from ..strategies import strategies_of
+from ..game import GOOD, REST, Message, game_for
+from ..strategies import Evil, Mediator, strategies_of
 from ..wording import listed, plain
 from .history import state_of
 from .moves import FirstMoves, Lottery, Parts
@@ -25,7 +25,7 @@ class BestMoves:
     """Gives each case's private claims, its chance, and its moves, both singly and in short."""
 
     kind = "position_best_moves"
-    version = 2
+    version = 3
 
     position: Position
     certificate: str
@@ -34,10 +34,14 @@ class BestMoves:
         return Cost(0.1 + len(self.certificate) * 1e-6)
 
     def run(self) -> Json:
+        certificate = json.loads(self.certificate)
+        mediator, evil = strategies_of(self.position, certificate)
+        played = game_for(self.position, "low", certificate.get("low_game"))
+        assert isinstance(played, Position)
+        return replace(self, position=played)._cases(mediator, evil) if mediator else []
+
+    def _cases(self, mediator: Mediator, evil: Evil | None) -> Json:
         position = self.position
-        mediator, evil = strategies_of(position, json.loads(self.certificate))
-        if mediator is None:
-            return []
         if position.is_silent(state_of(position.fit.deals[0])):
             moves = [
                 (_agreed(each), float(share)) for each, share in mediator.conventions().items()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..contract import Json, Refused
-from ..game import Game, Variant
+from ..game import Game, Variant, game_for
 from ..position.resumed import Position
 from ..strategies import strategies_of
 from ..wording import Wording, plain
@@ -99,7 +99,8 @@ def sheet_of(game: Game, certificate: Json, wording: Wording, *, opening: bool =
         return Sheet([f"The certificate has no plan for {wording.good}: {advice}."], {})
     if evil is not None and evil.game != mediator.mediated.game:
         evil = None
-    position = game if isinstance(game, Position) else None
+    low_game = game_for(game, "low", certificate.get("low_game"))
+    position = low_game if isinstance(low_game, Position) else None
     played = mediator.mediated.game
     while isinstance(played, Variant):
         played = played.game

@@ -9,7 +9,7 @@ from typing import Self
 
 from ..contract import Chance, Json, Result, Round, Rounds, Task
 from ..game import Game, assumptions_of, game_for
-from .budget import ITERATIONS, Budget
+from .budget import ITERATIONS
 from .sizes import SMALL, Size
 from .waves import Attempt, Solution, solve
 
@@ -31,9 +31,9 @@ class Equilibrium:
     """They run side by side, and each end is the best of theirs. By default, the whole game."""
     steps_per_iteration: int = STEPS_PER_ITERATION
 
-    def or_grown(self, budget: Budget) -> Self:
+    def or_grown(self, attempt: Attempt) -> Self:
         """For a game whose size is hard to tell: it is built if that is quick, and else grown."""
-        grown = replace(self, attempts=(Attempt.grown(budget),))
+        grown = replace(self, attempts=(attempt,))
         return replace(self, otherwise=grown, steps_per_iteration=STEPS_PER_ITERATION // 10)
 
     def rounds(self) -> Rounds[Result]:

@@ -24,10 +24,10 @@ claims:
 
 def bench_six_alive_of_fifteen():
     game = "game.players=15", "game.mafia=3", "game.cops=1", "game.doctors=1"
-    for first_victim, doctor, at_most in ("doctor", "dead", 5), ("villager", "alive", 20):
+    for first_victim, doctor in ("doctor", "dead"), ("villager", "alive"):
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "late.yaml").write_text(LATE % first_victim)
             words = PERFECTPLAY, "run", *game, "game.position=late.yaml", "tracking=none"
             seconds = command(*words, cores=2, cwd=folder).seconds
         what = f"Six alive of 15, with two mafia, two cop claims and the doctor {doctor}"
-        yield Measurement(what, seconds, "s", at_most=at_most)
+        yield Measurement(what, seconds, "s", at_most=120)

@@ -12,6 +12,7 @@ from perfectplay.tasks.checkers import Rejected, verify
 from perfectplay.tasks.contract import Refused
 from perfectplay.tasks.solver.budget import Budget
 from perfectplay.tasks.solver.large import Bounds
+from perfectplay.tasks.solver.waves import Attempt
 
 LATE = """
 day 1: {Oz: villager}
@@ -168,6 +169,38 @@ quest 2: {team: [Ann, Bob, Cy], fails: 1, lady: {Dan: evil}}
     before = ask(text.replace(", lady: {Dan: evil}", ""), players=5, roles=(), lady=True)
     assert before.columns["best_move"].startswith("examine")
     assert "with the Lady of the Lake" in verify(before.files["certificate"])
+
+
+@pytest.mark.parametrize(
+    ("roles", "low"), [((), Fraction(7, 10)), (("merlin",), Fraction(2, 3))], ids=str
+)
+def test_the_opening_with_the_lady_has_the_value_of_the_game_and_a_move(ask, roles, low):
+    result = ask("lady: Eve", players=5, roles=roles, lady=True)
+    assert result.chance.fraction == low
+    assert "send" in result.columns["best_move"]
+    assert f"exactly {low}," in verify(result.files["certificate"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("roles", "share"), [(("merlin",), 1), (("merlin", "mordred"), 0.7)])
+def test_with_merlin_good_can_ignore_the_lady_or_the_roles_from_any_position(ask, roles, share):
+    # A pass rules out no deal, so good keeps what it had, and evil names Merlin one time in three.
+    text = "lady: Eve\nquest 1: {team: [Ann, Bob], fails: 0}"
+    result = ask(text, players=5, roles=roles, lady=True)
+    assert float(result.chance.low) >= share * 2 / 3 - 1e-9
+    assert "send" in result.columns["best_move"]
+    assert "with the Lady of the Lake" in verify(result.files["certificate"])
+
+
+def test_a_plan_without_the_lady_still_says_to_use_her_when_she_is_due(ask):
+    text = """
+lady: Eve
+quest 1: {team: [Ann, Bob], fails: 0}
+quest 2: {team: [Ann, Bob, Cy], fails: 2}
+"""
+    task = ask.task(text, players=5, lady=True)
+    unheeding = replace(task.value, attempts=(Attempt("low", "without_lady"),), otherwise=None)
+    assert "examine anybody, then send" in compute(replace(task, value=unheeding)).details
 
 
 def test_a_certificate_holds_its_position_and_fails_for_another(ask):
