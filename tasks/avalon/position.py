@@ -27,15 +27,20 @@ class AvalonPosition(Position):
 
     game: Avalon
     table: Table
-    score: tuple[int, int]
-    """The quests that have passed and failed."""
+    board: Board
+    """In the game as it is played."""
 
     @classmethod
     def of(cls, table: Table) -> Self:
         assert table.position
         file, table = table.position, replace(table, position=None)
-        score = SCORES[_Reader(table, Entry.read(file)).state.board.stage]
-        return cls(rest_of(table, *score)[0], file, table, score)
+        board = _Reader(table, Entry.read(file)).state.board
+        return cls(rest_of(table, *SCORES[board.stage])[0], file, table, board)
+
+    @property
+    def score(self) -> tuple[int, int]:
+        """The quests that have passed and failed."""
+        return SCORES[self.board.stage]
 
     @cached_property
     def stage(self) -> int:
@@ -69,10 +74,9 @@ class AvalonPosition(Position):
             for name, game in self.game.simpler_games("low").items()
         }
 
-    @cached_property
+    @property
     def wording(self) -> Wording:
-        is_lady_due = _Reader(self.table, Entry.read(self.file)).state.board.phase == "lady"
-        first = "examine anybody, then " * (is_lady_due and not self.game.lady)
+        first = "examine anybody, then " * (self.board.phase == "lady" and not self.game.lady)
         return _Guessing(self.table.quests[sum(self.score)], first)
 
     @property
