@@ -16,7 +16,8 @@ from ...mediator.opening import openings_of
 from ..budget import ITERATIONS, Budget
 
 WORK_PER_ITERATION = 32_000
-FIRST_ITERATIONS = 625
+FIRST_ITERATIONS, MOST_ITERATIONS = 625, 2_560_000
+"""The last round takes hours, and the checker takes on no longer one."""
 MOST_OPENINGS = 50_000
 """With their deals. Past this, the mediator of the lower bound asks for cards alone."""
 NO_HOPE = 1e-4
@@ -146,7 +147,7 @@ class Bounds:
 
 
 def _works(budget: int) -> Iterator[int]:
-    iterations = FIRST_ITERATIONS
+    iterations, budget = FIRST_ITERATIONS, min(budget, MOST_ITERATIONS)
     while iterations < budget:
         yield iterations * WORK_PER_ITERATION
         iterations *= 4
