@@ -69,7 +69,7 @@ class UpperBound:
     """Gives a strategy for evil, and what it concedes."""
 
     kind = "bounds_upper"
-    version = 3
+    version = 4
 
     game: Game
     most_liars: int

@@ -24,9 +24,9 @@ from .growth import Growth
 from .recalling import RecallingGraph
 from .responding import Pool, RespondingGraph
 
-ITERATIONS = 60
+ITERATIONS = 150
 """Of self-play, in one step."""
-FIRST_PULL, LEAST_PULL, MOST_PULL = 1.5, 0.2, 4.0
+FIRST_PULL, LEAST_PULL, MOST_PULL = 1.5, 0.2, 15.0
 ONWARD, BACK = 0.8, 1.5
 """A decision's pull is multiplied by these: if it moves on as before, and if it turns round."""
 DISTRUST, DISTRUST_IN_OPENING, LEAST_LOTS = 0.4, 0.1, 0.0005

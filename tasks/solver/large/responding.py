@@ -21,7 +21,7 @@ from .graph import BATCH, Graph
 Pool: TypeAlias = dict[int, dict[tuple[int, ...], None]]
 """For each support, the moves that have ever been best in a belief with it, the latest last."""
 
-THICK, THIN = 1e-3, 3e-5
+THICK, THIN = 1e-4, 3e-6
 """A plan with the first chance gets all moves of the pool, and one with the second gets two."""
 PLAN = 30
 """The work of looking at a plan."""

@@ -23,8 +23,8 @@ FINE, ROUGH = 2000, 100
 CLOSE_ENOUGH, PATIENCE = 1e-5, 20
 FEWEST_ROUNDS = 6
 """With fewer, a larger budget does better to start again from longer self-play."""
-WANTED_ROUNDS = 20
-"""Only while there is work for so many does evil recall more, and is a response fine."""
+WANTED_ROUNDS, LEVEL = 45, 2e-4
+"""Evil recalls more, which is slow, if there is work for so many rounds, or one gains so little."""
 
 
 class Proved(NamedTuple):
@@ -62,15 +62,17 @@ def train_evil(game: Game, most_liars: int, work: int, begun: str | None) -> Jso
             descent = descent._replace(habits=descent.habits._replace(pasts=by_lot.pasts))
     spent = table.playing
     while (left := work - table.work) > spent and not _has_settled(found, hope):
-        is_quick = spent < work / WANTED_ROUNDS
-        closeness = FINE if is_quick else ROUGH
+        closeness = FINE if spent < work / FEWEST_ROUNDS else ROUGH
         before = table.playing
         response = BestResponse(table, descent.habits, closeness, left)
         high = response.upper_bound()
         if response.has_run_out:
             break
+        is_level = any(abs(each.high - high) < LEVEL * ONE for each in found[-1:])
         found.append(Proved(high, descent.habits, closeness))
-        descent = descent.after(table, response, may_recall=is_quick)
+        descent = descent.after(
+            table, response, may_recall=is_level or spent < work / WANTED_ROUNDS
+        )
         rounds, spent = rounds + 1, table.playing - before
     nothing = Proved(ONE, descent.habits, ROUGH)
     high, habits, closeness = min(found, key=lambda each: each.high, default=nothing)

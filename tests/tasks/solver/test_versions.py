@@ -32,7 +32,7 @@ PINS = [
     (settling(MAFIA), "equilibrium_settle", 11, "7200d50b6b28bcae4430bafb8e707525"),
     (CountLiars(LATE), "bounds_liars", 1, "35753a99a3800742cc877e1e12834af7"),
     (LowerBound(COP, False, 1_000_000), "bounds_lower", 2, "64217c1b4af5e8618235a277700e43f4"),
-    (UpperBound(COP, 1, 1_000_000), "bounds_upper", 3, "0518eba035f3048ac19b21bc5786ef9f"),
+    (UpperBound(COP, 1, 1_000_000), "bounds_upper", 4, "0518eba035f3048ac19b21bc5786ef9f"),
 ]
 
 
