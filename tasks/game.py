@@ -124,7 +124,11 @@ class Game(ABC):
         return answer in self.questions(state)[who]
 
     def habits(self, state: State, who: int) -> Sequence[Message]:
-        """The answers among which evil draws where it has no plan. No value depends on them."""
+        """The answers among which evil draws where it has no plan.
+
+        Upper bounds rest on these being some of its answers, picked by what evil knows and with
+        all seats treated alike. Which they are then changes only the solver's speed.
+        """
         return self.questions(state)[who]
 
     @property

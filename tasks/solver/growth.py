@@ -53,6 +53,8 @@ TOTAL, SEED_TOTAL = 1 << 14, 12
 """What weights are rounded to sum to: for bounds, and to tell which moves are played."""
 SEARCH_ERROR, PLACES = 1e-11, 10**9
 """A search is in floats. Its bound is raised by the first, and rounded up to one in the second."""
+LAST_DIGITS = 1e-14
+"""Equal chances may differ by this in floats. No value is exact if new moves gain more."""
 
 
 class _Best(NamedTuple):
@@ -259,7 +261,7 @@ class Growth:
         if (high := self._improved(nearby, math.inf)) is None:
             return None, responses
         responses = self._prove(np.array(exact := nearby.evil(), object))
-        holds = responses.is_best and responses.values[-1] < high + SEARCH_ERROR
+        holds = responses.is_best and responses.values[-1] < responses.built[-1] + LAST_DIGITS
         if holds and (found := self._exact(high)) and found.low == self._form.exact_ceiling(exact):
             return found._replace(evil=exact, high=found.low), responses
         return None, responses

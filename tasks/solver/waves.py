@@ -96,7 +96,7 @@ class SettleComponents:
     """Bounds on the least value of some components, or proof that it is at least `bar`."""
 
     kind = "equilibrium_settle"
-    version = 11
+    version = 12
 
     game: Game
     size: Size
