@@ -9,7 +9,7 @@ from ..position.answer import Answer
 from ..solver.budget import Budget
 from ..solver.solve import Attempt, Equilibrium
 from . import mediated
-from .lady_bounds import claims_tell_little, iterations_for
+from .lady_bounds import claims_tell_little, share_for
 from .position import AvalonPosition
 from .rules import LADY_AFTER, Table
 
@@ -26,7 +26,7 @@ def answer(table: Table, budget: Budget) -> Task:
     if position.fit.is_opening:
         whole = mediated.equilibrium(position.table, budget)
         return Answer(position, replace(whole, game=position, rules=rules))
-    whole = Equilibrium(position, rules, iterations_for(table, budget))
+    whole = Equilibrium(position, rules, budget.iterations, share=share_for(table))
     is_early = sum(position.score) < LADY_AFTER[0]
     if table.lady and "merlin" in table.roles and (is_early or not _has_few_lies(position)):
         # Her own game is out of reach, so a simpler one gives the lower bound.

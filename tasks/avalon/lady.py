@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ..game import EVIL, End, Game, Message, Outcome, Questions, State
+from ..game import End, Game, Message, Outcome, State
 from .game import LOST, SCORES, WON, Avalon, Stage
 from .roles import ROLES
 from .rules import LADY_AFTER
@@ -24,10 +24,7 @@ class WithLady(Avalon):
             return {"without_lady": self.without_lady} | (
                 {"without_claims": unheeded} if "merlin" in self.cards else {}
             )
-        if self.upper_game() is None:
-            return {}
-        eager = Eager(self.cards, self.stages, self.lady)
-        return {"eager_evil": eager, "three_fails": self._three_fails()}
+        return {} if self.upper_game() is None else {"three_fails": self._three_fails()}
 
     def _three_fails(self) -> Avalon:
         """Evil passes quests 1 and 4, and gives up if another one passes.
@@ -43,17 +40,6 @@ class WithLady(Avalon):
             fifth,
         )
         return Avalon(self.cards, stages, lady=LADY_AFTER)
-
-
-@dataclass(frozen=True)
-class Eager(Avalon):
-    """After the first quest, evil fails whenever it can."""
-
-    def questions(self, state: State) -> Questions:
-        questions = super().questions(state)
-        if state.board.phase == "cards" and state.board.stage:
-            return {EVIL: questions[EVIL][-1:]}
-        return questions
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
-from math import ceil, factorial, log10, prod
+from math import factorial, log10, prod
 from operator import or_
 from typing import NamedTuple, Self
 
@@ -86,8 +86,9 @@ def _cheapest(game: Game, rules: Mapping[str, Json], start: _Start, budget: Budg
     if size.actions * _deals(start) > WORTH_A_TRY * 100 or size.actions > WORTH_A_TRY:
         return bounds
     if not start.is_opening:
-        iterations = ceil(budget.iterations / 2)  # The second half takes minutes, for little.
-        return Equilibrium(game, rules, iterations).or_grown(Attempt.grown(budget))
+        # The second half of the budget takes minutes, for little.
+        half = Equilibrium(game, rules, budget.iterations, share=0.5)
+        return half.or_grown(Attempt.grown(budget))
     return Equilibrium(game, rules, budget.iterations, Size(1, min(size.actions, 100_000)), bounds)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice
+from math import ceil
 from typing import Self
 
 from ..contract import Chance, Json, Result, Round, Rounds, Task
@@ -30,6 +31,8 @@ class Equilibrium:
     attempts: tuple[Attempt, ...] = ()
     """They run side by side, and each end is the best of theirs. By default, the whole game."""
     steps_per_iteration: int = STEPS_PER_ITERATION
+    share: float = 1
+    """Of the `iterations`, where each takes longer than most."""
 
     def or_grown(self, attempt: Attempt) -> Self:
         """For a game whose size is hard to tell: it is built if that is quick, and else grown."""
@@ -37,10 +40,11 @@ class Equilibrium:
         return replace(self, otherwise=grown, steps_per_iteration=STEPS_PER_ITERATION // 10)
 
     def rounds(self) -> Rounds[Result]:
-        steps = None if self.otherwise is None else self.steps_per_iteration * self.iterations
+        iterations = ceil(self.iterations * self.share)
+        steps = None if self.otherwise is None else self.steps_per_iteration * iterations
         found = {attempt: Solution() for attempt in self._attempts()}
         searches = [
-            solve(self._game_of(attempt), attempt, solution, self.iterations, steps)
+            solve(self._game_of(attempt), attempt, solution, iterations, steps)
             for attempt, solution in found.items()
         ]
 
@@ -104,15 +108,17 @@ class Equilibrium:
             chance = Chance.exact(low, value_of="game", against="any")
         else:
             chance = Chance.bounded(low, high, value_of="game", against="any")
-        details = self._advice() if high - low > self._gap else None
+        details = self._advice(found) if high - low > self._gap else None
         assumes = "; ".join(assumptions_of(self.game, certificate))
         text = json.dumps(certificate, separators=(",", ":"))
         columns = {"assumes": assumes} if assumes else {}
         return Result(chance, columns, {}, {"certificate": text.encode()}, details)
 
-    def _advice(self) -> str:
+    def _advice(self, found: Mapping[Attempt, Solution]) -> str:
         if self.game.upper_game() != self.game:
             return "Evil cannot really plot as one here, so the bounds need not meet."
+        if all(at.simpler and each.low == each.high for at, each in found.items()):
+            return "Only simpler games were solved, and exactly, so a larger budget will not help."
         return f"task.iterations={4 * self.iterations} may tighten these bounds."
 
 

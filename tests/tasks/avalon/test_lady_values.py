@@ -52,7 +52,6 @@ def test_she_is_worth_more_to_five_players_than_a_merlin_who_misses_mordred():
     [
         ((), "low", "without_lady"),
         (("merlin", "mordred"), "low", "without_claims"),
-        ((), "high", "eager_evil"),
         ((), "high", "three_fails"),
     ],
 )
