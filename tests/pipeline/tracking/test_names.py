@@ -73,7 +73,11 @@ def test_the_commands_on_a_points_page_work(user, mlflow):
     note = run.data.tags["mlflow.note.content"]
     assert note.startswith("**The good side wins 66.7% (2/3) if both sides play perfectly and")
     commands = [shlex.split(line) for line in note.split("\n") if "  perfectplay " in line]
-    assert [user.call(*each[1:]).out[:8] for each in commands] == ["Identica", "Verified"]
+    assert [user.call(*each[1:]).out[:8] for each in commands] == [
+        "Identica",
+        "Verified",
+        "Avalon w",
+    ]
 
 
 @given(st.text("ab *_`[]()<>&#!\\~:/\n\r", min_size=1))

@@ -154,7 +154,8 @@ def test_the_checker_loads_no_solver():
         [sys.executable, "-c", script], input=stored(7), capture_output=True, check=True
     )
     loaded = set(done.stdout.decode().split())
-    rules = {"roles", "rules", "game", "guesses", "oberon", "reduction"}
+    rules = {"roles", "rules", "game", "guesses", "oberon", "reduction", "lady"}
+    rules |= {"position", "wording"}  # A position is read from the players' words.
     assert {name.split(".")[-1] for name in loaded if ".avalon." in name} == rules
     assert not [name for name in loaded if ".solver" in name or ".bounds" in name]
     assert not loaded & {"numpy", "numba"}

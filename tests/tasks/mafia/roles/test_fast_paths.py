@@ -71,7 +71,9 @@ PATHS = {
 
 
 def test_every_key_of_a_village_is_tried():
-    assert {each.name for each in fields(Village)} - CHANGES.keys() == {"players", "mafia"}
+    """The tests of positions show that every fast path refuses one."""
+    others = {"players", "mafia", "position"}
+    assert {each.name for each in fields(Village)} - CHANGES.keys() == others
 
 
 @pytest.mark.parametrize("key", CHANGES)
