@@ -85,7 +85,7 @@ def test_a_signal_ends_a_kernel_that_never_would(user, cluster, number, script):
     user.wait_until(lambda: spinner.cpu_times().user > busy)
     os.kill(process.pid, number)
     ended = user.finish(process)
-    assert (ended.status, "Traceback" in ended.err) == (130, False)
+    assert (ended.status, "Traceback" in ended.err) == (130, False), ended.err
     user.wait_until(lambda: has_ended(spinner))
     assert " 0 shards computed" in user.toy("strategy=own", "seed=0").err
 
@@ -96,5 +96,5 @@ def test_a_signal_while_ray_starts_leaves_no_process(user):
     family = user.wait_until(lambda: len(found := children(recursive=True)) > 1 and found)
     process.terminate()
     ended = user.finish(process)
-    assert (ended.status, "Traceback" in ended.err) == (130, False)
+    assert (ended.status, "Traceback" in ended.err) == (130, False), ended.err
     user.wait_until(lambda: all(map(has_ended, family)))
