@@ -25,6 +25,8 @@ def import_ray() -> ModuleType:
     silence_ray()
     # Or Ray looks up a route to a public address. A driver takes its node's address anyway.
     os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    # Or SIGTERM sets an alarm that aborts the process after 3 s, while it may still be saving.
+    os.environ["RAY_DISABLE_FAILURE_SIGNAL_HANDLER"] = "1"
     import ray
 
     return ray

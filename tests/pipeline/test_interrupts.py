@@ -86,6 +86,7 @@ def test_a_signal_ends_a_kernel_that_never_would(user, cluster, number, script):
     os.kill(process.pid, number)
     ended = user.finish(process)
     assert (ended.status, "Traceback" in ended.err) == (130, False), ended.err
+    assert "SIGTERM received" not in ended.err  # Ray's own handler would also abort a slow exit.
     user.wait_until(lambda: has_ended(spinner))
     assert " 0 shards computed" in user.toy("strategy=own", "seed=0").err
 
