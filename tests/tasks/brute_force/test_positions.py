@@ -208,7 +208,8 @@ def test_the_deals_that_fit_are_those_that_trying_every_night_finds(role):
     claims = {at: (roles[at].shown_as, report(logs[night], at)) for at in speakers}
     lines += ["claims:"]
     for seat, (card, story) in claims.items():
-        lines.append(f"  {SEATS[seat]}: {{role: {card}, night 1: {story or ''}}}")
+        told = f", night 1: {story}" if story else ""
+        lines.append(f"  {SEATS[seat]}: {{role: {card}{told}}}")
 
     def fits(dealt):
         honest = [seat for seat in claims if dealt[seat].side == "town"]
