@@ -42,13 +42,13 @@ class Wording:
         """As an order, such as "lynch Bob"."""
         return "do nothing" if answer in (REST, NOTHING) else _read_out(answer, names)
 
-    def shown(self, public: Message, names: Names, board: Any = None, later: Any = None) -> str:
-        """What all see after a turn. The boards from before and after it make this more exact."""
+    def shown(self, public: Message, names: Names, phase: str = "") -> str:
+        """What all see after a turn of this phase, or after the deal."""
         return _read_out(public, names)
 
-    def result(self, answer: Message, public: Message, names: Names, *boards: Any) -> str:
+    def result(self, answer: Message, public: Message, names: Names, phase: str) -> str:
         """What is `shown`, for those who have just given good's answer."""
-        return "" if public == answer else self.shown(public, names, *boards)
+        return "" if public == answer else self.shown(public, names, phase)
 
     def dealt(self, card: Message, names: Names) -> str:
         """A player's role and what he sees in the deal, to follow "is" or "claims to be"."""
@@ -65,6 +65,21 @@ class Wording:
         story = [_read_out(card._replace(word="sees"), names)] * bool(card.marks)
         story += (_read_out(message, names) for message in later)
         return with_remarks(self.role(card.word), story)
+
+    def agreement(self, convention: Iterable[str]) -> str:
+        """What good agrees on for the time before the claims, to follow "agree that".
+
+        >>> Wording().agreement(["vigilante attack/rest=attack"])
+        'vigilante will attack a player drawn by lot'
+        """
+        agreed, clauses = [re.split("[ =]", each) for each in convention], []
+        for card, options, word in agreed:
+            has_several = sum(other == card for other, _, _ in agreed) > 1
+            who = f" who may {listed(options.split('/'), 'or')}" * has_several
+            answer = REST if word == REST.word else Message.about(word, 0)
+            act = self.answer(answer, ["a player drawn by lot"])
+            clauses.append(f"{self.role(card)}{who} will {act}")
+        return listed(clauses)
 
     def customs(self, game: Any) -> str:
         """In whole sentences, how the game's moves are played at a real table."""

@@ -55,10 +55,10 @@ class AvalonWording(Wording):
             return order.format(named(answer, names))
         return super().answer(answer, names)
 
-    def shown(self, public: Message, names: Names, board: Any = None, later: Any = None) -> str:
+    def shown(self, public: Message, names: Names, phase: str = "") -> str:
         if cards := _fail_cards(public):
             return f"{_SHOWN[public.word.partition('=')[0]]}, with {cards}"
-        if public.word == "examine" and board and board.phase == "verdict":
+        if public.word == "examine" and phase == "verdict":
             return f"her holder examines {named(public, names)} instead"
         if text := _SHOWN.get(public.word):
             return text.format(named(public, names))

@@ -82,24 +82,20 @@ class MafiaWording(Wording):
             return order.format(named(answer, names))
         return super().answer(answer, names)
 
-    def shown(self, public: Message, names: Names, board: Any = None, later: Any = None) -> str:
-        phase = board and board.phase
+    def shown(self, public: Message, names: Names, phase: str = "") -> str:
         if public == NOTHING:
-            is_night_over = phase == "witch" or (
-                phase == "night" and (later or board).phase != "witch"
-            )
-            return "nobody is lynched" if phase == "day" else self.quiet_night * is_night_over
+            return {"day": "nobody is lynched", "night": self.quiet_night}.get(phase, "")
         if public.word != "dies":
             return listed(f"{names[at]} is known to be {self.role(it)}" for at, it in public.marks)
         # Of lovers who die by day, nobody is told which one was lynched.
         verb = "is lynched" if phase == "day" and len(public.marks) == 1 else "dies"
         return "; ".join(f"{names[seat]} {verb}{self._flip(mark)}" for seat, mark in public.marks)
 
-    def result(self, answer: Message, public: Message, names: Names, *boards: Any) -> str:
+    def result(self, answer: Message, public: Message, names: Names, phase: str) -> str:
         if public.seats == [seat for seat, mark in answer.marks if not mark]:
             flips = ((seat, self._flip(mark)) for seat, mark in public.marks)
             return "".join(names[seat] + flip.removeprefix(" and") for seat, flip in flips if flip)
-        return self.shown(public, names, *boards)
+        return self.shown(public, names, phase)
 
     def _flip(self, mark: str) -> str:
         card = mark.removesuffix(AVENGING)

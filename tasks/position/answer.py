@@ -11,7 +11,7 @@ from typing import Any
 from ..contract import Cost, Json, Result, Round, Rounds, Task
 from ..game import GOOD, REST, Message, game_for
 from ..strategies import Evil, Mediator, strategies_of
-from ..wording import listed, plain
+from ..wording import listed
 from .history import state_of
 from .moves import FirstMoves, Lottery, Parts
 from .resumed import Position
@@ -25,7 +25,7 @@ class BestMoves:
     """Gives each case's private claims, its chance, and its moves, both singly and in short."""
 
     kind = "position_best_moves"
-    version = 3
+    version = 4
 
     position: Position
     certificate: str
@@ -44,7 +44,7 @@ class BestMoves:
         position = self.position
         if position.is_silent(state_of(position.fit.deals[0])):
             moves = [
-                (_agreed(each), float(share)) for each, share in mediator.conventions().items()
+                (self._agreed(it), float(share)) for it, share in mediator.conventions().items()
             ]
             return [("", 1.0, moves, moves)]
         return [
@@ -57,16 +57,14 @@ class BestMoves:
             for claims, chance, moves in FirstMoves(position, mediator, evil).cases()
         ]
 
-    def _claim(self, seat: int, claim: Message) -> str:
-        names, (card, *recalled) = self.position.fit.names, claim.word.split("/")
-        words = self.position.wording.dealt(claim._replace(word=card), names)
-        return f"{names[seat]} claims to be {words}" + "".join(map(self._recalled, recalled))
+    def _agreed(self, convention: Sequence[str]) -> str:
+        rules = self.position.wording.agreement(convention)
+        return "; ".join(filter(None, [rules, "all aim at random, as nobody may claim yet"]))
 
-    def _recalled(self, word: str) -> str:
-        thing, _, player = word.partition("=")
-        if player:
-            return f" (and knows {self.position.fit.players[int(player)]})"
-        return f" ({thing} spent)"
+    def _claim(self, seat: int, claim: Message) -> str:
+        names, (card, remarks) = self.position.fit.names, self.position.taken_apart(claim)
+        words = self.position.wording.dealt(card, names)
+        return f"{names[seat]} claims to be {words}" + "".join(f" ({it})" for it in remarks)
 
     def _move(self, move: Parts, names: Sequence[str] | None = None) -> str:
         own, wording = self.position.fit.names, self.position.wording
@@ -93,11 +91,6 @@ class BestMoves:
             else:
                 anyone = listed((names[seat] for _, [seat] in group), "or") + ", by lot"
                 yield self._move(first, [anyone] * len(names)), float(moves[first] * len(group))
-
-
-def _agreed(convention: Sequence[str]) -> str:
-    rules = (f"the {plain(each.split()[0])} is to {each.rpartition('=')[2]}" for each in convention)
-    return "; ".join([*rules, "all aim at random, as nobody may claim yet"])
 
 
 @dataclass(frozen=True)

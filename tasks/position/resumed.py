@@ -79,6 +79,14 @@ class Position(Variant):
     def fit(self) -> Fit:
         return _fit(self)
 
+    def taken_apart(self, claim: Message) -> tuple[Message, list[str]]:
+        """The card that it claims, and in words what it recalls of the past."""
+        card, *recalled = claim.word.split("/")
+        return claim._replace(word=card), [
+            f"knows {self.fit.players[int(player)]}" if player else f"{thing} spent"
+            for thing, _, player in (word.partition("=") for word in recalled)
+        ]
+
     def deals(self) -> Iterable[Outcome]:
         return self.fit.deals
 

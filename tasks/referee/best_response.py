@@ -82,11 +82,11 @@ class BestResponse:
         while waiting:
             reached: dict[Moment, Fraction] = defaultdict(Fraction)
             for play, reach in waiting:
-                for moment, chance in every_way(play):
+                for moment, chance in every_way(play, reach):
                     if not isinstance(moment.state, bool):
-                        reached[moment] += reach * chance
+                        reached[moment] += chance
                     elif moment.state == self._is_evil:
-                        wins[(moment.good if self._is_evil else moment.evil).gist] += reach * chance
+                        wins[(moment.good if self._is_evil else moment.evil).gist] += chance
             waiting = [(partial(referee.step, moment), reach) for moment, reach in reached.items()]
         most = self._responder.most(wins)
         return most if self._is_evil else 1 - most

@@ -69,15 +69,19 @@ class _Counting(Dice):
         return roll
 
 
-def every_way(play: Callable[[Dice], Drawn]) -> Iterator[tuple[Drawn, Fraction]]:
+def every_way(
+    play: Callable[[Dice], Drawn], reach: Fraction = Fraction(1)
+) -> Iterator[tuple[Drawn, Fraction]]:
     """What a function of the dice gives for each way in which they can fall, and its chance.
+
+    The chances add up to `reach`.
 
     >>> ways = every_way(lambda dice: dice.draw("ab", [1, 3]) * dice.draw([1, 2]))
     >>> sorted((text, str(chance)) for text, chance in ways)
     [('a', '1/8'), ('aa', '1/8'), ('b', '3/8'), ('bb', '3/8')]
     """
-    waiting = [_Counting((), Fraction(1))]
+    waiting = [_Counting((), reach)]
     while waiting:
         dice = waiting.pop()
         yield play(dice), dice.chance
-        waiting += dice.others
+        waiting += reversed(dice.others)

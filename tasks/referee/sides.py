@@ -1,5 +1,8 @@
 """The sides that are built in: a certificate's strategies, and evil that plays by lot."""
 
+from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import prod
 from operator import contains
@@ -10,7 +13,7 @@ from ..mediator.silence import Convention
 from ..mediator.turns import Event, Move, sight, signed
 from ..strategies import Choice, Evil, Mediator, Mind
 from ..strategies.interface import Heard, by_lot
-from .dice import Dice
+from .dice import Dice, every_way
 from .moderator import News, Question
 
 
@@ -59,14 +62,14 @@ class OptimalGood:
         gist, labels = mind
         if news.kind == "claims":
             minds = self._mediator.opening(
-                gist or (), news.public, _signed(news.private), news.left
+                gist or (), news.public, all_signed(news.private), news.left
             )
             return dice.draw_from(minds)
         if not isinstance(gist, Listening):
             return mind
         if news.kind == "turn":
             return Mind(Listening(gist.gist, (*gist.heard, (news.public,))), labels)
-        heard = *gist.heard[:-1], (*gist.heard[-1], *_signed(news.private))
+        heard = *gist.heard[:-1], (*gist.heard[-1], *all_signed(news.private))
         return Mind(Listening(gist.gist, heard, news.left), labels)
 
     def chooses(self, mind: Mind, question: Question, dice: Dice) -> tuple[Move, Mind]:
@@ -100,7 +103,7 @@ class OptimalEvil:
             case "deal" | "turn":
                 return _after(mind, sight(news.public, news.private))
             case "orders" if news.private:
-                return _after(mind, Event(_signed(news.private)))
+                return _after(mind, Event(all_signed(news.private)))
             case "left" if news.left:
                 return _after(mind, Event((), left=news.left))
         return mind
@@ -116,7 +119,7 @@ class OptimalEvil:
         habits = question.habits.values()
         odds = [prod(map(len, habits)) * all(map(contains, habits, it.values())) for it in moves]
         options = [
-            Event(_signed(it), len(moves), odds=n) for it, n in zip(moves, odds, strict=True)
+            Event(all_signed(it), len(moves), odds=n) for it, n in zip(moves, odds, strict=True)
         ]
         chances = self._evil.chances(gist and Mind(gist, mind.labels), events, options)
         drawn = dice.draw(range(len(moves)), chances)
@@ -135,9 +138,22 @@ def _after(mind: Mind, event: Event) -> Mind:
     return Mind(Watching(gist, (*events, event)), mind.labels)
 
 
-def _drawn(labels: Any, choices: Any, dice: Dice) -> Choice:
+def _drawn(labels: Sequence[Hashable], choices: Sequence[Choice], dice: Dice) -> Choice:
     return by_lot(labels, dice.draw(choices, [choice.chance for choice in choices]), dice.pick)
 
 
-def _signed(messages: Move) -> tuple[Message, ...]:
-    return tuple([it if who == EVIL else signed(who, it) for who, it in messages.items()])
+def lots(
+    labels: Sequence[Hashable], choices: Sequence[Choice], looks: Sequence[Hashable]
+) -> Iterator[tuple[Choice, Fraction]]:
+    """All that a side may draw, and how likely. One seat stands for all with the same looks."""
+
+    def drawn(choice: Choice, dice: Dice) -> Choice:
+        dice.rows = looks
+        return by_lot(labels, choice, dice.pick)
+
+    return (way for it in choices for way in every_way(partial(drawn, it), it.chance))
+
+
+def all_signed(messages: Move) -> tuple[Message, ...]:
+    """But for the answer of a whole side."""
+    return tuple([it if who in (GOOD, EVIL) else signed(who, it) for who, it in messages.items()])

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from ..game import EVIL, GOOD, NOTHING, REST, SEATS, Message
 from ..mediator.silence import unjoined
-from ..wording import Names, Wording, listed, plain
+from ..wording import Names, Wording
 from .moderator import News
 
 _KINDS = {"deal": "is", "orders": "ordered", "answers": "does", "turn": "learns"}
@@ -100,11 +100,11 @@ class Story:
     def _clause(self, seen: Observation) -> str:
         words, names, message = self.wording, self.names, seen.message
         if seen.kind == "shown":
-            return words.shown(message, names, seen)  # Of a board it takes the phase alone.
+            return words.shown(message, names, seen.phase)
         if seen.kind == "asked":
             return ""
         if seen.kind == "agreed":
-            return message.word and f"it is agreed that {_convention(message)}"
+            return message.word and f"it is agreed that {words.agreement(message.word.split(','))}"
         if seen.seat is None:
             side = words.evil if seen.kind == "does" else words.good
             return f"{side} chose to {self._decision(message, is_evil=seen.kind == 'does')}"
@@ -141,7 +141,7 @@ class Story:
 
     def option(self, asked: Asked, move: Message) -> str:
         if asked.kind == "convention":
-            return _convention(move)
+            return self.wording.agreement(move.word.split(","))
         if asked.seat is None:
             return self._decision(move, is_evil=self.side == "evil")
         if asked.kind == "move":
@@ -159,15 +159,6 @@ class Story:
             history = self.observed(history, news)
         winner = self.wording.good if has_good_won else self.wording.evil
         return "\n".join([*self.lines(history), "", f"A win for {winner}."])
-
-
-def _convention(agreed: Message) -> str:
-    """
-    >>> _convention(Message("vigilante attack/rest=rest"))
-    'the vigilante is to rest'
-    """
-    topics = (topic.split(" ") for topic in agreed.word.split(","))
-    return listed(f"the {plain(card)} is to {way.partition('=')[2]}" for card, way in topics)
 
 
 def _without_the_obvious(log: Sequence[News]) -> Iterator[News]:

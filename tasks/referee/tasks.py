@@ -147,7 +147,7 @@ def _remembered(match: Match) -> Remembered:
 @dataclass(frozen=True)
 class Transcript:
     kind = "refereed_transcript"
-    version = 2
+    version = 3
 
     match: Match
     seed: int

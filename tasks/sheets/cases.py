@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from ..game import State
 from .letters import Colourings, Lettered, lettered
-from .moments import CHOICES, Ending, Kind, Moment, Paused, Stage, Story
+from .moments import CHOICES, Kind, Moment
+from .walk import Ending, Paused, Stage, Walk
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Told:
 
     kind: Kind
     lettered: Lettered
-    boards: tuple[Any, ...] = field(default=(), compare=False)
+    phase: str = field(default="", compare=False)
 
 
 class Run(NamedTuple):
@@ -54,7 +55,7 @@ class Mass:
 
 @dataclass
 class Case:
-    story: Story
+    walk: Walk
     parent: "Case | None" = None
     moments: tuple[Told, ...] = ()
     is_choice: bool = True
@@ -79,9 +80,9 @@ class Case:
         """Whether this is a choice that wins whatever evil does."""
         if not self.is_choice or self.parent is None:
             return False
-        if self.mass.stray and self.story.lists_every_lie and not self.cases:
+        if self.mass.stray and self.walk.lists_every_lie and not self.cases:
             return set(self.endings) == {Ending.GOOD_WINS}
-        return all(self.story.is_sure_win(game.stage) for game in self.games)
+        return all(self.walk.is_sure_win(game.stage) for game in self.games)
 
     @property
     def follows_sure_win(self) -> bool:
@@ -106,7 +107,7 @@ class Case:
                 endings[game.stage].add(game, chance)
                 continue
             if seen not in cases:
-                cases[seen] = Case(self.story, self, seen, not self.is_choice)
+                cases[seen] = Case(self.walk, self, seen, not self.is_choice)
             cases[seen].games[game] += chance
             cases[seen].mass.add(game, chance)
         return sorted(cases.values(), key=lambda case: case.mass.rank), endings
@@ -121,7 +122,7 @@ class Case:
                     told, game = _through_next_moment(game)
                     seen = *seen, told
                 stage = game.stage
-                if game.moments or isinstance(stage, Ending) or self.story.is_choosing(stage):
+                if game.moments or isinstance(stage, Ending) or self.walk.is_choosing(stage):
                     yield seen, _sorted(game), chance
                 else:
                     met[seen, _sorted(game)] += chance
@@ -142,17 +143,17 @@ class Case:
 
     def _onward(self, game: Run) -> Iterator[tuple[float, Run]]:
         looks = list(zip(*game.colourings, strict=True))
-        for chance, moments, stage in self.story.onward(game.stage, looks):
-            self.story.steps += len(looks)
+        for chance, moments, stage in self.walk.onward(game.stage, looks):
+            self.walk.steps += len(looks)
             yield chance, Run(game.strays, game.colourings, moments, stage)
 
 
-def tree(story: Story, *, strays: bool) -> Case:
+def tree(walk: Walk, *, strays: bool) -> Case:
     """The root stands for a choice that has been made: to play."""
-    root, state = Case(story), next(iter(story.mediator.mediated.game.deals())).state
+    root, state = Case(walk), next(iter(walk.game.deals())).state
     assert isinstance(state, State)
-    for is_stray in [False] * (story.evil is not None) + [True] * strays:
-        for chance, moments, stage in story.starts(strays=is_stray):
+    for is_stray in [False] * (walk.evil is not None) + [True] * strays:
+        for chance, moments, stage in walk.starts(strays=is_stray):
             root.games[game := Run(is_stray, ("A" * len(state.seats),), moments, stage)] += chance
             root.mass.add(game, chance)
     return root
@@ -161,7 +162,7 @@ def tree(story: Story, *, strays: bool) -> Case:
 def _through_next_moment(game: Run) -> tuple[Told, Run]:
     moment, later = game.moments[0], game.moments[1:]
     in_letters, colourings = lettered(game.colourings, moment.kind, moment.messages)
-    told = Told(moment.kind, in_letters, moment.boards)
+    told = Told(moment.kind, in_letters, moment.phase)
     return told, Run(game.strays, colourings, later, game.stage)
 
 

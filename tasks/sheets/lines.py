@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import Self
 
 from .cases import Case
-from .moments import Ending, Kind
+from .moments import Kind
 from .outline import Branch, Twig, percent
 from .phrases import Narrator
+from .walk import Ending
 
 STRAY, LATER, SURE = 0.4, 0.7, 0.2
 """In choosing what to show, these weigh each turn that evil's plan avoids, each further turn, and
@@ -97,7 +98,7 @@ class CaseLine:
 
     def _verdict(self) -> str:
         case = self.case
-        win = Ending.GOOD_WINS if case.story.of_good else Ending.EVIL_WINS
+        win = Ending.GOOD_WINS if case.walk.of_good else Ending.EVIL_WINS
         if case.follows_sure_win:
             return ""
         if case.is_sure_win:

@@ -1,6 +1,5 @@
 """A case in the players' words."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -59,7 +58,7 @@ class Narrator:
                     verb = "are" if holders[1:] else "is"
                     yield f"{listed(holders)} {verb} {words.role(card, len(holders))}"
             case Kind.CONVENTION:
-                yield f"agree that before the claims {listed(self._agreements(messages))}"
+                yield f"agree that before the claims {words.agreement(it.word for it in messages)}"
             case Kind.PAST:
                 dealt, *later = unjoined(messages[0])
                 if not self.position:
@@ -68,9 +67,9 @@ class Narrator:
                     yield resumed.seating(self.position, dealt)
                 yield from (words.shown(each, SEATS) for each in later)
             case Kind.SHOWN if GOOD in self.answers:
-                yield words.result(self.answers[GOOD], messages[0], SEATS, *moment.boards)
+                yield words.result(self.answers[GOOD], messages[0], SEATS, moment.phase)
             case Kind.SHOWN:
-                yield words.shown(messages[0], SEATS, *moment.boards)
+                yield words.shown(messages[0], SEATS, moment.phase)
             case Kind.CLAIMS:
                 yield from (
                     f"{listed(who)} claim{'s' * (not who[1:])} {it}"
@@ -104,15 +103,6 @@ class Narrator:
             else:
                 together.append(self.wording.rests[side] if answer == REST else words)
         return listed(together + [f"have {listed(singly)}"] * bool(singly))
-
-    def _agreements(self, convention: Sequence[Message]) -> Iterator[str]:
-        agreed = [re.split("[ =]", each.word) for each in convention]
-        for card, options, word in agreed:
-            has_several = sum(other == card for other, _, _ in agreed) > 1
-            who = f" who may {listed(options.split('/'), 'or')}" * has_several
-            answer = REST if word == REST.word else Message.about(word, 0)
-            act = self.wording.answer(answer, ["a player drawn by lot"])
-            yield f"{self.wording.role(card)}{who} will {act}"
 
     def _report(self, who: int, news: Message) -> str:
         return self.wording.learnt(news, SEATS, self.orders.get(who, NOTHING)) or "nothing"

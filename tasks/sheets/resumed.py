@@ -39,12 +39,5 @@ def has_begun(position: Position) -> bool:
 
 
 def claim(position: Position, log: Message) -> str:
-    card, *recalled = log.word.split("/")
-    remarks = (word.partition("=") for word in recalled)
-    return with_remarks(
-        position.wording.claim([log._replace(word=card)], SEATS),
-        [
-            f"knows {position.fit.players[int(player)]}" if player else f"{thing} spent"
-            for thing, _, player in remarks
-        ],
-    )
+    card, remarks = position.taken_apart(log)
+    return with_remarks(position.wording.claim([card], SEATS), remarks)

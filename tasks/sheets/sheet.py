@@ -14,10 +14,10 @@ from ..strategies import strategies_of
 from ..wording import Wording, plain
 from .cases import tree
 from .lines import CaseLine, OpeningLine
-from .moments import Story
 from .outline import WIDTH, Branch, Line, line_of, sublabel, unfold
 from .phrases import Narrator
 from .resumed import goods_seating
+from .walk import Walk
 
 SCREEN = 28
 """Rows for the trees. With the words around them, they fill a screen."""
@@ -30,12 +30,12 @@ OPENING = "The opening, as planned. For the whole game: perfectplay explain CERT
 class Part(NamedTuple):
     title: str
     root: Branch
-    story: Story | None = None
+    walk: Walk | None = None
     """None if the tree is worked out already."""
 
     def unfold(self, label: str, rows: float, steps: float) -> list[Line]:
-        story = self.story
-        return unfold(self.root, label, rows, is_late=lambda: bool(story and story.steps > steps))
+        walk = self.walk
+        return unfold(self.root, label, rows, is_late=lambda: bool(walk and walk.steps > steps))
 
 
 @dataclass(frozen=True)
@@ -105,29 +105,29 @@ def sheet_of(game: Game, certificate: Json, wording: Wording, *, opening: bool =
     while isinstance(played, Variant):
         played = played.game
 
-    def part(side: str, story: Story, *, strays: bool) -> Part:
+    def part(side: str, walk: Walk, *, strays: bool) -> Part:
         line = OpeningLine if opening else CaseLine
-        root = line(tree(story, strays=strays), Narrator(wording.at(played), position))
-        seating = story.of_good and position and goods_seating(position)
-        return Part(f"{side.capitalize()}'s plan" + f" ({seating})" * bool(seating), root, story)
+        root = line(tree(walk, strays=strays), Narrator(wording.at(played), position))
+        seating = walk.of_good and position and goods_seating(position)
+        return Part(f"{side.capitalize()}'s plan" + f" ({seating})" * bool(seating), root, walk)
 
-    good, strays = Story(mediator, evil, of_good=True), evil is None or not opening
+    good, strays = Walk(mediator, evil, of_good=True), evil is None or not opening
     parts = {GOOD_LABEL: part(wording.good, good, strays=strays)}
     if evil is not None:
-        parts[EVIL_LABEL] = part(wording.evil, Story(mediator, evil, of_good=False), strays=False)
+        parts[EVIL_LABEL] = part(wording.evil, Walk(mediator, evil, of_good=False), strays=False)
     notes = " ".join(_notes(good, wording, certificate, strays=strays))
     notes = f"{OPENING}\n{notes}" if opening else f"{notes}\n{UNFOLDING}"
     return Sheet(list(filter(None, [notes, wording.customs(played)])), parts)
 
 
-def _notes(story: Story, wording: Wording, certificate: Json, *, strays: bool) -> Iterator[str]:
+def _notes(walk: Walk, wording: Wording, certificate: Json, *, strays: bool) -> Iterator[str]:
     good, evil = wording.good, wording.evil
     yield (
         f"A trusted mediator decides for {good}; claims, reports and orders are whispered between "
         "him and each player. Players get letters as they come up: B* is anyone who has none yet, "
         "and in a move he is drawn by lot. A line reads: what happens -> what to do."
     )
-    if story.evil is None:
+    if walk.evil is None:
         yield (
             f"This plan is sure of the lower bound. The certificate has none for {evil} in the "
             "same game, so only lots have chances."
@@ -139,6 +139,6 @@ def _notes(story: Story, wording: Wording, certificate: Json, *, strays: bool) -
             yield "These plans prove the bounds, and need not be the best."
     if simpler := certificate.get("low_game"):
         yield f'The plan is that of the simpler game "{plain(simpler)}".'
-    if strays and not story.lists_every_lie:
-        liars = story.most_stray_liars
+    if strays and not walk.lists_every_lie:
+        liars = walk.most_stray_liars
         yield f"Lines marked - are left out where over {liars} of {evil} claim a role."

@@ -24,7 +24,7 @@ class WriteSheet:
     """Gives the text, and the rows of each side table. To go deeper can cost more than to solve."""
 
     kind = "sheet"
-    version = 4
+    version = 5
 
     game: Game
     wording: Wording

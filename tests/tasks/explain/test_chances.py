@@ -16,8 +16,8 @@ from perfectplay.tasks.explain import trees
 from perfectplay.tasks.mafia import Village
 from perfectplay.tasks.mafia import mediated as mafia
 from perfectplay.tasks.mafia.rules import Mafia
-from perfectplay.tasks.sheets.moments import Ending
 from perfectplay.tasks.sheets.sheet import sheet_of
+from perfectplay.tasks.sheets.walk import Ending
 from perfectplay.tasks.solver.budget import Budget
 from perfectplay.tasks.solver.large import Bounds
 from perfectplay.tasks.wording import Wording

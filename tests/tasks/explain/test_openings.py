@@ -30,7 +30,7 @@ def sheet(name, *, opening=False):
 
 
 def steps(walked):
-    return sum(part.story.steps for part in walked.parts.values())
+    return sum(part.walk.steps for part in walked.parts.values())
 
 
 @pytest.mark.parametrize("name", SETUPS)

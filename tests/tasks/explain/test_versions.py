@@ -13,7 +13,7 @@ CERTIFICATE = json.dumps({"kind": "equilibrium", "low": "0", "high": "1", **NO_P
 GAME = Mafia(Village(players=5, mafia=1, cops=1))
 
 PINS = [
-    (WriteSheet(GAME, MafiaWording(), CERTIFICATE), "sheet", 4, "6e5c9ffd62c860f2308babe2b731c36e")
+    (WriteSheet(GAME, MafiaWording(), CERTIFICATE), "sheet", 5, "6e5c9ffd62c860f2308babe2b731c36e")
 ]
 
 

@@ -1,9 +1,7 @@
 import pytest
 
-from perfectplay.tasks.avalon import game as avalon
 from perfectplay.tasks.avalon.wording import AvalonWording
 from perfectplay.tasks.game import NOTHING, Message
-from perfectplay.tasks.mafia.state import Board
 from perfectplay.tasks.mafia.wording import MafiaWording
 
 NAMES = ["Ann", "Bob", "{Cy}"]
@@ -37,7 +35,7 @@ def test_an_answer_reads_as_an_order(wording, answer, words):
     ],
 )
 def test_a_death_says_what_the_flip_shows(public, phase, words):
-    assert MAFIA.shown(Message.parse(public), NAMES, Board(phase)) == words
+    assert MAFIA.shown(Message.parse(public), NAMES, phase) == words
 
 
 @pytest.mark.parametrize(
@@ -57,8 +55,7 @@ def test_a_result_names_its_target(answer, news, words):
 
 def test_a_holder_who_examines_another_player_is_told_from_one_who_is_asked_to():
     asked, strays = (
-        AVALON.shown(Message.parse("examine B"), NAMES, avalon.Board(0, phase))
-        for phase in ("lady", "verdict")
+        AVALON.shown(Message.parse("examine B"), NAMES, phase) for phase in ("lady", "verdict")
     )
     assert asked == "the Lady's holder is to examine Bob"
     assert strays == "her holder examines Bob instead"

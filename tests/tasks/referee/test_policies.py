@@ -193,3 +193,17 @@ def test_a_policy_that_draws_for_itself_has_no_exact_exploitability():
 def test_bad_input_is_refused_before_any_work(setup, task, good, message):
     with pytest.raises(Refused, match=message):
         refereed(setup, task, 0, good)
+
+
+def test_a_convention_is_offered_in_the_words_of_the_sheet():
+    offered = []
+
+    def choose(view):
+        offered.extend(view.options if view.kind == "convention" else ())
+        return view.moves[0]
+
+    village = Village(players=4, mafia=1, vigilantes=1, start="night", early_claims=False)
+    played = compute(refereed(village, Play(opponent="random"), policy=policy(choose)))
+    shoots, rests = "will shoot a player drawn by lot", "will do nothing"
+    assert offered == [f"a vigilante {shoots}", f"a vigilante {rests}"]
+    assert f"It is agreed that a vigilante {shoots}." in played.details

@@ -19,7 +19,7 @@ NO_PLANS = {"kind": "equilibrium", "conventions": {"": 1}, "mediator": [], "evil
 MATCH = Match(VENUE, None, "random", json.dumps(NO_PLANS))
 PINS = [
     (Block(MATCH, 0, 0, 500), "refereed_games", 1, "ede1d2ee4c577eb588322ed534fc457d"),
-    (Transcript(MATCH, 1), "refereed_transcript", 2, "35df93dd5ab4f4ff32d2b1e9d43aac32"),
+    (Transcript(MATCH, 1), "refereed_transcript", 3, "35df93dd5ab4f4ff32d2b1e9d43aac32"),
     (
         Response(VENUE, OwnClass.of(First), "good"),
         "best_response",
