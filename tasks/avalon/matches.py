@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from ..contract import Cost, Json, Result, Round, Rounds, Task
 from ..sampling import Simulation
+from .agenda import Agenda, Send
 from .guesses import guess_for, team_for
 from .options import Play, Simulate
-from .referee import Agenda, Playthrough, Send
+from .referee import Playthrough
 from .rules import QUESTS, Seats, Table
 from .transcript import transcript
 

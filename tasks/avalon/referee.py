@@ -2,188 +2,38 @@
 
 The referee holds the talk and the votes. The quests, the score and the winner come from `Avalon`.
 
-A strategy for good has two parts. Its agenda says whose turn it is to talk and which team to send;
-it is told public things only, so anyone at the table could keep it. Its players decide what to
-say, each from his own view.
+A strategy for good has two parts. Its `agenda` says whose turn it is to talk and which team to
+send; it is told public things only, so anyone at the table could keep it. Its `players` decide what
+to say, each from his own view.
 """
 
-from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 from ..contract import refuse_position
 from ..game import EVIL, GOOD, Message, State
+from .agenda import (
+    Agenda,
+    Assassination,
+    Event,
+    Examination,
+    Examine,
+    FindLady,
+    Lottery,
+    Note,
+    Proposal,
+    Quest,
+    Said,
+    Say,
+    Send,
+    Whisper,
+)
 from .game import ACCUSE, CLEAR, HOLDS, Avalon, Stage, seat_with
-from .rules import Seats, Table, good_seats, letters, members, seats, seen_by
-
-FILLER = 0
-"""The whisper of a player who has nothing to say. It takes as long as any other."""
-
-
-@dataclass(frozen=True)
-class Whisper:
-    """Everyone whispers `bits` bits to everyone at once. The agenda learns nothing."""
-
-    topic: str
-    bits: int
-    read: Callable[[int], str] | None = field(default=None, compare=False)
-    """Puts a message into words, if transcripts should show it."""
-
-
-@dataclass(frozen=True)
-class Say:
-    """One player speaks in public. The agenda learns what he said, which may be anything."""
-
-    topic: str
-    speaker: int
-    about: Any = None
-    """What the speaker needs to know of the question."""
-
-
-@dataclass(frozen=True)
-class Lottery:
-    """A public draw. The agenda learns the index drawn."""
-
-    topic: str
-    weights: Sequence[float]
-
-
-@dataclass(frozen=True)
-class Note:
-    """A conclusion that everyone draws from the public record."""
-
-    text: str
-
-
-@dataclass(frozen=True)
-class Send:
-    """Good backs this team for the next quest. The agenda learns whether the quest passed."""
-
-    team: Seats
-
-
-@dataclass(frozen=True)
-class FindLady:
-    """The agenda learns who holds the Lady of the Lake."""
-
-
-@dataclass(frozen=True)
-class Examine:
-    """The Lady's holder examines a player. The agenda learns whether he calls him good.
-
-    If the agenda sends a team instead, he hands her to the first player he may, and says nothing.
-    """
-
-    target: int
-
-
-Turn: TypeAlias = Whisper | Say | Lottery | Note | Send | FindLady | Examine
-Agenda: TypeAlias = Generator[Turn, Any, Any]
-
-
-class Said(NamedTuple):
-    turn: Say | Lottery
-    words: Any
-
-
-class Proposal(NamedTuple):
-    leader: int
-    team: Seats
-    approvers: Seats
-
-
-class Quest(NamedTuple):
-    number: int
-    team: Seats
-    fail_cards: int
-    passed: bool
-
-
-class Examination(NamedTuple):
-    holder: int
-    target: int
-    clears: bool | None
-    """None if he says nothing."""
-
-
-class Assassination(NamedTuple):
-    assassin: int
-    target: int
-
-
-Event: TypeAlias = Whisper | Note | Said | Proposal | Quest | Examination | Assassination
-
-
-@dataclass(frozen=True)
-class View:
-    """All that one player knows."""
-
-    table: Table
-    seat: int
-    role: str
-    sees: Seats
-    coins: Random = field(compare=False)
-    pact: int | None
-    """A random number that the evil players agreed on beforehand. Good players have none."""
-    public: list[Event]
-    whispers: list[tuple[str, tuple[int, ...]]]
-    """For each `Whisper` so far, its topic and the message that he had from each seat."""
-
-    def heard(self, topic: str) -> tuple[int, ...]:
-        """The latest whispers on a topic."""
-        return dict(self.whispers)[topic]
-
-
-class Player:
-    """A good player who backs the agenda's team and has nothing to say."""
-
-    def __init__(self, view: View) -> None:
-        self.view = view
-
-    def whisper(self, turn: Whisper) -> Sequence[int]:
-        """A message for each seat, his own included."""
-        return [FILLER] * self.view.table.players
-
-    def say(self, turn: Say) -> Any:
-        return None
-
-    def propose(self, backed: Seats) -> Seats:
-        return backed
-
-    def approves(self, proposed: Seats, backed: Seats) -> bool:
-        return proposed == backed
-
-    def clears(self, is_good: bool) -> bool:
-        """Whether he calls good the player whom the Lady has shown him."""
-        return is_good
-
-
-class Evil(Player):
-    """An evil player who obstructs every vote, fails every quest and names Merlin at random."""
-
-    @property
-    def good(self) -> Seats:
-        """The seats not known to him as evil: the good ones, unless there is an Oberon."""
-        return self.view.table.everyone & ~self.view.sees & ~(1 << self.view.seat)
-
-    def propose(self, backed: Seats) -> Seats:
-        return seats(self.view.coins.sample(range(self.view.table.players), backed.bit_count()))
-
-    def approves(self, proposed: Seats, backed: Seats) -> bool:
-        return proposed != backed
-
-    def clears(self, is_good: bool) -> bool:
-        return self.view.coins.random() < 0.5
-
-    def fails(self, quest: int, team: Seats) -> bool:
-        """Quests count from 0."""
-        return True
-
-    def name_merlin(self, good: Seats) -> int:
-        """Evil has shown itself by now, Oberon too."""
-        return self.view.coins.choice(members(good))
+from .players import Evil, Player, View
+from .rules import Seats, Table, good_seats, letters, members, seen_by
 
 
 @dataclass(frozen=True)
@@ -335,8 +185,9 @@ class _Referee:
                 raise Foul(f"{letters(team)} is not a team of {size} at this table")
             voters = enumerate(self.players)
             approvers = sum([player.approves(team, backed) << seat for seat, player in voters])
-            self.public.append(Proposal(leader, team, approvers))
-            if 2 * approvers.bit_count() > self.table.players:
+            is_approved = 2 * approvers.bit_count() > self.table.players
+            self.public.append(Proposal(leader, team, approvers, is_approved))
+            if is_approved:
                 return team
         return None
 

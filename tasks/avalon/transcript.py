@@ -3,18 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from .referee import (
-    FILLER,
-    Assassination,
-    Examination,
-    Note,
-    Playthrough,
-    Proposal,
-    Quest,
-    Said,
-    Say,
-    Whisper,
-)
+from .agenda import FILLER, Assassination, Examination, Note, Proposal, Quest, Said, Say, Whisper
+from .referee import Playthrough
 from .rules import QUESTS_TO_WIN, letters
 
 
@@ -37,9 +27,9 @@ def _lines(game: Playthrough) -> Iterator[str]:
                 yield f"  {_name(speaker)}, on {topic}: {_spoken(words)}"
             case Said(lottery, drawn):
                 yield f"A public lottery on {lottery.topic} draws number {drawn + 1}."
-            case Proposal(leader, team, approvers):
+            case Proposal(leader, team, approvers, is_approved):
                 ayes = approvers.bit_count()
-                verdict = "approved" if 2 * ayes > players else "rejected"
+                verdict = "approved" if is_approved else "rejected"
                 votes = f"{ayes} to {players - ayes}"
                 yield f"  {_name(leader)} proposes {letters(team)}: {verdict} {votes}."
             case Quest(number, team, cards, passed):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from .referee import Whisper
+from .agenda import Whisper
 from .rules import Seats, Table, letters
 
 CLAIM = "who is good"

@@ -27,6 +27,7 @@ from .. import referee
 from ..guesses import guess_for, guess_sizes, hardest_quests, team_for
 from ..matches import Refereed, send_guesses, task_for
 from ..options import Play, Simulate, choose_opponent, refuse_board
+from ..players import Evil, Player
 from ..rules import QUESTS_TO_WIN, Seats, Table, from_letters, letters, members, seats
 
 
@@ -173,14 +174,14 @@ class ThreeGuesses:
         return Result(exact, {"guesses": " ".join(found["guesses"])})
 
 
-class Patient(referee.Evil):
+class Patient(Evil):
     """Fails the three hardest quests and no other: the best response, if the reduction holds."""
 
     def fails(self, quest: int, team: Seats) -> bool:
         return quest in hardest_quests(self.view.table)
 
 
-class Erratic(referee.Evil):
+class Erratic(Evil):
     """Flips a coin for every vote and every card."""
 
     def approves(self, proposed: Seats, backed: Seats) -> bool:
@@ -190,7 +191,7 @@ class Erratic(referee.Evil):
         return self.view.coins.random() < 0.5
 
 
-OPPONENTS = {"patient": Patient, "eager": referee.Evil, "random": Erratic}
+OPPONENTS = {"patient": Patient, "eager": Evil, "random": Erratic}
 
 
 @dataclass(frozen=True)
@@ -205,7 +206,7 @@ class GuessesMatch(Refereed):
 
     def play(self, seed: int) -> referee.Playthrough:
         agenda = send_guesses(self.table, self.guesses or best_guesses(self.table))
-        return referee.play(self.table, agenda, referee.Player, OPPONENTS[self.opponent], seed)
+        return referee.play(self.table, agenda, Player, OPPONENTS[self.opponent], seed)
 
 
 def solve(game: Table, strategy: Guesses = BEST) -> Task:

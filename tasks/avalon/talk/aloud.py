@@ -12,14 +12,15 @@ from ...game import GOOD, Message
 from ...strategies import Mediator, strategies_of
 from ...strategies.interface import by_lot
 from .. import referee
+from ..agenda import Agenda, Examine, FindLady, Send
 from ..game import ACCUSE, CLEAR, FAIL, PASS
 from ..matches import Refereed
+from ..players import Evil, Player
 from ..reduction import reduced
-from ..referee import Agenda, Examine, FindLady, Send
 from ..rules import QUESTS, Table, seats
 from ..strategies.three_guesses import Patient
 
-OPPONENTS = {"mimic": Patient, "random": referee.Evil}
+OPPONENTS = {"mimic": Patient, "random": Evil}
 """Nobody speaks from a role here, so the assassin can only guess."""
 
 
@@ -53,7 +54,7 @@ class AloudMatch(Refereed):
 
     def play(self, seed: int) -> referee.Playthrough:
         turns = agenda(self.table, _mediator(self.certificate), Random(f"lots {seed}"))
-        return referee.play(self.table, turns, referee.Player, OPPONENTS[self.opponent], seed)
+        return referee.play(self.table, turns, Player, OPPONENTS[self.opponent], seed)
 
 
 @lru_cache(maxsize=2)

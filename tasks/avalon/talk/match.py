@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
 from .. import referee
+from ..agenda import Agenda, Lottery, Note, Said, Say
 from ..matches import Refereed, send_guesses
-from ..referee import Agenda, Note, Said, Say, View
+from ..players import Evil, Player, View
 from ..rules import Seats, Table, letters, members, seats
 from ..strategies.three_guesses import Patient
 from .notation import read_shared
@@ -19,19 +20,19 @@ def agenda(table: Table, tree: Tree) -> Agenda:
     answers = ""
     while isinstance(node := tree[answers], Question):
         if node.speaker is None:
-            yes = (yield referee.Lottery(COIN, [float(node.servant), float(1 - node.servant)])) == 0
+            yes = (yield Lottery(COIN, [float(node.servant), float(1 - node.servant)])) == 0
         else:
             yes = (yield Say(f"question {len(answers) + 1}", node.speaker, about=answers)) is True
         answers += "y" if yes else "n"
     lots = list(node)
     drawn = 0
     if len(lots) > 1:
-        drawn = yield referee.Lottery("the guesses", [float(node[lot]) for lot in lots])
+        drawn = yield Lottery("the guesses", [float(node[lot]) for lot in lots])
     yield Note(f"The guesses are {', '.join(map(letters, lots[drawn]))}.")
     yield from send_guesses(table, lots[drawn])
 
 
-class Good(referee.Player):
+class Good(Player):
     def __init__(self, tree: Tree, view: View) -> None:
         super().__init__(view)
         self.tree = tree
@@ -123,7 +124,7 @@ class Best(Mimic):
         return self.plot.foresight.best_answer[turn.about]
 
 
-class Careless(referee.Evil):
+class Careless(Evil):
     """Answers by a fair coin, fails every quest, and names Merlin at random."""
 
     def __init__(self, plot: Plot, view: View) -> None:

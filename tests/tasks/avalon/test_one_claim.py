@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.avalon import whispers
-from perfectplay.tasks.avalon.referee import Whisper
+from perfectplay.tasks.avalon.agenda import Whisper
 from perfectplay.tasks.avalon.rules import Table, members, teams
 from perfectplay.tasks.avalon.strategies.whispering import designs, one_claim
 from perfectplay.tasks.avalon.strategies.whispering.games import ClaimsMatch

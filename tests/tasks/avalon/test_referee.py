@@ -1,8 +1,10 @@
 import pytest
 
 from perfectplay.tasks.avalon import referee
+from perfectplay.tasks.avalon.agenda import Assassination, Proposal, Quest, Send, Whisper
 from perfectplay.tasks.avalon.game import LOST, WON, Avalon, Stage
-from perfectplay.tasks.avalon.referee import Evil, Foul, Player, Proposal, Quest, Send, Whisper
+from perfectplay.tasks.avalon.players import Evil, Player
+from perfectplay.tasks.avalon.referee import Foul
 from perfectplay.tasks.avalon.rules import Table, from_letters
 from perfectplay.tasks.avalon.transcript import transcript
 
@@ -93,5 +95,5 @@ def test_the_score_and_the_quests_come_from_the_game(monkeypatch):
     one_quest = Avalon(SEVEN.cards, (Stage(size=4, fails=2, passed=WON, failed=LOST),))
     monkeypatch.setattr(referee, "_game_at", lambda table: one_quest)
     passed, failed = game_of("ABCE"), game_of("ABEF")
-    assert (passed.quests_passed, len(events(passed, referee.Assassination))) == (1, 1)
+    assert (passed.quests_passed, len(events(passed, Assassination))) == (1, 1)
     assert (len(events(failed, Quest)), failed.good_wins) == (1, False)

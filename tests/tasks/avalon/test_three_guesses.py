@@ -12,6 +12,7 @@ from perfectplay.tasks.avalon import referee, solve
 from perfectplay.tasks.avalon.guesses import flaw_in_reduction, hardest_quests
 from perfectplay.tasks.avalon.matches import send_guesses
 from perfectplay.tasks.avalon.options import Play, Simulate
+from perfectplay.tasks.avalon.players import Evil, Player
 from perfectplay.tasks.avalon.rules import Table, from_letters, teams
 from perfectplay.tasks.avalon.strategies import three_guesses
 from perfectplay.tasks.avalon.strategies.three_guesses import best_guesses, passing_chance
@@ -36,12 +37,12 @@ def chance_through_the_referee(table, guesses):
     """Good's chance if evil, knowing the deal, picks the best of all 32 sets of quests to fail."""
 
     def good_wins(deal, failing):
-        class Scripted(referee.Evil):
+        class Scripted(Evil):
             def fails(self, quest, team):
                 return failing[quest]
 
         agenda = send_guesses(table, guesses)
-        return referee.play(table, agenda, referee.Player, Scripted, sum(failing), deal).good_wins
+        return referee.play(table, agenda, Player, Scripted, sum(failing), deal).good_wins
 
     deals = [
         ["minion" if evil >> seat & 1 else "servant" for seat in range(table.players)]

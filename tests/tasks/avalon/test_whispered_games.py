@@ -9,8 +9,8 @@ from scipy.stats import chi2_contingency
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.avalon import play, whispers
+from perfectplay.tasks.avalon.agenda import Note, Said
 from perfectplay.tasks.avalon.options import Play, Prove, Simulate
-from perfectplay.tasks.avalon.referee import Note, Said
 from perfectplay.tasks.avalon.rules import Table, from_letters, letters, members, seats
 from perfectplay.tasks.avalon.strategies import whispering
 from perfectplay.tasks.avalon.strategies.whispering import claims

@@ -11,7 +11,8 @@ from random import Random
 from typing import Any, TypeAlias
 
 from ... import whispers
-from ...referee import FILLER, Evil, Say, View, Whisper
+from ...agenda import FILLER, Say, Whisper
+from ...players import Evil, View
 from ...rules import Seats, Table, letters, members, seats
 from . import solver
 from .boards import Board, worlds

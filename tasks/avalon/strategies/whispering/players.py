@@ -10,8 +10,9 @@ from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 from ... import whispers
+from ...agenda import FILLER, Agenda, Note, Said, Say, Send, Whisper
 from ...guesses import GUESSES, guess_sizes_in_turn, team_for
-from ...referee import FILLER, Agenda, Note, Player, Said, Say, Send, View, Whisper
+from ...players import Player, View
 from ...rules import Seats, Table, from_letters, letters, members
 from . import solver
 from .boards import ANYONE, NOT_HIS, OTHERWISE, Board, Strategy, closed_part, words
