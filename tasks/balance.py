@@ -4,10 +4,25 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, inf
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
 from .contract import Chance, Result, Rounds, Task, digest
 from .sampling import Sample
+
+
+class Varied(NamedTuple):
+    """What is counted."""
+
+    name: str
+    helps_town: bool
+    step: int
+    """Town's chance moves one way only among counts that lie so far apart."""
+    growth: float
+    """The search multiplies a count by at most this much at a time."""
+
+
+MAFIA = Varied("mafia", helps_town=False, step=1, growth=4)
+PLAYERS = Varied("players", helps_town=True, step=2, growth=1.25)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,16 +44,16 @@ class Balance:
     """Takes a count and a seed."""
     sample: Sample
     seed: int
-    of: Literal["mafia", "players"] = "mafia"
+    of: Varied = MAFIA
 
     def __post_init__(self) -> None:
         self._task(self.counts[0], self.seed)  # What it refuses is refused before any work.
 
     def rounds(self) -> Rounds[Result]:
         tried: dict[int, Result] = {}
-        step, pairs = 1 if self.of == "mafia" else 2, []
+        name, step, pairs = self.of.name, self.of.step, []
         for counts in filter(None, (self.counts[first::step] for first in range(step))):
-            start = (yield from self._end_of_fall(counts, tried)) if self.of == "players" else 0
+            start = (yield from self._end_of_fall(counts, tried)) if self.of.helps_town else 0
             if start and _likeliest(tried[counts[start]]) < 0.5:
                 pairs.append((counts[start - 1], counts[start]))
             pairs.append((yield from self._search(counts[start:], tried)))
@@ -51,10 +66,10 @@ class Balance:
             for count in around:
                 tried[count] = yield from self._task(count, self.seed).rounds()
 
-        columns: dict[str, Any] = {f"fair_{self.of}": nearest if is_possible else None}
+        columns: dict[str, Any] = {f"fair_{name}": nearest if is_possible else None}
         for side, count in (("fewer", fewer), ("more", more)):
             chance = None if count is None else _chance(tried[count])
-            columns[f"{side}_{self.of}"] = count
+            columns[f"{side}_{name}"] = count
             columns[f"{side}_chance"] = chance and chance.win_chance
             if any(_chance(tried[count]).basis != "exact" for count in around):
                 columns[f"{side}_low"] = chance and chance.low
@@ -95,7 +110,7 @@ class Balance:
         fewer = more = None
         while True:
             chances[count] = yield from self._try(count, tried)
-            if (chances[count] >= 0.5) == (self.of == "mafia"):
+            if (chances[count] >= 0.5) != self.of.helps_town:
                 fewer = count
             else:
                 more = count
@@ -103,7 +118,7 @@ class Balance:
                 return fewer, more
             if more is None:
                 aim = _crossing(chances, *sorted(chances)[-2:]) if len(chances) > 1 else inf
-                farthest = 4 * fewer if self.of == "mafia" else 1.25 * fewer
+                farthest = self.of.growth * fewer
                 steps = ceil((min(aim if aim >= fewer else inf, farthest) - fewer) / step)
                 count = min(fewer + step * max(steps, 1), counts[-1])
             else:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import perfectplay
 from perfectplay.tasks import compute, mafia
-from perfectplay.tasks.balance import Balance
+from perfectplay.tasks.balance import PLAYERS, Balance
 from perfectplay.tasks.contract import Chance, Refused, Result, Round
 from perfectplay.tasks.sampling import Sample, Simulation
 
@@ -157,7 +157,7 @@ def test_it_finds_the_fairest_table_though_even_ones_are_worse(chances, handicap
         simulate=None,
         sample=Sample(),
         seed=0,
-        of="players",
+        of=PLAYERS,
     )
     result = compute(task)
     assert abs(result.chance.win_chance - 0.5) == min(abs(at - 0.5) for at in curve.values())
@@ -176,7 +176,7 @@ def test_it_finds_the_fairest_table_though_the_chance_falls_at_first(falling, ri
         simulate=None,
         sample=Sample(),
         seed=0,
-        of="players",
+        of=PLAYERS,
     )
     result = compute(task)
     assert abs(result.chance.win_chance - 0.5) == min(abs(at - 0.5) for at in curve.values())

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from ...balance import Balance
+from ...balance import PLAYERS, Balance
 from ...contract import Impossible, Refused, Task, refuse_position
 from ...sampling import Sample
 from ..village import Setup, Village
@@ -54,7 +54,7 @@ def fair_table(
         simulate=lambda players, seed: simulate(game.among(players), seed),
         sample=sample,
         seed=seed,
-        of="players",
+        of=PLAYERS,
     )
 
 
