@@ -25,6 +25,8 @@ def verify(certificate: bytes, game: Game | None = None) -> str:
     """What a certificate proves, in words. For a `Game` of your own, give it too."""
     contents = read(certificate)
     is_format_1 = contents["kind"] == "equilibrium" and "format" not in contents
+    if game is not None and (is_format_1 or contents["kind"] in ("claims", "talk")):
+        raise Rejected("it is about a built-in game, and not the one given")
     checker = import_module(".format_1" if is_format_1 else f".{contents['kind']}", __name__)
     with unless_malformed():
         return checker.check(contents) if game is None else checker.check(contents, game)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from perfectplay.tasks import avalon, mafia
 from perfectplay.tasks.checkers import Rejected, verify
 from perfectplay.tasks.contract import Refused
+from perfectplay.tasks.mafia.rules import Mafia
 
 SOLVED = {
     "mafia": lambda: mafia.solve(mafia.Village(players=5, mafia=2, cops=1, nightless=True)),
@@ -31,6 +32,11 @@ def rejection(certificate):
     with pytest.raises(Rejected) as raised:
         verify(json.dumps(certificate).encode())
     return str(raised.value)
+
+
+def test_a_proof_about_a_built_in_game_is_not_taken_for_one_about_the_game_given():
+    with pytest.raises(Rejected, match="a built-in game, and not the one given"):
+        verify(SOLVED["claims"]().files["certificate"], Mafia(mafia.Village()))
 
 
 def test_an_unknown_key_is_refused(text):
