@@ -9,7 +9,7 @@ from typing import Any
 from ..analysis.sweeps import CHANCE_COLUMNS
 from ..tasks.contract import InputFile, OwnClass, Refused
 from .config import constructors, own_code
-from .config.convert import convert, options
+from .config.convert import convert, options, refusing_in
 from .config.expressions import Template, is_interpolated
 from .config.files import read_text
 from .config.spec import GROUPS, Grid, is_free_column
@@ -112,10 +112,8 @@ class Points:
         if InputFile not in options(annotation) or not isinstance(value, str):
             return convert(key, value, annotation)
         if value not in self._inputs:
-            try:
+            with refusing_in(key):
                 self._inputs[value] = read_text(Path(value).expanduser())
-            except Refused as refusal:
-                raise Refused(f"{key}: {refusal}") from refusal
         return InputFile(value, self._inputs[value])
 
 

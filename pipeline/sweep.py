@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..analysis.location import Location
 from ..analysis.sweeps import Sweep
+from ..analysis.text.wording import counted
 from ..tasks.contract import Refused
 from . import tracking
 from .config.settings import Cluster, Settings
@@ -96,10 +97,6 @@ def describe_points(plan: Plan) -> str:
         f"{count:,} {why}{examples.get(why, '')}" for why, count in plan.skipped.counts.items()
     ]
     return counted(plan.size, "point") + (f" ({'; '.join(skipped)})" if skipped else "")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def check_output_format(output: str | None) -> None:

@@ -15,6 +15,7 @@ import yaml
 from ...analysis.location import Location
 from ...analysis.summary import summary
 from ...analysis.sweeps import Sweep, list_sweeps, open_sweep
+from ...analysis.text.wording import counted
 from ..comparison import environment_changes, table_changes
 from ..config.constructors import relocated
 from ..config.files import is_yaml, read_text
@@ -24,7 +25,7 @@ from ..plan import make_plan
 from ..results import Results
 from ..store import records
 from ..store.cache import MemoryCache
-from ..sweep import counted, execute
+from ..sweep import execute
 from .arguments import add_settings, settings_from
 
 MOST_LINES = 20

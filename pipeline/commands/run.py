@@ -31,6 +31,7 @@ import yaml
 from ...analysis.location import Location
 from ...analysis.summary import summary
 from ...analysis.sweeps import open_store
+from ...analysis.text.wording import counted
 from ..config.request import Request
 from ..config.settings import Settings
 from ..execution.engine import Engine
@@ -41,7 +42,7 @@ from ..redaction import scrub
 from ..results import Results
 from ..store.cache import StoredCache
 from ..store.records import file_address
-from ..sweep import check_output_format, compute_sweep, counted, publish
+from ..sweep import check_output_format, compute_sweep, publish
 from .arguments import add_overrides, request_from
 from .printing import tolerating_closed
 

@@ -52,13 +52,14 @@ class PublicCabal:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Solve:
+class Against:
     opponent: str | None = None
+    """`any`, or a key of `referee.OPPONENTS`. By default the mafia keep to the protocol."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Simulate(Sample):
-    opponent: str | None = None
+class Simulate(Against, Sample):
+    pass
 
 
 def skips_lynch(game: Setup, alive: int) -> bool:

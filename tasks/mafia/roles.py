@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Literal, TypeAlias
 
@@ -59,9 +59,7 @@ class Role:
         >>> print(ROLES["miller"])
         {name:miller,looks:guilty,card:townsperson}
         """
-        parts = ((part, getattr(self, part.name)) for part in fields(self))
-        given = (f"{part.name}:{typed(value)}" for part, value in parts if value != part.default)
-        return f"{{{','.join(given)}}}"
+        return typed(self)
 
     @property
     def is_enemy(self) -> bool:

@@ -4,7 +4,7 @@ from bench_mafia import QUIETLY, loop_speed
 from harness import Measurement, run, seconds
 
 from perfectplay.tasks import compute
-from perfectplay.tasks.mafia.parameters import Cabal, Solve
+from perfectplay.tasks.mafia.parameters import Against, Cabal
 from perfectplay.tasks.mafia.rules import Village
 from perfectplay.tasks.mafia.strategies import cabal, play
 
@@ -38,7 +38,7 @@ def bench_roles_solve():
     village = Village(players=15, mafia=2, cops=1, doctors=1)
     strategy = Cabal(reveal="best", lynch_found=True, play_on=True)
     for opponent in ("random", "any"):
-        task = cabal.solve(village, strategy, Solve(opponent=opponent))
+        task = cabal.solve(village, strategy, Against(opponent=opponent))
         taken = seconds(lambda task=task: compute(task))
         yield Measurement(f"Mafia, `solve` with a cop and a doctor, {opponent} mafia", taken, "s")
 
@@ -46,5 +46,5 @@ def bench_roles_solve():
 def bench_roles_referee():
     """One game of (1000, 62) with a cop, seat by seat, with its transcript, from Python."""
     village = Village(players=1000, mafia=62, cops=1)
-    task = play.cabal(village, Cabal(play_on=True), play.Play(), seed=0)
+    task = play.cabal(village, Cabal(play_on=True), Against(), seed=0)
     yield Measurement("Mafia, `play` with 1,000 players", seconds(lambda: compute(task)), "s")

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from ...game import NOTHING, Message
 from ..roles import Role, Side
-from .wording import listed, names, spoken, with_article
+from .wording import learnt, listed, names, spoken, with_article
 
 Seat: TypeAlias = int
 Seats: TypeAlias = tuple[Seat, ...]
@@ -210,26 +211,14 @@ class Checked(Event):
 
 @dataclass(frozen=True)
 class Result(Event):
-    """What a player learns, of his target if he had one."""
+    """What the rules tell one player. His last `answer` says of whom."""
 
     seat: Seat
-    word: str
-    target: Seat | None
-    named: Seats = ()
+    news: Message
+    answer: Message = NOTHING
 
     def __str__(self) -> str:
-        target = "the lynched player" if self.target is None else f"P{self.target}"
-        return f"P{self.seat} {_RESULTS[self.word].format(target=target, named=names(self.named))}."
-
-
-@dataclass(frozen=True)
-class Read(Event):
-    seat: Seat
-    target: Seat | None
-    role: Role
-
-    def __str__(self) -> str:
-        return f"P{self.seat} learns that P{self.target} is {with_article(self.role)}."
+        return f"P{self.seat} learns that {learnt(self.news, self.answer)}."
 
 
 @dataclass(frozen=True)
@@ -271,18 +260,6 @@ _DEEDS = {
     "cure": "uses the cure",
     "read_card": "reads the card of",
     "find_cop": "looks for a cop in",
-}
-_RESULTS = {
-    "no_result": "gets no result",
-    "guilty": "learns that {target} looks guilty",
-    "innocent": "learns that {target} looks innocent",
-    "visited": "learns that {target} visited {named}",
-    "visitors": "learns who else visited {target}: {named}",
-    "cop": "learns that {target} is a cop",
-    "no_cop": "learns that {target} is no cop",
-    "town": "is shown that {target} is of the town",
-    "peers": "is shown his peers: {named}",
-    "attacked": "is told that the mafia attack {named}",
 }
 
 

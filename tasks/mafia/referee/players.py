@@ -37,8 +37,10 @@ class Player:
         match event:
             case Checked(target, is_town):
                 self.is_town[target] = is_town
-            case Result(_, "guilty" | "innocent" | "town" as word, int(target)):
-                self.is_town[target] = word != "guilty"
+            case Result(_, (word, marks), answer):
+                if word in ("guilty", "innocent"):
+                    self.is_town |= dict.fromkeys(answer.seats, word == "innocent")
+                self.is_town |= {at: True for at, mark in marks if mark.endswith("friend")}
             case Note(sender, Findings() as findings):
                 self.lists[sender] = findings
             case Note(sender, Order(target)):

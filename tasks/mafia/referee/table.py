@@ -5,6 +5,7 @@ from random import Random
 from typing import TypeVar
 
 from ...game import Outcome, State
+from ..choices import news
 from . import events
 from .events import Event, Seat, Seats
 from .opponents import Mafioso
@@ -56,9 +57,9 @@ class Table:
             self.announce(events.Shown(seat, self.faces[seat]))
         for seat, (_, marks) in deal.private.items():
             if peers := tuple(at for at, mark in marks if mark == "peer"):
-                self.confide(events.Result(seat, "peers", None, peers), seat)
-            for cleared in (at for at, mark in marks if mark == "town"):
-                self.confide(events.Result(seat, "town", cleared), seat)
+                self.confide(events.Remark(f"P{seat} is shown his peers: {names(peers)}."), seat)
+            if cleared := [at for at, mark in marks if mark == "town"]:
+                self.confide(events.Result(seat, news("", (), friends=cleared)), seat)
         assert isinstance(deal.state, State)
         return deal.state
 

@@ -6,7 +6,7 @@ blocked player is told so and names nobody, and a cop has his answer at once. An
 
 from collections.abc import Mapping, Sequence
 
-from ...game import EVIL, REST, Message
+from ...game import EVIL, NOTHING, REST, Message
 from ..choices import kill
 from ..night import Act, Night
 from ..state import seated
@@ -96,23 +96,17 @@ def _ask_leniently(
 
 def tell_results(table: Table, private: Mapping[int, Message]) -> None:
     """What the step from the table's state shows single players."""
-    if table.state.board.phase != "dawn":
-        for seat, message in private.items():
-            table.confide(events.Result(seat, message.word, None, tuple(message.seats)), seat)
-    elif not table.deck.is_lenient:
-        _tell_at_dawn(table, private)
+    answers = {}
+    if table.state.board.phase == "dawn":
+        if table.deck.is_lenient:
+            return
+        night = table.game.night_of(seated(table.state))
+        for actor in dict.fromkeys(act.actor for act in night.acts if act not in night.done):
+            table.tell(events.Remark(f"P{actor} was blocked."), ())
+        answers = {act.actor: _answer(act) for act in night.acts if act.word != "kill"}
+    for seat, news in private.items():
+        table.confide(events.Result(seat, news, answers.get(seat, NOTHING)), seat)
 
 
-def _tell_at_dawn(table: Table, private: Mapping[int, Message]) -> None:
-    night = table.game.night_of(seated(table.state))
-    for actor in dict.fromkeys(act.actor for act in night.acts if act not in night.done):
-        table.tell(events.Remark(f"P{actor} was blocked."), ())
-    targets = {act.actor: act.target for act in night.acts if act.word != "kill"}
-    for seat, (word, marks) in private.items():
-        named = tuple(at for at, mark in marks if mark != "friend")
-        if table.roles[seat].ability == "read_card" and word in table.game.roles:
-            table.confide(events.Read(seat, targets[seat], table.game.roles[word]), seat)
-        elif word:
-            table.confide(events.Result(seat, word, targets.get(seat), named), seat)
-        for friend in (at for at, mark in marks if mark):
-            table.confide(events.Result(seat, "town", friend), seat)
+def _answer(act: Act) -> Message:
+    return Message(act.word) if act.target is None else Message.about(act.word, act.target)

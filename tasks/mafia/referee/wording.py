@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from ...game import Message
 from ..roles import Role
 from ..wording import MafiaWording, noun
 
@@ -15,6 +16,11 @@ def spoken(role: Role, count: int = 1) -> str:
 
 def with_article(role: Role) -> str:
     return MafiaWording().role(role.name)
+
+
+def learnt(news: Message, answer: Message) -> str:
+    seats = range(max([*news.seats, *answer.seats], default=0) + 1)
+    return MafiaWording().learnt(news, [f"P{seat}" for seat in seats], answer)
 
 
 def counted(cast: Mapping[Role, int]) -> str:

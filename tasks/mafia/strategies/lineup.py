@@ -3,11 +3,11 @@
 The referee is slow to load and most sweeps have no use for him, so he is imported where he is used.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING, NoReturn
 
-from ...contract import Refused, Result, Rounds, Task, refuse_position, typed
+from ...contract import Refused, refuse_position, typed
 from ...sampling import Simulation
 from ..parameters import Cabal, PublicCabal, Simulate, sqrt_rounds
 from ..village import CLASSIC, Village
@@ -99,18 +99,6 @@ class Lineup:
         plan, opponent = self.plan(), OPPONENTS[self.opponent]
         dice = (Random(stream << 64 | game) for game in range(first, first + count))
         return sum(play(self.game, plan, opponent, each).town_has_won for each in dice)
-
-
-@dataclass(frozen=True)
-class OnDay:
-    """A task of `cabal`, which also reports its number of hidden rounds."""
-
-    task: Task
-    day: int | None
-
-    def rounds(self) -> Rounds[Result]:
-        result = yield from self.task.rounds()
-        return replace(result, columns={**result.columns, "hidden_rounds": self.day})
 
 
 def simulation(

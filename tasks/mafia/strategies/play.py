@@ -1,22 +1,17 @@
 """The task `play`: one game through the referee, as a transcript."""
 
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
 from ...contract import Cost, Json, OwnClass, Result, Round, Rounds, Task, digest
 from ...referee import tasks
-from ..parameters import Cabal, PublicCabal
+from ..parameters import Against, Cabal, PublicCabal
 from ..referee import OPPONENTS, play
 from ..refereed import refereed
 from ..village import OPTIONS, Village
 from . import power_roles
-from .lineup import Lineup, OnDay
-
-
-@dataclass(frozen=True, kw_only=True)
-class Play:
-    opponent: str | None = None
-    """A key of `referee.OPPONENTS`. By default the mafia keep to the protocol."""
+from .lineup import Lineup
 
 
 @dataclass(frozen=True)
@@ -24,7 +19,7 @@ class OneGame:
     """A task, and its only shard."""
 
     kind = "mafia_transcript"
-    version = 1
+    version = 2
     lineup: Lineup
     seed: int
 
@@ -50,21 +45,22 @@ def optimal(game: Village, task: tasks.Play, seed: int) -> Task:
     opponent, needs_mediator = task.opponent, game.unsupported(*OPTIONS, "flip")
     if needs_mediator or isinstance(opponent, OwnClass) or opponent == "equilibrium":
         return refereed(game, task, seed)
-    return random(game, Play(opponent=opponent), seed)
+    return random(game, Against(opponent=opponent), seed)
 
 
-def random(game: Village, task: Play, seed: int) -> Task:
-    return OneGame(Lineup(game, None, task.opponent or "random"), seed)
+def random(game: Village, task: Against, seed: int) -> Task:
+    return _one_game(game, task, seed, None)
 
 
-def cabal(game: Village, strategy: Cabal, task: Play, seed: int) -> Task:
-    def revealing(strategy: Cabal) -> Task:
-        return OneGame(Lineup(game, strategy, task.opponent or "random"), seed)
-
-    if not game.is_classic:
-        return OnDay(revealing(strategy), strategy.hidden_rounds(game))
-    return power_roles.with_reveal_day(game, strategy, revealing)
+def cabal(game: Village, strategy: Cabal, task: Against, seed: int) -> Task:
+    return power_roles.with_reveal_day(game, strategy, partial(_one_game, game, task, seed))
 
 
-def public_cabal(game: Village, strategy: PublicCabal, task: Play, seed: int) -> Task:
+def public_cabal(game: Village, strategy: PublicCabal, task: Against, seed: int) -> Task:
+    return _one_game(game, task, seed, strategy)
+
+
+def _one_game(
+    game: Village, task: Against, seed: int, strategy: Cabal | PublicCabal | None
+) -> Task:
     return OneGame(Lineup(game, strategy, task.opponent or "random"), seed)

@@ -1,13 +1,13 @@
 """`strategy=public_cabal`: a lone cop, and no secret messages."""
 
 from ...contract import Refused, Task
-from ..parameters import PublicCabal, Simulate, Solve
+from ..parameters import Against, PublicCabal, Simulate
 from ..village import Setup, Village
 from . import lineup, one_cop
 from .balancing import fair_count
 
 
-def solve(game: Village, strategy: PublicCabal, task: Solve) -> Task:
+def solve(game: Village, strategy: PublicCabal, task: Against) -> Task:
     if task.opponent not in (None, "random"):
         raise Refused(
             f"task.opponent={task.opponent}: strategy=public_cabal is solved against random mafia "
@@ -25,7 +25,7 @@ def simulate(game: Village, strategy: PublicCabal, task: Simulate, seed: int) ->
 def balance(game: Setup, strategy: PublicCabal, task: Simulate, seed: int) -> Task:
     return fair_count(
         game,
-        lambda village: solve(village, strategy, Solve(opponent=task.opponent)),
+        lambda village: solve(village, strategy, task),
         lambda village, seed: simulate(village, strategy, task, seed),
         task,
         seed,

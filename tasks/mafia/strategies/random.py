@@ -1,13 +1,13 @@
 """The strategy `random`: town lynches uniformly, whatever its power roles know."""
 
 from ...contract import Task
-from ..parameters import Simulate, Solve
+from ..parameters import Against, Simulate
 from ..village import OPTIONS, Setup, Village
 from . import lineup, no_roles, power_roles
 from .balancing import fair_count
 
 
-def solve(game: Village, task: Solve) -> Task:
+def solve(game: Village, task: Against) -> Task:
     if game.unsupported(*OPTIONS) or task.opponent not in (None, "random", "any"):
         if not game.is_classic:
             lineup.refuse_to_solve(game, None, task.opponent)
@@ -25,7 +25,7 @@ def simulate(game: Village, task: Simulate, seed: int) -> Task:
 def balance(game: Setup, task: Simulate, seed: int) -> Task:
     return fair_count(
         game,
-        lambda village: solve(village, Solve(opponent=task.opponent)),
+        lambda village: solve(village, task),
         lambda village, seed: simulate(village, task, seed),
         task,
         seed,

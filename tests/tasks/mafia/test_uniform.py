@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from perfectplay.tasks import compute
 from perfectplay.tasks.contract import Refused
 from perfectplay.tasks.mafia import optimal
-from perfectplay.tasks.mafia.parameters import Solve
+from perfectplay.tasks.mafia.parameters import Against
 from perfectplay.tasks.mafia.rules import Setup, Village
 from perfectplay.tasks.mafia.strategies import random
 from perfectplay.tasks.mafia.strategies.no_roles import (
@@ -143,7 +143,7 @@ def test_a_game_does_not_depend_on_its_block(nightless, first, some, more):
 
 
 def test_only_optimal_claims_the_value_of_the_game():
-    by_lot = compute(random.solve(Village(), Solve())).chance
+    by_lot = compute(random.solve(Village(), Against())).chance
     assert (solved().value_of, by_lot.value_of) == ("game", "strategy")
     assert by_lot.fraction == solved().fraction
 

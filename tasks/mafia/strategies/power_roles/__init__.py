@@ -1,7 +1,7 @@
 """Mafia with any mix of the roles that have a key of their own, under `random` and `cabal`.
 
 >>> from perfectplay.tasks import compute
->>> compute(solve(Village(players=5, mafia=1, doctors=1), None, Solve())).chance.fraction
+>>> compute(solve(Village(players=5, mafia=1, doctors=1), None, Against())).chance.fraction
 Fraction(83, 180)
 """
 
@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from ....contract import Chance, Refused, Result, Round, Rounds, Task
 from ....sampling import Simulation
-from ...parameters import Cabal, Simulate, Solve
+from ...parameters import Against, Cabal, Simulate
 from ...village import CLASSIC, Village
 from .. import lineup, one_cop
 from ..one_cop.refusals import MOST_PLAYERS_TO_SIMULATE, SIMULATE
@@ -27,7 +27,7 @@ POSITIONS_WORTH_SOLVING = 100_000
 """In a larger game, a simulation finds its best day sooner by trials."""
 
 
-def solve(game: Village, strategy: Cabal | None, task: Solve) -> Task:
+def solve(game: Village, strategy: Cabal | None, task: Against) -> Task:
     """A strategy of None is `random`."""
     if task.opponent not in (None, "random", "any"):
         raise Refused(
@@ -63,10 +63,11 @@ def simulate(game: Village, strategy: Cabal | None, task: Simulate, seed: int) -
 
 def with_reveal_day(game: Village, strategy: Cabal, task: Callable[[Cabal], Task]) -> Task:
     """The task for `strategy`, once `sqrt` or `best` has become a number of rounds."""
-    match = _match(game, strategy)
-    if match.actors > 1:
+    if not game.is_classic:
+        task(strategy)  # It refuses a day that only a solver could choose.
+    elif _match(game, strategy).actors > 1:
         _refuse_adaptive(strategy)
-    return task(strategy) if strategy.reveal == "adaptive" else _OnItsDay(match, strategy, task)
+    return task(strategy) if strategy.reveal == "adaptive" else _OnItsDay(game, strategy, task)
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ class _Solution:
 
 @dataclass(frozen=True)
 class _OnItsDay:
-    match: RoleMatch
+    game: Village
     strategy: Cabal
     task: Callable[[Cabal], Task]
 
@@ -107,21 +108,20 @@ class _OnItsDay:
         self.task(replace(self.strategy, reveal=0))  # What it refuses is refused before any work.
 
     def rounds(self) -> Rounds[Result]:
-        if (day := _fixed_day(self.match.game, self.strategy)) is None:
+        if (day := self.strategy.hidden_rounds(self.game)) is None:
             day = yield from self._best_day()
-        return (
-            yield from lineup.OnDay(self.task(replace(self.strategy, reveal=day)), day).rounds()
-        )
+        result = yield from self.task(replace(self.strategy, reveal=day)).rounds()
+        return replace(result, columns={**result.columns, "hidden_rounds": day})
 
     def _best_day(self) -> Rounds[int]:
         """Against random mafia."""
-        if self.match.actors == 1:
-            solution = yield from one_cop.solve(self.match.game, self.strategy).rounds()
+        if (match := _match(self.game, self.strategy)).actors == 1:
+            solution = yield from one_cop.solve(self.game, self.strategy).rounds()
             return int(solution.columns["hidden_rounds"] or 0)
-        if _fits(shard := ExactChance(self.match, None, False), POSITIONS_WORTH_SOLVING):
+        if _fits(shard := ExactChance(match, None, False), POSITIONS_WORTH_SOLVING):
             [(day, _)] = yield Round([shard])
             return day
-        return (yield from best_day(self.match))
+        return (yield from best_day(match))
 
 
 def _fits(shard: ExactChance, positions: int) -> bool:

@@ -10,6 +10,7 @@ from perfectplay.tasks import compute, mafia
 from perfectplay.tasks.contract import Refused
 from perfectplay.tasks.game import State
 from perfectplay.tasks.mafia import Cabal, Setup, Village
+from perfectplay.tasks.mafia.parameters import Against
 from perfectplay.tasks.mafia.referee import OPPONENTS, IllegalMove, Mafioso, Plan, events, play
 from perfectplay.tasks.mafia.referee.record import Record
 from perfectplay.tasks.mafia.roles import ROLES, Role
@@ -104,8 +105,8 @@ def test_the_random_games_reach_every_deed_result_and_ending(games):
     phrases = [
         *(f" {deed} P" for deed in deeds.split()),
         *("holds a seance", "uses the cure", "reads the card of", "looks for a cop in"),
-        *("gets no result", "looks guilty", "visited nobody", "who else visited", "is no cop"),
-        *("his peers", "shown to be an innocent child", "told that the mafia attack", "dies too"),
+        *("he was blocked", "looks guilty", "visited nobody", " visited P", "is no cop"),
+        *("his peers", "shown to be an innocent child", "that the mafia attack", "dies too"),
         *("lynched the flagbearer", "lynched 2 of the mafia", "gives up", "all its plain cards"),
         *("serial killers win", "nobody of the town is left", "His card proves"),
     ]
@@ -114,7 +115,7 @@ def test_the_random_games_reach_every_deed_result_and_ending(games):
 
 
 def test_nobody_is_shown_a_card_or_a_deed_that_is_not_his(games):
-    private = events.Dealt, events.Aim, events.Result, events.Read
+    private = events.Dealt, events.Aim, events.Result
     for game in games:
         team = {seat for seat, role in game.roles.items() if role.side == "mafia"}
         for seat in game.roles:
@@ -123,6 +124,7 @@ def test_nobody_is_shown_a_card_or_a_deed_that_is_not_his(games):
             assert set(game.players[seat].partners) == (team if seat in team else set())
             assert seat in team or not of_kind(events.Attack, seen)
             told = " ".join(map(str, seen[1:]))  # The opening lists the setup.
+            told = told.replace("learns that he was blocked", "")  # As one who gets no result does.
             hidden = "insane", "naive", "paranoid", "miller", "blocked", "The list is"
             assert [word for word in hidden if word in told] == []
 
@@ -168,10 +170,10 @@ def test_each_cop_is_told_what_his_sanity_and_his_targets_looks_make_of_it():
     for seed in range(60):
         game = play(village, Plan(), Mafioso, Random(seed))
         for result in of_kind(events.Result, game.view(*range(9))):
-            cop, target = game.roles[result.seat].name, game.roles[result.target].name
+            cop, target = game.roles[result.seat].name, game.roles[result.answer.seats[0]].name
             guilty = target in ("goon", "miller")
             expected = dict(zip(cops, (guilty, not guilty, False, True), strict=True))[cop]
-            assert result.word == ("guilty" if expected else "innocent")
+            assert result.news.word == ("guilty" if expected else "innocent")
             found.add((cop, target))
     assert len(found) == 4 * 8
 
@@ -236,7 +238,7 @@ def test_a_head_start_is_on_the_cops_list():
     game = play(village, Lineup(village, Cabal(reveal=0), "random").plan(), Mafioso, Random(0))
     everything = game.view(*range(9))
     shown, note = of_kind(events.Result, everything)[0], of_kind(events.Note, everything)[0]
-    assert note.text == events.Findings((shown.target,), ())
+    assert note.text == events.Findings(tuple(shown.news.seats), ())
 
 
 def test_the_mafia_may_stay_at_home_or_kill_their_own_only_by_the_option():
@@ -279,11 +281,11 @@ def test_cabal_refuses_what_would_break_its_plan(setup, strategy, reason):
         with pytest.raises(Refused, match=reason):
             task(village, strategy)
     with pytest.raises(Refused, match=reason):
-        play_task.cabal(village, strategy, play_task.Play(), 0)
+        play_task.cabal(village, strategy, Against(), 0)
 
 
 def test_cabal_reports_its_day_through_the_referee_too():
     village = Village(roles=("macho_cop", "miller", "witch", "don"))
-    played = compute(play_task.cabal(village, Cabal(), play_task.Play(), 0))
+    played = compute(play_task.cabal(village, Cabal(), Against(), 0))
     simulated = mafia.simulate(village, Cabal(), games=5)
     assert played.columns["hidden_rounds"] == simulated.columns["hidden_rounds"] == 4

@@ -8,7 +8,7 @@ import pytest
 
 from perfectplay.tasks import compute, mafia
 from perfectplay.tasks.contract import Refused
-from perfectplay.tasks.mafia.parameters import Cabal, PublicCabal, Simulate, Solve
+from perfectplay.tasks.mafia.parameters import Against, Cabal, PublicCabal, Simulate
 from perfectplay.tasks.mafia.roles import Role
 from perfectplay.tasks.mafia.strategies import cabal_script, no_roles, one_cop, power_roles
 from perfectplay.tasks.mafia.strategies.lineup import Lineup
@@ -50,7 +50,7 @@ CABAL, PUBLIC = Cabal(reveal=2, play_on=True), PublicCabal(play_on=True)
 
 def path(module, *strategy):
     return (
-        lambda game: module.solve(game, *strategy, *[Solve()] * (module is power_roles)),
+        lambda game: module.solve(game, *strategy, *[Against()] * (module is power_roles)),
         lambda game: module.simulate(game, *strategy, SAMPLE, 0),
     )
 

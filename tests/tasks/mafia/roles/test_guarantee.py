@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from perfectplay.tasks import compute
-from perfectplay.tasks.mafia.parameters import Cabal, Solve
+from perfectplay.tasks.mafia.parameters import Against, Cabal
 from perfectplay.tasks.mafia.referee import Mafioso, events
 from perfectplay.tasks.mafia.rules import Village
 from perfectplay.tasks.mafia.strategies import cabal, power_roles
@@ -14,7 +14,7 @@ from perfectplay.tasks.mafia.strategies.no_roles import town_win_chance
 
 
 def guarantee(village, strategy=None):
-    return compute(power_roles.solve(village, strategy, Solve(opponent="any"))).chance
+    return compute(power_roles.solve(village, strategy, Against(opponent="any"))).chance
 
 
 class Explorer(Mafioso):
@@ -85,7 +85,7 @@ def test_a_lone_cop_has_nothing_to_fear_from_false_claims_here():
     village = Village(players=20, mafia=2, cops=1)
     chance, expected = (
         guarantee(village, Cabal()),
-        compute(cabal.solve(village, Cabal(), Solve())),
+        compute(cabal.solve(village, Cabal(), Against())),
     )
     assert (chance.basis, chance.against) == ("exact", "any")
     assert chance.fraction == expected.chance.fraction

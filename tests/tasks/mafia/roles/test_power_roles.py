@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.contract import Impossible, Refused
-from perfectplay.tasks.mafia.parameters import Cabal, Simulate, Solve
+from perfectplay.tasks.mafia.parameters import Against, Cabal, Simulate
 from perfectplay.tasks.mafia.rules import Setup, Village
 from perfectplay.tasks.mafia.strategies import cabal, power_roles, random
 from perfectplay.tasks.mafia.strategies.lineup import Lineup
@@ -23,7 +23,7 @@ ONE_OF_EACH = {"doctors": 1, "vigilantes": 1, "roleblockers": 1, "serial_killers
 
 
 def solved(village, strategy=None):
-    return compute(power_roles.solve(village, strategy, Solve())).chance.fraction
+    return compute(power_roles.solve(village, strategy, Against())).chance.fraction
 
 
 def simulated(village, strategy, games):
@@ -83,7 +83,7 @@ def test_roles_that_change_nothing_give_the_game_without_roles(idle, house):
 def test_a_lone_cop_gives_what_the_one_cop_solver_gives(players, house, strategy, may_skip):
     lynch = "optional" if may_skip and strategy.play_on else "forced"
     village = Village(players=players, mafia=2, cops=1, lynch=lynch, **house)
-    expected = compute(cabal.solve(village, strategy, Solve())).chance.fraction
+    expected = compute(cabal.solve(village, strategy, Against())).chance.fraction
     assert solved(village, strategy) == expected
 
 
@@ -162,7 +162,7 @@ def test_the_kernel_agrees_with_the_referee_on_rich_mixes(village, strategy, gam
 
 def test_the_kernel_agrees_with_the_one_cop_solver_at_a_thousand_players(assert_near):
     village, strategy = Village(players=1000, mafia=62, cops=1), Cabal()
-    chance = compute(cabal.solve(village, strategy, Solve())).chance.win_chance
+    chance = compute(cabal.solve(village, strategy, Against())).chance.win_chance
     assert_near(simulated(village, strategy, 30_000).columns["wins"], 30_000, chance)
 
 
@@ -175,7 +175,7 @@ def test_best_is_the_best_of_the_fixed_days():
     village = Village(players=10, mafia=1, cops=2, doctors=1)
     chances = [solved(village, Cabal(reveal=day, **BOTH)) for day in range(11)]
     best = Cabal(reveal="best", **BOTH)
-    result = compute(cabal.solve(village, best, Solve()))
+    result = compute(cabal.solve(village, best, Against()))
     assert result.chance.fraction == max(chances)
     assert result.columns["hidden_rounds"] == chances.index(max(chances))
     assert simulated(village, best, 10).columns["hidden_rounds"] == chances.index(max(chances))
@@ -186,7 +186,7 @@ def test_trials_find_a_day_that_is_nearly_the_best():
     day = compute(SimpleNamespace(rounds=lambda: best_day(RoleMatch(village, True))))
 
     def chance(reveal):
-        return compute(cabal.solve(village, Cabal(reveal=reveal), Solve())).chance.win_chance
+        return compute(cabal.solve(village, Cabal(reveal=reveal), Against())).chance.win_chance
 
     assert chance("sqrt") + 0.01 < chance("best") < chance(day) + 0.002
 
@@ -216,7 +216,7 @@ def test_balance_takes_further_roles():
 )
 def test_solve_refuses_with_the_reason(village, strategy, opponent, message):
     with pytest.raises(Refused, match=message):
-        power_roles.solve(Village(**village), strategy, Solve(opponent=opponent))
+        power_roles.solve(Village(**village), strategy, Against(opponent=opponent))
 
 
 @pytest.mark.parametrize(
@@ -240,7 +240,7 @@ def test_a_game_that_the_serial_killers_have_won_is_impossible():
 
 def test_a_balance_that_could_outgrow_the_solver_is_refused_before_any_work():
     setup = Setup(players=100, cops=2)
-    cabal.solve(setup.with_mafia(1), Cabal(), Solve())
+    cabal.solve(setup.with_mafia(1), Cabal(), Against())
     with pytest.raises(Refused, match=r"mafia make more.*task=balance with task\.games"):
         cabal.balance(setup, Cabal(), Simulate(), seed=0)
     cabal.balance(setup, Cabal(), Simulate(games=100), seed=0)

@@ -9,7 +9,7 @@ import pytest
 
 from perfectplay.tasks import compute
 from perfectplay.tasks.mafia import referee, solve
-from perfectplay.tasks.mafia.parameters import Cabal, PublicCabal, Simulate, Solve
+from perfectplay.tasks.mafia.parameters import Against, Cabal, PublicCabal, Simulate
 from perfectplay.tasks.mafia.referee import OPPONENTS, Player, events
 from perfectplay.tasks.mafia.referee.players import Post
 from perfectplay.tasks.mafia.rules import Village
@@ -203,8 +203,8 @@ def test_what_the_mafia_see_does_not_depend_on_who_is_in_the_cabal(
 
 def test_play_names_the_best_day_and_keeps_to_it():
     village, strategy = Village(players=25, mafia=3, cops=1), Cabal(reveal="best")
-    day = compute(cabal.solve(village, strategy, Solve())).columns["hidden_rounds"]
-    results = [compute(play.cabal(village, strategy, play.Play(), seed)) for seed in range(12)]
+    day = compute(cabal.solve(village, strategy, Against())).columns["hidden_rounds"]
+    results = [compute(play.cabal(village, strategy, Against(), seed)) for seed in range(12)]
     assert {result.columns["hidden_rounds"] for result in results} == {day}
     claimed = [result.details for result in results if "claims to be a cop" in result.details]
     assert {text[: text.index("claims to")].count("\nDay ") for text in claimed} == {day + 1}

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from perfectplay.tasks import compute
 from perfectplay.tasks.contract import Refused
 from perfectplay.tasks.mafia import optimal, referee
-from perfectplay.tasks.mafia.parameters import Cabal, PublicCabal
+from perfectplay.tasks.mafia.parameters import Against, Cabal, PublicCabal
 from perfectplay.tasks.mafia.referee import OPPONENTS, IllegalMove, Mafioso, Plan, Player, events
 from perfectplay.tasks.mafia.rules import Village
 from perfectplay.tasks.mafia.strategies import play
@@ -137,7 +137,7 @@ def test_the_referee_stops_an_illegal_move(cheat):
 
 def test_play_gives_the_winner_and_a_transcript_that_the_seed_fixes():
     def played(seed):
-        return compute(play.optimal(Village(players=7), play.Play(), seed))
+        return compute(play.optimal(Village(players=7), Against(), seed))
 
     results = [played(seed) for seed in range(20)]
     assert results[3] == played(3)
@@ -164,4 +164,4 @@ def test_play_gives_the_winner_and_a_transcript_that_the_seed_fixes():
 )
 def test_play_refuses_with_the_reason(constructor, village, strategy, opponent, message):
     with pytest.raises(Refused, match=message):
-        constructor(village, *strategy, play.Play(opponent=opponent), 0)
+        constructor(village, *strategy, Against(opponent=opponent), 0)

@@ -37,7 +37,7 @@ PINS = [
         "a9a09f504448db84da651dd64989282a",
     ),
     (Block(LINEUP, 0, 0, 200), "mafia_refereed_games", 1, "cb415232b791c5611ed0d7cf815bf2c9"),
-    (OneGame(LINEUP, 0), "mafia_transcript", 1, "75d6a147ff2685390eaec09d31ab80f1"),
+    (OneGame(LINEUP, 0), "mafia_transcript", 2, "75d6a147ff2685390eaec09d31ab80f1"),
 ]
 
 
