@@ -21,23 +21,16 @@ from ..mediator.turns import Move
 from ..strategies import Mind
 from .dice import Dice
 from .moderator import News, Question
-from .story import Observation, Story
+from .story import Asked, Story
 
 Answer: TypeAlias = Message | str | Iterable[Message | str] | Mapping[Any, Fraction | float]
 """A move or its text; some of these, to draw from by lot; or a weight for each."""
 
 
 @dataclass(frozen=True)
-class View:
-    """All that one side knows, and the question before it. Seats are numbered from 0."""
+class View(Asked):
+    """What a policy is shown."""
 
-    history: tuple[Observation, ...]
-    kind: str
-    """`move`; for evil also `claim` and `report`; before a silent start, good's `convention`."""
-    phase: str
-    """Such as `day` or `night`."""
-    seat: int | None
-    """Whose answer it is, or None for the whole side's."""
     moves: Sequence[Message]
     story: Story = field(compare=False, repr=False)
 

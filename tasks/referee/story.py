@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from ..game import EVIL, GOOD, NOTHING, REST, SEATS, Message
 from ..mediator.silence import unjoined
@@ -31,15 +31,17 @@ class Observation(NamedTuple):
     """With a result, that seat's last order or move, which says whom the result is about."""
 
 
-class Asked(Protocol):
-    @property
-    def history(self) -> Sequence[Observation]: ...
-    @property
-    def kind(self) -> str: ...
-    @property
-    def phase(self) -> str: ...
-    @property
-    def seat(self) -> int | None: ...
+@dataclass(frozen=True)
+class Asked:
+    """All that one side knows, and the question before it. Seats are numbered from 0."""
+
+    history: tuple[Observation, ...]
+    kind: str
+    """`move`; for evil also `claim` and `report`; before a silent start, good's `convention`."""
+    phase: str
+    """Such as `day` or `night`."""
+    seat: int | None
+    """Whose answer it is, or None for the whole side's."""
 
 
 @dataclass(frozen=True)
@@ -149,7 +151,7 @@ class Story:
         if move == NOTHING:
             return "nothing"
         kind = "claims" if asked.kind == "claim" else "reports"
-        told = self.observed(tuple(asked.history), News(kind, {asked.seat: move}))
+        told = self.observed(asked.history, News(kind, {asked.seat: move}))
         return "; ".join(map(self._clause, told[len(asked.history) :]))
 
     def transcript(self, log: Sequence[News], has_good_won: bool) -> str:
