@@ -91,7 +91,8 @@ class Outcome(NamedTuple):
     private: Mapping[int, Message] = {}
     """What single seats learn. In a deal its word is the seat's card; a plain card is left out.
 
-    Evil players know one another even without cards.
+    Evil players know one another even without cards. After the claims, `GOOD` may learn something
+    as one side, but only in a game that stands for an upper bound: no referee passes it on.
     """
     chance: Fraction | int = 1
 
@@ -105,6 +106,10 @@ class Game(ABC):
 
     aims: ClassVar[Mapping[str, Aim]] = {}
     """Whom an answer with this word is meant for. Solvers look there first; no value changes."""
+    calm: ClassVar[float] = 0
+    """How far a search for good's moves blurs evil's last choice, lest it only dodge the present
+    one. Such a search tries every move. No value changes.
+    """
 
     @abstractmethod
     def deals(self) -> Iterable[Outcome]:

@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from math import comb, factorial, perm, prod
 
 from ..mediator.opening import UNLESS_NAMED, Cards
-from ..solver.budget import DEFAULT_BUDGET, Budget
+from ..solver.budget import Budget
 from ..solver.sizes import MOST_PROFILES, Size
 from ..solver.waves import Attempt
 from .game import LOST, WON, Avalon
@@ -19,6 +19,10 @@ LAST_TEAMS = 4
 FEW_DEALS = 100
 PROFILES_PER_ITERATION = 35
 """So many pairs of an opening and a deal are read in full."""
+ROUGH_GAP = 5e-4
+"""How closely a component is solved where the bounds cannot meet."""
+SLACK, SLACK_WITH_MORGANA, MOST_SLACK = 100, 600, 0.06
+"""Divided by the iterations: how far below the upper bound the others are then dismissed."""
 FEW_ACTIONS = 15_000
 """Oberon's own game has ten times the actions, so past this it is grown."""
 SECONDS_PER_ACTION, SECONDS_PER_PROFILE, SECONDS_PER_ITERATION = 3e-4, 1e-3, 8e-3
@@ -75,9 +79,12 @@ def _seconds(size: Size) -> float:
 def _grown(game: Avalon, whole: Attempt, budget: Budget) -> Attempt:
     """It is exact if every claim is read, unless a wider gap than usual is asked for."""
     bare = tuple(_bare_claims(game, budget.iterations))
-    gap = budget.gap if bare or budget.gap > DEFAULT_BUDGET.gap else 0
-    seconds = 3 * SECONDS_PER_ITERATION * budget.iterations + 30
-    return replace(whole, bare=bare, gap=gap, grows=True, seconds=seconds)
+    seconds = 2 * SECONDS_PER_ITERATION * budget.iterations + 30
+    grown = replace(whole, bare=bare, gap=Attempt.grown(budget).gap, grows=True, seconds=seconds)
+    if not bare and not isinstance(game, WithOberon):
+        return grown
+    slack = (SLACK_WITH_MORGANA if "morgana" in _cast(game)[0] else SLACK) / budget.iterations
+    return replace(grown, gap=max(budget.gap, ROUGH_GAP), slack=min(slack, MOST_SLACK))
 
 
 def _bare_claims(game: Avalon, iterations: int) -> Iterator[tuple[Cards, Cards]]:
@@ -86,13 +93,16 @@ def _bare_claims(game: Avalon, iterations: int) -> Iterator[tuple[Cards, Cards]]
     most = PROFILES_PER_ITERATION * iterations
     if _profiles(game, evil.total()) <= most:
         return
+    reads_three = _profiles(game, 3) <= 4 * most
     for liars in range(2, evil.total() + 1):
         for lies in combinations_with_replacement(seen, liars):
             merlins, claimed = lies.count("merlin"), tuple(sorted([*seen, *lies]))
             if "percival" not in seen:
                 bare = "merlin" * (_profiles(game, liars) > most)
-            elif merlins > 1 and (liars == 2 or (liars == 3 and _profiles(game, 3) <= 4 * most)):
+            elif merlins > 1 and (liars == 2 or (liars == 3 and reads_three)):
                 bare = "merlin" + UNLESS_NAMED
+            elif merlins == 3 < liars and reads_three:
+                bare = "percival"  # Two Percivals alone leave Merlin nowhere to hide.
             else:
                 bare = ("merlin" if 2 * merlins > liars else "percival") * (liars > 2)
             if bare:

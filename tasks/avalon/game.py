@@ -95,16 +95,23 @@ class Avalon(Game):
     @property
     def ceiling(self) -> Fraction:
         """Evil can name Merlin at random."""
-        good = sum(not ROLES[card].is_evil for card in self.cards)
-        return 1 - Fraction("merlin" in self.cards, good)
+        return 1 - Fraction("merlin" in self.cards, self.good)
+
+    @property
+    def good(self) -> int:
+        return sum(not ROLES[card].is_evil for card in self.cards)
 
     def deals(self) -> Iterator[Outcome]:
         if not self.lady:
             yield self.deal(self.cards)
             return
+        for holder, chance in self.first_holders():
+            yield self.deal(self.cards, holder)._replace(chance=chance)
+
+    def first_holders(self) -> Iterator[tuple[int, Fraction]]:
+        """A seat with each card, and the chance that the Lady starts with such a card."""
         for card in dict.fromkeys(self.cards):
-            chance = Fraction(self.cards.count(card), len(self.cards))
-            yield self.deal(self.cards, holder=self.cards.index(card))._replace(chance=chance)
+            yield self.cards.index(card), Fraction(self.cards.count(card), len(self.cards))
 
     def deal(self, cards: tuple[str, ...], holder: int | None = None) -> Outcome:
         """Everyone sees who is the Lady's first `holder`."""
@@ -128,7 +135,7 @@ class Avalon(Game):
         stage, phase, spies = state.board
         match phase:
             case "team":
-                return {GOOD: _teams(len(state.seats), self.stages[stage].size)}
+                return {GOOD: sets_of("send", len(state.seats), self.stages[stage].size)}
             case "cards":
                 return {EVIL: self._cards(self.stages[stage], spies)}
             case "lady":
@@ -195,14 +202,15 @@ class Avalon(Game):
         asked = seat_with(ASKED, state)
         [examined] = answer.seats or [asked]
         seats = _with_tokens(seats, {asked: "", seat_with(HOLDS, state): HELD, examined: HOLDS})
-        return State(Board(number), seats if self.is_used_after(number) else _plain(seats))
+        return State(Board(number), seats if self.is_used_after(number) else without_tokens(seats))
 
     def _begun(self, stage: int, seats: tuple[str, ...]) -> State | bool:
         if stage == WON and "merlin" in self.cards:
-            return State(Board(stage, "naming"), _plain(seats))
+            return State(Board(stage, "naming"), without_tokens(seats))
         if stage in (WON, LOST):
             return stage == WON
-        return State(Board(stage, "lady" if stage in self.lady else "team"), seats)
+        is_used = stage in self.lady and seats != without_tokens(seats)
+        return State(Board(stage, "lady" if is_used else "team"), seats)
 
     def is_used_after(self, stage: int) -> bool:
         """Whether the Lady can be used again once this stage's team is sent."""
@@ -225,7 +233,7 @@ def _with_tokens(seats: Sequence[str], tokens: Mapping[int, str]) -> tuple[str, 
     )
 
 
-def _plain(seats: Sequence[str]) -> tuple[str, ...]:
+def without_tokens(seats: Sequence[str]) -> tuple[str, ...]:
     return tuple(map(kind_of, seats))
 
 
@@ -236,5 +244,5 @@ def _examinations(state: State) -> list[Message]:
 
 
 @cache
-def _teams(seats: int, size: int) -> list[Message]:
-    return [Message.about("send", *team) for team in combinations(range(seats), size)]
+def sets_of(word: str, seats: int, size: int) -> list[Message]:
+    return [Message.about(word, *some) for some in combinations(range(seats), size)]

@@ -3,11 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
+from typing import ClassVar
 
-from ..game import End, Game, Message, Outcome, State
-from .game import LOST, SCORES, WON, Avalon, Stage
+from ..game import GOOD, End, Game, Message, Outcome, Questions, State
+from .game import LOST, SCORES, WON, Avalon, Board, Stage, sets_of, without_tokens
+from .oberon import LoneOberonWithLady
 from .roles import ROLES
 from .rules import LADY_AFTER
+
+TRUST, WAIVE = "trust", Message("waive")
 
 
 @dataclass(frozen=True)
@@ -21,25 +26,34 @@ class WithLady(Avalon):
         if end == "low":
             plain = tuple("minion" if ROLES[card].is_evil else "servant" for card in self.cards)
             unheeded = Unheeded(plain, self.stages, self.lady)
+            hasty = WithShortcuts(self.cards, self.stages, self.lady)
+            with_merlin = {"without_claims": unheeded, "with_shortcuts": hasty}
             return {"without_lady": self.without_lady} | (
-                {"without_claims": unheeded} if "merlin" in self.cards else {}
+                with_merlin if "merlin" in self.cards else {}
             )
-        return {} if self.upper_game() is None else {"three_fails": self._three_fails()}
+        if "oberon" not in self.cards:
+            return {"three_fails": Avalon(self.cards, self._three_fails(), LADY_AFTER)}
+        if "merlin" in self.cards:
+            return {}
+        lone = partial(LoneOberonWithLady, self.cards, in_full=True)
+        return {
+            "oberon_fails": lone(self.stages, self.lady),
+            "oberon_fails_three": lone(self._three_fails(), LADY_AFTER),
+        }
 
-    def _three_fails(self) -> Avalon:
+    def _three_fails(self) -> tuple[Stage, ...]:
         """Evil passes quests 1 and 4, and gives up if another one passes.
 
         It takes no notice of those two teams, so here they are empty.
         """
         second, third, fifth = (self.stages[SCORES.index(at)] for at in ((1, 0), (1, 1), (2, 2)))
-        stages = (
+        return (
             Stage(size=0, fails=1, passed=1, failed=LOST),
             second._replace(passed=WON, failed=2),
             third._replace(passed=WON, failed=3),
             Stage(size=0, fails=1, passed=4, failed=LOST),
             fifth,
         )
-        return Avalon(self.cards, stages, lady=LADY_AFTER)
 
 
 @dataclass(frozen=True)
@@ -52,3 +66,31 @@ class Unheeded(Avalon):
             return [outcome]
         found = Fraction(1, self.cards.count("servant"))
         return [outcome._replace(chance=1 - found), outcome._replace(state=False, chance=found)]
+
+
+@dataclass(frozen=True)
+class WithShortcuts(Avalon):
+    """Good may also leave the rest to lots, which show evil nothing, in one move.
+
+    To `waive` the Lady is to have anybody examined from now on, and pay no heed. To `trust` as many
+    players as are good is to do that too, and draw every further team from among them. That is
+    offered only where so many players are enough for every quest.
+    """
+
+    calm: ClassVar[float] = 0.975
+
+    def questions(self, state: State) -> Questions:
+        questions = super().questions(state)
+        if GOOD not in questions:
+            return questions
+        are_enough = all(stage.size - self.good < stage.fails for stage in self.stages)
+        trusts = sets_of(TRUST, len(state.seats), self.good) if are_enough else []
+        return {GOOD: [*questions[GOOD], *trusts, *[WAIVE] * (state.board.phase == "lady")]}
+
+    def _after(self, state: State, answer: Message) -> State | bool:
+        if answer.word == TRUST:
+            is_right = not any(self.is_evil(state.seats[seat]) for seat in answer.seats)
+            return self._begun(WON if is_right else LOST, state.seats)
+        if answer == WAIVE:
+            return State(Board(state.board.stage), without_tokens(state.seats))
+        return super()._after(state, answer)

@@ -12,8 +12,9 @@ from .rules import Table
 
 GROWN = Size(profiles=1, actions=10**9)
 """Even five players have too many moves to build them all."""
-FEW_DEALS, MOST_DEALS = comb(7, 3), comb(10, 4)
-"""With more than a few, all of good's moves can be searched only against a simpler evil."""
+FEWEST_DEALS, FEW_DEALS, MOST_DEALS = comb(5, 2), comb(7, 3), comb(10, 4)
+"""Good can heed both her and Merlin only with the fewest. With more than a few, all of its moves
+can be searched only against a simpler evil."""
 
 
 def with_lady(table: Table, budget: Budget, without: Equilibrium) -> Equilibrium:
@@ -23,10 +24,15 @@ def with_lady(table: Table, budget: Budget, without: Equilibrium) -> Equilibrium
     grown = replace(Attempt.grown(budget), size=GROWN, seconds=seconds)
     if "merlin" not in table.roles and deals <= MOST_DEALS:
         attempts.append(grown)
-        if deals > FEW_DEALS and "oberon" not in table.roles:
+        if "oberon" in table.roles:
+            rule = "oberon_fails" if deals < FEW_DEALS else "oberon_fails_three"
+            attempts.append(replace(grown, proves="high", simpler=rule))
+        elif deals > FEW_DEALS:
             attempts.append(replace(grown, proves="high", simpler="three_fails"))
     elif deals <= MOST_DEALS and claims_tell_little(table):
         attempts.append(replace(grown, proves="low", simpler="without_claims"))
+    if deals <= FEWEST_DEALS and _merlin_is_in_danger(table):
+        attempts.append(replace(grown, proves="low", simpler="with_shortcuts"))
     attempts += [
         replace(attempt, proves="low", simpler="without_lady")
         for attempt in without.attempts
@@ -46,3 +52,9 @@ def share_for(table: Table) -> float:
 def claims_tell_little(table: Table) -> bool:
     """Whether she may be worth more to good than its roles are."""
     return table.roles.count("mordred") > (table.players > 5 or "percival" in table.roles)
+
+
+def _merlin_is_in_danger(table: Table) -> bool:
+    """At a small table, a Percival who sees no Morgana makes up for one Mordred."""
+    has_witness = "percival" in table.roles and "morgana" not in table.roles
+    return "merlin" in table.roles and table.roles.count("mordred") > has_witness

@@ -10,11 +10,13 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
-from ..game import EVIL, NOTHING, End, Game, Message, Outcome, Questions, State
-from .game import LOST, WON, Avalon, Board, kind_of
+from ..game import EVIL, GOOD, NOTHING, End, Game, Message, Outcome, Questions, State
+from .game import ACCUSE, ASKED, CLEAR, HOLDS, LOST, WON, Avalon, Board, kind_of, seat_with
 from .roles import ROLES
 
 SILENT, CLAIMS = Message("silent"), Message("claims")
+WHISPERED = Message("whispered")
+"""All that the plotters hear of a verdict."""
 COIN = Board(LOST)
 """The board before the claims, while the records are still the cards."""
 SENT, NAMED = "/sent", "/named"
@@ -70,17 +72,19 @@ class LoneOberon(Avalon):
             deal = Outcome(State(COIN, self.cards), NOTHING, plotters)
         yield deal
 
-    def _dealt(self, cards: tuple[str, ...], named: Sequence[int] = ()) -> Outcome:
-        state, _, private, _ = self.deal(cards)
+    def _dealt(
+        self, cards: tuple[str, ...], named: Sequence[int] = (), holder: int | None = None
+    ) -> Outcome:
+        state, public, private, _ = self.deal(cards, holder)
         assert isinstance(state, State)
         oberon = cards.index("oberon")
         records = (
-            "oberon" if seat == oberon else record + NAMED * (seat in named)
+            record.replace("evil", "oberon") if seat == oberon else record + NAMED * (seat in named)
             for seat, record in enumerate(state.seats)
         )
         told = {seat: news for seat, news in private.items() if seat != oberon}
         told |= {oberon: Message.about("merlin", *named)} if named else {}
-        return Outcome(state._replace(seats=tuple(records)), NOTHING, told)
+        return Outcome(state._replace(seats=tuple(records)), public, told)
 
     def questions(self, state: State) -> Questions:
         number, phase, spies = state.board
@@ -103,7 +107,7 @@ class LoneOberon(Avalon):
             return [self._quest(state, int(answer.word))]
         if state.board.phase == "team":
             seats = (
-                record + SENT * (record == "oberon" and seat in answer.seats)
+                record + SENT * (kind_of(record) == "oberon" and seat in answer.seats)
                 for seat, record in enumerate(state.seats)
             )
             state = state._replace(seats=tuple(seats))
@@ -124,12 +128,45 @@ class LoneOberon(Avalon):
         ]
 
     def _quest(self, state: State, cards: int) -> Outcome:
-        shown = self.played(
-            self.stages[state.board.stage], cards + (f"oberon{SENT}" in state.seats)
-        )
+        own = any(record.endswith(SENT) for record in state.seats)
+        shown = self.played(self.stages[state.board.stage], cards + own)
         seats = tuple([record.removesuffix(SENT) for record in state.seats])
         later = self._after(state._replace(seats=seats), shown)
         if isinstance(later, State) and later.board.stage == WON:
             marks = {at: "named" for at, record in enumerate(seats) if record.endswith(NAMED)}
             shown = Message.marking(shown.word, marks | {seats.index("oberon"): "oberon"})
         return Outcome(later, shown)
+
+
+@dataclass(frozen=True)
+class LoneOberonWithLady(LoneOberon):
+    """He examines whom he is asked to, and gives his verdict by lot. There is no Merlin.
+
+    A verdict could give him away to the plotters, so good is taken to hear it in private.
+    """
+
+    def deals(self) -> Iterator[Outcome]:
+        for holder, chance in self.first_holders():
+            yield self._dealt(self.cards, holder=holder)._replace(chance=chance)
+
+    def questions(self, state: State) -> Questions:
+        if state.board.phase != "verdict":
+            return super().questions(state)
+        is_theirs = self.is_evil(state.seats[seat_with(HOLDS, state)])
+        return {EVIL: [CLEAR, ACCUSE] if is_theirs else [WHISPERED]}
+
+    def habits(self, state: State, who: int) -> Sequence[Message]:
+        """The plotters play the fewest cards that fail the quest without him."""
+        answers = self.questions(state)[who]
+        if state.board.phase != "cards":
+            return answers
+        return answers[: self.stages[state.board.stage].fails + 1][-1:]
+
+    def step(self, state: State, answers: Mapping[int, Message]) -> list[Outcome]:
+        if state.board.phase != "verdict":
+            return super().step(state, answers)
+        holder, asked = (kind_of(state.seats[seat_with(at, state)]) for at in (HOLDS, ASKED))
+        truth = CLEAR if asked == "good" else ACCUSE
+        said = {"good": [truth], "oberon": [CLEAR, ACCUSE], "evil": [answers[EVIL]]}[holder]
+        later, chance = self._after(state, WHISPERED), Fraction(1, len(said))
+        return [Outcome(later, WHISPERED, {GOOD: verdict}, chance) for verdict in said]

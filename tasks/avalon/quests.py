@@ -15,13 +15,15 @@ from ..referee.dice import Dice
 from ..referee.moderator import News, Question, Side
 from ..referee.sides import ByLot, Honest
 from ..strategies import Mind
-from .game import ACCUSE, CLEAR, FAIL, LOST, PASS, WON, Avalon, Board
-from .oberon import CLAIMS, COIN, LoneOberon
+from .game import ACCUSE, ASKED, CLEAR, FAIL, HOLDS, LOST, PASS, WON, Avalon, Board
+from .lady import TRUST, WAIVE
+from .oberon import CLAIMS, COIN, WHISPERED, LoneOberon
 from .roles import ROLES
 from .rules import Table
 
 SENT, OBERON, NAMED = "sent", "oberon", "named"
-"""A seat's tags: he is in the present guess, he is Oberon, or Oberon's claim names him."""
+"""A seat's tags: he is in the present guess, he is Oberon, or Oberon's claim names him. The
+Lady's tokens are tags too."""
 
 
 class Progress(NamedTuple):
@@ -33,6 +35,8 @@ class Progress(NamedTuple):
     quest: int = 0
     is_guessing: bool = False
     """Whether that side waits to hear what comes of a guess."""
+    shortcut: str = ""
+    """The word of the last one of `WithShortcuts` that good has taken."""
 
 
 @dataclass(frozen=True)
@@ -81,12 +85,12 @@ class GoodOnQuests(_OnQuests):
         at = mind.gist or Progress()
         if news.kind == "turn" and news.phase == "cards":
             is_decided = self._is_stage(at) and self._reduced.stages[at.stage].passed != WON
-            if is_decided or _outcome(news.public) == FAIL:
+            if at.shortcut != TRUST and (is_decided or _outcome(news.public) == FAIL):
                 # It hears its guess only now, as no gist may name a seat at a pause.
                 sent = News("turn", public=Message.about("send", *_seats(mind, SENT)))
                 mind = self._conclude(self._tell(mind, sent, dice), news, dice)
             return _with(mind, quest=at.quest + 1)
-        if at.is_guessing or (news.phase in ("lady", "verdict") and not self._reduced.lady):
+        if at.is_guessing or (news.phase in ("lady", "verdict") and not self._heeds_lady(at)):
             return mind
         if news.kind == "claims":  # A simpler game may do without the Lady, or without claims.
             news = news._replace(
@@ -100,9 +104,25 @@ class GoodOnQuests(_OnQuests):
     def _may_stray(self, at: Progress) -> bool:
         return self._reduced.is_used_after(at.stage)
 
+    def _heeds_lady(self, at: Progress) -> bool:
+        return bool(self._reduced.lady) and not at.shortcut
+
+    def _examine(self, mind: Mind, question: Question, dice: Dice) -> tuple[Move, Mind]:
+        if self._heeds_lady(mind.gist):
+            move, mind = self._ask(mind, question, dice)
+            if move[GOOD] == WAIVE:
+                mind = _with(
+                    self._tell(mind, News("turn", public=WAIVE), dice), shortcut=WAIVE.word
+                )
+            elif move[GOOD].word == TRUST:
+                mind = _guessing(mind, move[GOOD])
+            else:
+                return move, mind
+        return ByLot().chooses(mind, question, dice)
+
     def chooses(self, mind: Mind, question: Question, dice: Dice) -> tuple[Move, Mind]:
-        if question.phase == "lady" and not self._reduced.lady:
-            return ByLot().chooses(mind, question, dice)
+        if question.phase == "lady":
+            return self._examine(mind, question, dice)
         if question.phase != "team":
             return self._ask(mind, question, dice)
         if not mind.gist.is_guessing:
@@ -119,7 +139,7 @@ class GoodOnQuests(_OnQuests):
     def _guess(self, mind: Mind, dice: Dice) -> Mind:
         menus = self._reduced.questions(State(Board(mind.gist.stage), mind.labels))
         move, mind = self._ask(mind, Question("move", menus), dice)
-        return _with(_tagged(mind, SENT, move[GOOD].seats), is_guessing=True)
+        return _guessing(mind, move[GOOD])
 
 
 class EvilOnQuests(_OnQuests):
@@ -179,9 +199,14 @@ class EvilWithOberon(EvilOnQuests):
         if news.kind == "deal":
             plotters = {seat: card for seat, card in news.private.items() if card.word != OBERON}
             mind = super().sees(mind, news._replace(private=plotters), dice)
+            mind = _tagged(mind, HOLDS, news.public.seats)
             return _tagged(mind, OBERON, news.private.keys() - plotters)
         if news.kind == "turn" and news.phase == "team":
             mind = _tagged(mind, SENT, news.public.seats)
+        elif news.kind == "turn" and news.phase == "lady":
+            mind = _tagged(mind, ASKED, news.public.seats)
+        elif news.kind == "turn" and news.phase == "verdict":
+            mind, news = _tagged(mind, HOLDS, _seats(mind, ASKED)), news._replace(public=WHISPERED)
         elif news.kind == "turn" and news.phase == "cards" and self._ends_guessing(mind, news):
             marks = {seat: tag for tag in (NAMED, OBERON) for seat in _seats(mind, tag)}
             news = news._replace(public=Message.marking(news.public.word, marks))
@@ -202,9 +227,15 @@ class EvilWithOberon(EvilOnQuests):
                 claim = dice.draw(merlins) if coin == CLAIMS else NOTHING
             lies, mind = self._ask(_tagged(mind, NAMED, claim.seats), question, dice)
             return {**lies, oberon: claim}, mind
+        if question.phase == "verdict":
+            question = question._replace(menus={EVIL: question.menus[EVIL][:2]})
+            if oberon in _seats(mind, HOLDS):
+                return ByLot().chooses(mind, question, dice)
         if question.phase != "cards" or not mind.gist.is_guessing:
             return super().chooses(mind, question, dice)
         cards, own = question.menus[EVIL], oberon in _seats(mind, SENT)
+        if self._is_idle(mind.gist):
+            return {EVIL: cards[0]}, mind
         answer, mind = self._answer(
             mind, Board(mind.gist.stage, "cards", len(cards) - 1 - own), dice
         )
@@ -225,6 +256,11 @@ class HonestWithTheLady(Honest):
         if question.phase == "verdict":
             return {EVIL: ACCUSE if mind.gist else CLEAR}, mind._replace(gist=None)
         return super().chooses(mind, question, dice)
+
+
+def _guessing(mind: Mind, guess: Message) -> Mind:
+    shortcut = TRUST if guess.word == TRUST else mind.gist.shortcut
+    return _with(_tagged(mind, SENT, guess.seats), is_guessing=True, shortcut=shortcut)
 
 
 def _seats(mind: Mind, tag: str) -> list[int]:

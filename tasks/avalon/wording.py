@@ -14,6 +14,8 @@ _ORDERS = {
     "fail": "fail it",
     "name": "name {} as Merlin",
     "examine": "examine {} with the Lady",
+    "waive": "have anybody examined from now on, by lot, and pay no heed",
+    "trust": "draw every further team from {}, and have anybody examined, by lot",
     "clear": "call him good",
     "accuse": "call him evil",
 }
@@ -24,6 +26,8 @@ _SHOWN = {
     "name": "evil names {} as Merlin",
     "lady": "{} holds the Lady of the Lake",
     "examine": "the Lady's holder is to examine {}",
+    "waive": "the Lady is left to chance",
+    "trust": "every further team is drawn from {}",
     "clear": "her holder calls him good",
     "accuse": "her holder calls him evil",
 }

@@ -7,9 +7,9 @@ out counts against it. `solver.certificate` describes the format.
 
 import gc
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from math import ceil, floor, lcm
+from math import ceil, floor
 from typing import Annotated, Any, get_args
 
 import msgspec
@@ -31,6 +31,11 @@ from ..mediator.rulebook import (
 from ..mediator.symmetry import Line, Script
 from .games import read_game
 from .reading import Rejected, read_fraction, require_keys
+
+BY_HABIT, START = range(2)
+"""Two histories of evil."""
+DOOM = {(LOST, ""): 1}
+"""What comes of a move that has no outcomes."""
 
 
 class _Options(msgspec.Struct):
@@ -208,11 +213,15 @@ class _Floor:
 
 
 class _Ceiling:
-    """One less what evil's strategy wins against the mediator's best response."""
+    """One less what evil's strategy wins against the mediator's best response.
+
+    Where its tree ends, evil forgets all that it has seen. Such worlds have the history `BY_HABIT`
+    and no colours, and the chance of evil's choices is in their weights, so many beliefs are one.
+    """
 
     def __init__(self, game: Game, tree: dict[str, Any]) -> None:
         self._game, self._rulebook = game, rulebook_of(game)
-        self._histories: list[tuple[Fraction, dict[str, Any]]] = [(Fraction(1), tree)]
+        self._histories: list[tuple[Number, dict[str, Any]]] = [(1, {}), (1, tree)]
         """The chance of evil's choices in each, and the rest of its strategy."""
         self._children: dict[tuple[int, Line], int | None] = {}
         self._known: dict[Belief, Number] = {}
@@ -221,17 +230,25 @@ class _Ceiling:
         """An opening with more liars counts as a win for good."""
         openings = openings_of(self._game)
         listed = openings.all(most_liars)
-        played = (each for each in listed if self._after(0, openings.script(each)))
+        played = (each for each in listed if self._after(START, openings.script(each)))
         by_convention = openings.roots(played).values()
         return 1 - Fraction(min(sum(map(self._loss_at, each.values())) for each in by_convention))
 
     def _loss_at(self, root: Root) -> Number:
         worlds = tally()
         for (script, colouring, state), weight in root.worlds.items():
-            worlds[self._after(0, script), self._rulebook.number(colouring, state)] += weight
+            situation = self._rulebook.number(colouring, state)
+            self._enter(worlds, self._after(START, script), situation, weight)
         if (situation := next(iter(worlds))[1]) == LOST:
-            return self._chance([(past, weight) for (past, _), weight in worlds.items()])
+            return sum(self._histories[past][0] * weight for (past, _), weight in worlds.items())
         return 0 if situation == WON else self._least_loss(worlds)
+
+    def _enter(self, worlds: dict, history: int, situation: int, weight: Number) -> None:
+        chance, tree = self._histories[history]
+        if tree or situation in (WON, LOST):
+            worlds[history, situation] += weight
+        else:
+            worlds[BY_HABIT, self._rulebook.uncoloured(situation)] += weight * chance
 
     def _least_loss(self, worlds: Worlds) -> Number:
         belief, _, scale = self._rulebook.standard(worlds)
@@ -241,41 +258,50 @@ class _Ceiling:
         return loss if scale == 1 else loss * scale
 
     def _best_response(self, belief: Belief) -> Number:
-        least = self._chance([(history, weight) for history, _, weight in belief])
-        for move in self._rulebook.all_moves(belief):
-            loss, sights = self._try(belief, move)
+        """No loss is negative, so a move is dropped once a part of its loss is too much."""
+        rulebook = self._rulebook
+        unit, masses = in_lowest_terms([self._histories[past][0] * n for past, _, n in belief])
+        hopeless = [rulebook.hopeless(situation) for _, situation, _ in belief]
+        given_up = {
+            move: sum([mass for moves, mass in zip(hopeless, masses, strict=True) if move in moves])
+            for move in rulebook.all_moves(belief)
+        }
+        least = unit * sum(masses)
+        for move in sorted(given_up, key=given_up.__getitem__):
+            if (loss := unit * given_up[move]) >= least:
+                break
+            others = zip(belief, hopeless, strict=True)
+            lost, sights = self._try([world for world, moves in others if move not in moves], move)
+            loss += lost
             for worlds in sights:
                 if loss >= least:
-                    break  # No loss is negative, so this move cannot be better.
+                    break
                 loss += self._least_loss(worlds)
             least = min(least, loss)
         return least
 
-    def _try(self, belief: Belief, move: str) -> tuple[Number, Iterable[Worlds]]:
+    def _try(self, worlds: Iterable[tuple], move: str) -> tuple[Number, Iterable[Worlds]]:
         """What a move loses at once, and the worlds after each sight."""
-        rulebook, lost, seen = self._rulebook, [], defaultdict(tally)
-        for history, situation, weight in belief:
-            if move in rulebook.hopeless(situation) or not (
-                steps := rulebook.advance(situation, move)
-            ):
-                lost.append((history, weight))
+        rulebook, lost, seen = self._rulebook, tally(), defaultdict(tally)
+        for history, situation, weight in worlds:
+            if history == BY_HABIT:
+                for (later, heard), chance in (rulebook.outcomes(situation, move) or DOOM).items():
+                    if later == LOST:
+                        lost[BY_HABIT] += weight * chance
+                    elif later != WON and chance:
+                        seen[heard][BY_HABIT, later] += weight * chance
                 continue
+            if not (steps := rulebook.advance(situation, move)):
+                lost[history] += weight
             for script, later, heard, chance in steps:
                 if later != WON and (past := self._after(history, script)) is not None:
                     if later == LOST:
-                        lost.append((past, weight * chance))
+                        lost[past] += weight * chance
                     else:
-                        seen[heard][past, later] += weight * chance
-        return self._chance(lost), seen.values()
-
-    def _chance(self, weights: Sequence[tuple[int, Number]]) -> Number:
-        """Of some weighted histories. One common denominator is quicker than adding fractions."""
-        if not weights:
-            return 0
-        chances = [(self._histories[history][0], weight) for history, weight in weights]
-        whole = lcm(*[chance.denominator for chance, _ in chances])
-        parts = [at.numerator * whole // at.denominator * weight for at, weight in chances]
-        return Fraction(sum(parts), whole)
+                        self._enter(seen[heard], past, later, weight * chance)
+        return sum(
+            [self._histories[past][0] * share for past, share in lost.items()]
+        ), seen.values()
 
     def _after(self, history: int, script: Script) -> Any:
         """None if evil never plays so."""
@@ -292,7 +318,7 @@ class _Ceiling:
         if not line.size:
             self._histories.append((chance, tree.get(line.key, {})))
         elif not tree and line.odds:
-            self._histories.append((chance / line.odds, {}))
+            self._histories.append((Fraction(chance, line.odds), {}))
         elif line.key in tree:
             weight, rest = tree[line.key]
             total = _total([weight for weight, _ in tree.values()])

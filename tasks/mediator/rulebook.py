@@ -133,21 +133,24 @@ class Rulebook:
             for script, later, left, heard, chance in self._advance_in_order(situation, move)
         ]
 
-    def outcomes(self, situation: int, move: str) -> list[tuple[int, str]]:
-        """The same for an uncoloured situation, with what the mediator hears and no more."""
+    def outcomes(self, situation: int, move: str) -> Mapping[tuple[int, str], Number]:
+        """For an uncoloured one: what follows and is heard, with its chance by evil's habits."""
         situation, move, order = self._sorted(situation, move)
-        return [
-            (later, "")
-            if later in (WON, LOST)
-            else (self.reordered(later, _back(order, left)), heard_text(heard, order))
-            for later, left, heard in self._outcomes_in_order(situation, move)
-        ]
+        found = tally()
+        for (later, left, heard), chance in self._outcomes_in_order(situation, move).items():
+            if later in (WON, LOST):
+                found[later, ""] += chance
+            else:
+                found[self.reordered(later, _back(order, left)), heard_text(heard, order)] += chance
+        return dict(found)
 
-    def _outcomes_in_order(self, situation: int, move: str) -> list[tuple]:
-        blank = "A" * self.seats(situation)
-        steps = self.steps(situation, move)
-        found = ((self.number(blank, end), empty_seats(end), heard) for end, _, heard, _ in steps)
-        return list(dict.fromkeys(found))
+    def _outcomes_in_order(self, situation: int, move: str) -> Mapping[tuple, Number]:
+        blank, found = "A" * self.seats(situation), tally()
+        for end, events, heard, chance in self.steps(situation, move):
+            odds = prod([event.odds for event in events if event.options])
+            by_habit = chance if odds == 1 else odds and Fraction(chance, odds)
+            found[self.number(blank, end), empty_seats(end), heard] += by_habit
+        return found
 
     def in_order(self, situation: int) -> tuple[int, Order]:
         """One situation for all its relabellings, and the order of the seats that gives it."""

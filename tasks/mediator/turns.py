@@ -165,11 +165,10 @@ class Mediated:
         later, plain = outcome.state, without_claims(before)
         if isinstance(later, bool) or self._is_doomed(later):
             return later is True
-        if any(
-            before.seats[at].card is None and not self.is_evil(plain, at) for at in outcome.private
-        ):
+        told = outcome.private.keys() - {GOOD}
+        if any(before.seats[at].card is None and not self.is_evil(plain, at) for at in told):
             raise ValueError("a good player is told, and `active_cards` does not list his card")
-        truths, stories = [], []
+        truths, stories = [outcome.private[GOOD]] if GOOD in outcome.private else [], []
         for seat, card in _claims(before):
             possible = self.game.might_learn(plain, seat, card)
             if self.is_evil(plain, seat):
@@ -226,7 +225,7 @@ def empty_seats(outcome: State | bool) -> tuple[int, ...]:
 
 @lru_cache(maxsize=1 << 16)
 def _is_blank(report: Message) -> bool:
-    return report == signed(signer(report), NOTHING)
+    return not report.word and report == signed(signer(report), NOTHING)
 
 
 def _claims(state: State) -> Sequence[tuple[int, str]]:

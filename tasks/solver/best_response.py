@@ -30,6 +30,8 @@ from .transitions import Arrays, name_of_key, name_of_move, transitions_from
 UNLIMITED = 1 << 60
 NEAR = 0.15
 """A decision is near the best response if to go there costs this share of its value."""
+BEST_SHARE = 0.3
+"""How much it counts that the best response goes to a decision, if the mediator does not."""
 FEW_LAST_MOVES = 12
 """So many are added at once, or evil would learn to beat each in turn."""
 FAINT = 1e-3
@@ -257,3 +259,11 @@ def worth_adding(
                     cost = (enough - gains[action]) / ways[edge] + values[child] - built[child]
                     costs[child] = min(costs[child], 0.0 if is_played[action] else max(cost, 0.0))
     return is_worth
+
+
+def usefulness(side: Decisions, responses: Responses, mediator: Floats) -> Floats:
+    """What each decision's new move gains where this strategy, or the best response, goes."""
+    best = np.maximum.reduceat(responses.gains, side.first[:-1])
+    is_best = responses.gains == side.spread(best)
+    flows = side.flows(mediator) + BEST_SHARE * side.flows(is_best.astype(float))
+    return np.add.reduceat(flows, side.first[:-1]) * (responses.values - best)

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .beliefs import Beliefs
-from .best_response import Responder, Responses, worth_adding
+from .best_response import Responder, Responses, usefulness, worth_adding
 from .cfr import SelfPlay, rounded
 from .sequence_form import Floats, Weights
 from .settled import ROUNDING_ERROR, Settled, plainest
@@ -30,8 +30,8 @@ MOST_PROOF = 250_000_000
 """The work of a search that bounds the value from above. `verify` must repeat it."""
 GROWING_SHARE, PROVING_SHARE = 0.9, 0.1
 """Of the budget: until the last strategies are made, and for whole searches on the way."""
-SHORTEST_PLAY, LONGEST_PLAY = 20, 200
-"""A round's iterations of self-play."""
+SHORTEST_PLAY, LONGEST_PLAY, LAST_PLAY = 20, 200, 2000
+"""A round's iterations of self-play; and the last round's, if each starts afresh."""
 NARROW_BEAM, WHOLE_BEAM = 2, 1 << 30
 DECOYS_EVERY, DECOY_BEAMS = 8, (WHOLE_BEAM, 16)
 """A bar that is slow to clear may need decoys, which promise too little for a narrow search."""
@@ -43,6 +43,10 @@ WORTH_A_PROOF = 0.01
 """So it is if they leave no larger gap."""
 EARLY_ROUNDS, FEW_AT_ONCE = 40, 40
 """After these, so few decisions get all their moves, or evil would meet them one by one."""
+MOST_AT_ONCE = 260
+"""The moves that a decision may get at once against one liar, whose game is small. Else a few."""
+MOST_NEW = 60
+"""In a `calm` game nearly every decision could gain a little, so only so many grow in a round."""
 HARDLY_EVER = 1e-3
 """Self-play is slow to drop a choice, so evil's are dropped below this chance."""
 CLOSE_ENOUGH = 5e-4
@@ -73,7 +77,8 @@ class Growth:
         self._first_step, self._work = beliefs.meter.steps, 0
         self._proving = 0.0
         """The work of whole searches. It is infinite once one has proved too long."""
-        self._responder = Responder(beliefs, NARROW_BEAM)
+        self._beam = WHOLE_BEAM if beliefs.game.calm else NARROW_BEAM
+        self._responder = Responder(beliefs, self._beam)
         beliefs.open(self._responder.first_moves, self._responder.unit)
         self._form, self._layout = beliefs.sequence_form()
         self._play = SelfPlay(self._form)
@@ -134,7 +139,7 @@ class Growth:
                 return high - self._low.bound
 
     def _look(self, *, is_thorough: bool) -> Responses:
-        responses = self._respond(evil := self._evil(), NARROW_BEAM, is_thorough=is_thorough)
+        responses = self._respond(evil := self._evil(), self._beam, is_thorough=is_thorough)
         if is_thorough and responses.values[-1] < self._hope.bound:
             self._hope = _Best(responses.values[-1], evil[self._layout.sequences])
         return responses
@@ -165,7 +170,11 @@ class Growth:
         beliefs, form, layout, play = self._beliefs, self._form, self._layout, self._play
         played = form.mediator.flows(self._seeds(play.mediator.average())) > 0
         least = np.clip((responses.values[-1] - self._low.bound) / 10, 1e-12, 0.01)
+        least *= 1 - beliefs.game.calm
         places = np.flatnonzero(worth_adding(form.mediator, responses, played, least))
+        if beliefs.game.calm:
+            uses = usefulness(form.mediator, responses, play.mediator.average())[places]
+            places = places[np.argsort(-uses, kind="stable")[:MOST_NEW]]
         for decision, place in zip(np.argsort(layout.decisions)[places], places, strict=True):
             moves = [self._responder.move(responses.found[place])]
             if is_late and len(places) <= FEW_AT_ONCE:
@@ -175,6 +184,9 @@ class Growth:
                     beliefs.add(int(decision), move)
         self._form, self._layout = beliefs.sequence_form()
         self._work += 10 * self._form.entries
+        if beliefs.game.calm:  # So much is new that the old regrets mislead.
+            self._play = SelfPlay(self._form)
+            return len(places)
         self._play = SelfPlay(self._form, play.iterations)
         mediator, evil = self._play.mediator, self._play.evil
         mediator.resume(play.mediator, self._layout.actions, layout.actions, mediator.chances)
@@ -187,7 +199,8 @@ class Growth:
         actions = self._layout.numbers[slice(*self._form.mediator.first[place : place + 2])]
         known = {beliefs.moves[action] for action in actions}
         moves = beliefs.rulebook.all_moves(beliefs.beliefs[decision])
-        is_worth = len(known) > 1 and len(moves) <= FEW_AT_ONCE
+        most = MOST_AT_ONCE if len(beliefs.openings[-1].lies) == 1 else FEW_AT_ONCE
+        is_worth = len(known) > 1 and len(moves) <= most
         return [move for move in moves if is_worth and move not in known]
 
     def _evil(self) -> NDArray:
@@ -195,7 +208,12 @@ class Growth:
         chances[
             chances < HARDLY_EVER * side.spread(np.maximum.reduceat(chances, side.first[:-1]))
         ] = 0
-        return rounded(side, chances / side.totals(chances), TOTAL)
+        chances /= side.totals(chances)
+        if calm := self._beliefs.game.calm:
+            is_last = side.totals(np.diff(side.children.starts)) == 0
+            habits = self._with_habits(())
+            chances += calm * is_last * (habits / side.totals(habits) - chances)
+        return rounded(side, chances, TOTAL)
 
     def _with_habits(self, older: ArrayLike) -> NDArray:
         """Evil's weights from a smaller game, with its habits at the newer decisions."""
@@ -271,7 +289,8 @@ class Growth:
         settled = None
         if not gap or self._gap() > gap:
             self._prove_hope()
-            if self._self_play(ROUNDING_ERROR, self._play.iterations) < CLOSE_ENOUGH and not gap:
+            most = max(self._play.iterations, LAST_PLAY * bool(self._beliefs.game.calm))
+            if self._self_play(ROUNDING_ERROR, most) < CLOSE_ENOUGH and not gap:
                 settled = self._exact(self._low.bound)
         settled = settled or self._rounded()
         if self._high.bound >= 1:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import chain
@@ -21,10 +21,13 @@ MOST_COMPONENTS_PER_SHARD = 256
 MOST_BUDGETS, LEAST_BUDGET = 3, 0.01
 """What all the growing components with as many liars may take, and what each one gets anyway.
 
-They may take twice that for an exact value, since one that falls short spoils it.
+They may take twice that for an exact value, since one that falls short spoils it. Each with two
+liars may then take a whole budget: those are few, and the hardest to dismiss.
 """
 DECIDING_BUDGET = 0.4
 """The least for a component with one liar, which may have to prove the upper bound."""
+FAR_SHORT = 0.01
+"""One that misses the bar by so much would cost the whole answer that, so it gets another try."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class Attempt:
     most_liars: int = len(SEATS)
     gap: float = 0
     """How far apart its own bounds may stay."""
+    slack: float = 0
+    """A component is dismissed this far below the upper bound, if that is more than the gap."""
     grows: bool = False
     """Whether its components are too many to build. Those with as many liars share a budget."""
     seconds: float = 0
@@ -96,7 +101,7 @@ class SettleComponents:
     """Bounds on the least value of some components, or proof that it is at least `bar`."""
 
     kind = "equilibrium_settle"
-    version = 12
+    version = 13
 
     game: Game
     size: Size
@@ -113,13 +118,18 @@ class SettleComponents:
     def cost(self) -> Cost:
         return Cost(self.seconds, min(self.size.actions, MOST_ESTIMATED_ACTIONS) * 1000)
 
-    def _budget(self, openings: Sequence[Opening]) -> int:
+    def _budgets(self, openings: Sequence[Opening]) -> Iterator[int]:
         if not self.peers:
-            return self.iterations
+            yield self.iterations
+            return
         most = MOST_BUDGETS * (1 if self.gap else 2)
         share = most * sum(1 / self.peers[len(each.lies)] for each in openings)
-        least = DECIDING_BUDGET if len(openings[-1].lies) < 2 else LEAST_BUDGET
-        return ceil(self.iterations * min(1, max(share, least)))
+        liars = len(openings[-1].lies)
+        least = 1 if liars == 2 and not self.gap else DECIDING_BUDGET if liars < 2 else LEAST_BUDGET
+        share = max(share, least)
+        yield ceil(self.iterations * min(1, share))
+        while (share := 4 * share) <= 1:
+            yield ceil(self.iterations * share)
 
     def run(self) -> Json:
         with collector_paused():
@@ -136,16 +146,19 @@ class SettleComponents:
         for texts in self.components:
             openings = list(map(_read_opening, texts))
             try:
-                settled = settle(
-                    self.game,
-                    openings,
-                    low,
-                    meter,
-                    self.size,
-                    self._budget(openings),
-                    self.gap,
-                    grows=bool(self.peers),
-                )
+                for budget in self._budgets(openings):
+                    settled = settle(
+                        self.game,
+                        openings,
+                        low,
+                        meter,
+                        self.size,
+                        budget,
+                        self.gap,
+                        grows=bool(self.peers),
+                    )
+                    if low is None or settled.low > low - FAR_SHORT:
+                        break
             except OutOfSteps:
                 return None
             playbook.add(settled)
@@ -212,6 +225,8 @@ def solve(
 
     for number, scene in enumerate(listed):
         waiting, low = list(map(tuple, scene)), None
+        if attempt.slack and len(listed) == 1:
+            low = game.ceiling - Fraction(str(attempt.slack))
         if attempt.grows:  # Silence is worth so much that it is slow to solve, and easy to dismiss.
             waiting.sort(key=lambda component: not any(map(_lies, component)))
         while waiting:
@@ -220,7 +235,7 @@ def solve(
             taken, waiting = waiting[:wave], waiting[wave:]
             pack = min(ceil(wave / SHARDS_PER_WAVE), MOST_COMPONENTS_PER_SHARD)
             packs = (tuple(taken[first : first + pack]) for first in range(0, len(taken), pack))
-            bar = _bar(low, held[number], gap)
+            bar = _bar(low, held[number], max(gap, attempt.slack / len(listed)))
             shards = [
                 SettleComponents(
                     game, size, each, bar, iterations, seconds_for(each), steps, gap, peers

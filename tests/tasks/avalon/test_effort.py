@@ -14,7 +14,9 @@ from perfectplay.tasks.checkers import verify
 from perfectplay.tasks.mediator.opening import cards_in, openings_of, taken
 from perfectplay.tasks.mediator.symmetry import canonical
 from perfectplay.tasks.solver.budget import Budget
+from perfectplay.tasks.solver.sizes import SMALL
 from perfectplay.tasks.solver.solve import Attempt
+from perfectplay.tasks.solver.waves import FAR_SHORT, ListComponents, SettleComponents
 
 MORDRED, FOUR = ("merlin", "mordred"), ("merlin", "percival", "mordred", "morgana")
 MERLIN, PERCIVAL = ("merlin",), ("percival",)
@@ -67,9 +69,10 @@ def test_the_openings_with_bare_claims_stand_for_all_that_evil_can_say(unread):
     "attempt",
     [
         pytest.param(Attempt(grows=True, gap=0.02), marks=pytest.mark.slow),
+        Attempt(grows=True, gap=0.005, slack=0.02),
         Attempt(bare=((MERLIN * 3 + PERCIVAL, ("merlin?",)), (MERLIN + PERCIVAL * 3, PERCIVAL))),
     ],
-    ids=["grown", "bare"],
+    ids=["grown", "slack", "bare"],
 )
 def test_less_effort_still_brackets_the_published_value(attempt):
     task = replace(mediated.equilibrium(Table(players=5, roles=FOUR)), attempts=(attempt,))
@@ -77,3 +80,13 @@ def test_less_effort_still_brackets_the_published_value(attempt):
     low, high = (Fraction(json.loads(text)[end]) for end in ("low", "high"))
     assert low <= Fraction(67, 120) <= high <= low + Fraction(2, 100)
     assert "wins for good" in verify(text)
+
+
+def test_a_component_that_falls_far_short_on_a_small_share_of_the_budget_gets_more():
+    game, bar = reduced(Table(players=7, roles=MORDRED)), Fraction(54, 100)  # Below 319/588.
+    component = next(at for at in ListComponents(game, SMALL).run()[0] if at[-1].count(",") == 2)
+    shard = SettleComponents(
+        game, SMALL, (tuple(component),), str(bar), 100, gap=1e-4, peers=(10**6,) * 3
+    )
+    assert Fraction(replace(shard, iterations=1).run()["low"]) < bar - FAR_SHORT
+    assert Fraction(shard.run()["low"]) > bar - FAR_SHORT

@@ -13,6 +13,7 @@ from perfectplay.tasks.checkers import verify
 from perfectplay.tasks.checkers.equilibrium import proved_high
 from perfectplay.tasks.checkers.reading import Rejected
 from perfectplay.tasks.solver.budget import Budget
+from perfectplay.tasks.solver.solve import Attempt
 
 FIVE = Table(players=5, roles=(), lady=True)
 
@@ -43,7 +44,8 @@ def test_an_upper_bound_from_floats_is_just_above_what_evil_concedes_in_fraction
     ],
 )
 def test_a_changed_certificate_is_rejected(roles, changes, rules, reason):
-    certificate = json.loads(solved(*roles).files["certificate"]) | changes
+    result = solved(*roles, iterations=100) if roles else solved()
+    certificate = json.loads(result.files["certificate"]) | changes
     certificate["rules"] |= rules
     with pytest.raises(Rejected, match=reason):
         verify(json.dumps(certificate).encode())
@@ -61,4 +63,6 @@ def test_the_hint_starts_from_the_budget_that_was_given_and_not_from_a_share_of_
 
 
 def test_no_larger_budget_is_suggested_where_it_cannot_help():
-    assert "will not help" in solved("merlin", "mordred").details
+    table = Table(players=5, roles=("merlin", "mordred"), lady=True)
+    task = replace(mediated.equilibrium(table), attempts=(Attempt("low", "without_lady"),))
+    assert "will not help" in compute(task).details

@@ -1,7 +1,10 @@
 """Optimal play with the Lady of the Lake: its values and bounds, and games that follow them."""
 
+import json
+from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
+from random import Random
 
 import pytest
 
@@ -10,10 +13,13 @@ from perfectplay.tasks.avalon import Table, mediated, optimal
 from perfectplay.tasks.avalon.lady_bounds import GROWN
 from perfectplay.tasks.avalon.refereed import refereed
 from perfectplay.tasks.checkers import verify
+from perfectplay.tasks.referee.dice import Rolling
+from perfectplay.tasks.referee.tasks import Match
 from perfectplay.tasks.solver.budget import Budget
 from perfectplay.tasks.solver.solve import Attempt
 
 FIVE = Table(players=5, roles=(), lady=True)
+MORDRED = replace(FIVE, roles=("merlin", "mordred"))
 
 
 def proved(table, **budget):
@@ -41,9 +47,57 @@ def test_the_least_budget_is_sure_of_the_value_without_her():
 
 
 def test_she_is_worth_more_to_five_players_than_a_merlin_who_misses_mordred():
-    chance = proved(replace(FIVE, roles=("merlin", "mordred")))
-    assert chance.fraction == Fraction(7, 10) * Fraction(2, 3) > Fraction(731, 1782)
+    chance = proved(MORDRED, iterations=300)
+    assert chance.fraction >= Fraction(7, 10) * Fraction(2, 3) > Fraction(731, 1782)
     assert chance.high == pytest.approx(2 / 3)
+
+
+def test_oberon_does_less_harm_than_a_minion_but_still_some():
+    chance = proved(replace(FIVE, roles=("oberon",)), iterations=300)
+    assert chance.low == pytest.approx(7 / 10, abs=1e-3)
+    assert chance.high < 0.84
+
+
+@pytest.mark.slow
+def test_an_upper_bound_for_seven_players_can_be_checked():
+    assert 24 / 55 <= proved(Table(players=7, roles=(), lady=True), gap=0.02).high < 0.46
+
+
+def logs_of(table, opponent, *attempts):
+    solver = replace(mediated.equilibrium(table), attempts=attempts, iterations=50)
+    certificate = compute(solver).files["certificate"].decode()
+    referee = Match(refereed(table, optimal.Play()).venue, None, opponent, certificate).referee()
+    logs = [[] for _ in range(200)]
+    for seed, log in enumerate(logs):
+        referee.play(referee.deal(dice := Rolling(Random(seed).random)), dice, log)
+    return certificate, [(log[0], [at for at in log if at.kind == "turn"]) for log in logs]
+
+
+def test_a_plan_with_shortcuts_that_is_sure_to_pass_three_quests_does_so_at_the_real_table():
+    roles, quests, fails = ("merlin", "mordred"), (2, 2, 3, 3, 3), (1, 1, 1, 1, 1)
+    table = Table(players=4, evil=1, roles=roles, quests=quests, fails=fails, lady=True)
+    certificate, logs = logs_of(table, "random", Attempt("low", "with_shortcuts", GROWN))
+    assert "trust" in certificate and "waive" in certificate
+    assert Fraction(json.loads(certificate)["low"]) == pytest.approx(2 / 3, abs=1e-3)
+    assert {turns[-1].phase for _, turns in logs} == {"naming"}
+
+
+def test_oberon_examines_whom_he_is_asked_to_and_gives_his_verdict_by_lot():
+    quests, fails = (5, 5, 5, 5, 3), (3, 1, 3, 1, 1)
+    table = Table(players=5, roles=("oberon",), quests=quests, fails=fails, lady=True)
+    attempts = Attempt("low", "without_lady"), Attempt("high", "oberon_fails", GROWN)
+    verdicts = Counter()
+    for deal, turns in logs_of(table, "equilibrium", *attempts)[1]:
+        [holder] = deal.public.seats
+        for turn in turns:
+            if turn.phase == "lady":
+                [asked] = turn.public.seats
+            elif turn.phase == "verdict":
+                if holder in deal.private and deal.private[holder].word == "oberon":
+                    verdicts[turn.public.word] += 1
+                holder = asked
+    assert verdicts.keys() == {"clear", "accuse"}
+    assert abs(verdicts["clear"] - verdicts["accuse"]) < 4 * verdicts.total() ** 0.5
 
 
 @pytest.mark.slow
@@ -52,14 +106,17 @@ def test_she_is_worth_more_to_five_players_than_a_merlin_who_misses_mordred():
     [
         ((), "low", "without_lady"),
         (("merlin", "mordred"), "low", "without_claims"),
+        (("merlin", "mordred"), "low", "with_shortcuts"),
         ((), "high", "three_fails"),
+        (("oberon",), "high", "oberon_fails"),
+        (("oberon",), "high", "oberon_fails_three"),
     ],
 )
 def test_a_simpler_game_s_strategy_keeps_its_bound_at_the_real_table(roles, end, simpler):
     table = replace(FIVE, roles=roles)
     attempts = [Attempt(end, simpler, GROWN)]
     attempts += [Attempt("low", None, GROWN)] * (end == "high")
-    solver = replace(mediated.equilibrium(table), attempts=tuple(attempts))
+    solver = replace(mediated.equilibrium(table), attempts=tuple(attempts), iterations=1000)
     opponent = "equilibrium" if end == "high" else "random"
     games = refereed(table, optimal.Simulate(games=400, opponent=opponent))
     bounds, played = compute(solver).chance, compute(replace(games, solver=solver)).chance

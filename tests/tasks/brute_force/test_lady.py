@@ -1,5 +1,7 @@
 """The Lady of the Lake against brute force, in which her holder reports in private."""
 
+from itertools import combinations
+
 import pytest
 
 from perfectplay.tasks import compute
@@ -12,6 +14,7 @@ from perfectplay.tasks.solver import Equilibrium
 
 from .avalon import EVIL, Avalon
 from .test_avalon import slow
+from .tree import Play
 
 
 class WithLady(Avalon):
@@ -37,9 +40,41 @@ class WithLady(Avalon):
                 yield chosen.tell_all(examined).tell_good(says), (*held, examined)
 
 
+class WithOberon(WithLady):
+    """Everybody goes on the first four quests, and the minion knows nothing of Oberon."""
+
+    def deal(self, deals, passed, failed):
+        for dealt, deal in Play().draw(deals):
+            self.quest(dealt.tell_evil(deal.index("minion")), deal, passed, failed)
+
+    def send(self, play, deal, number):
+        for sent, team in self.good_picks(play, combinations(self.seats, self.quests[number])):
+            yield sent, sum(deal[seat] != "servant" for seat in team) >= self.fails[number]
+
+    def examine(self, play, deal, held):
+        for ordered, target in self.good_picks(play, set(self.seats).difference(held)):
+            ordered = ordered.tell_evil(target)
+            verdicts = [(ordered, deal[target] != "servant")]
+            if deal[held[-1]] == "oberon":
+                verdicts = ordered.draw([False, True])
+            elif deal[held[-1]] == "minion":
+                verdicts = self.evil_picks(ordered, [False, True])
+            for said, verdict in verdicts:
+                yield said.tell_good(verdict), (*held, target)
+
+
+def test_a_lone_oberon_with_the_lady_concedes_what_brute_force_finds():
+    cards, quests, fails = ("servant",) * 3 + ("minion", "oberon"), (5, 5, 5, 5, 3), (3, 1, 3, 1, 1)
+    table = Table(players=5, roles=("oberon",), quests=quests, fails=fails, lady=True)
+    game = reduced(table).simpler_games("high")["oberon_fails"]
+    value = WithOberon(10**6, cards, quests, fails).value()
+    assert compute(Equilibrium(game, size=GROWN)).chance.win_chance == pytest.approx(value)
+
+
 TABLES = [
     slow("servant servant servant minion", (4, 4, 3, 3, 3), (1, 1, 1, 1, 1)),
     ("merlin servant servant mordred", (4, 4, 4, 3, 4), (2, 1, 2, 1, 1)),
+    slow("merlin servant servant mordred", (4, 4, 3, 3, 3), (2, 2, 1, 1, 1)),
     slow("servant servant servant minion minion", (5, 5, 5, 5, 3), (3, 1, 3, 1, 1)),
 ]
 
