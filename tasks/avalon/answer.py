@@ -4,7 +4,8 @@ from dataclasses import replace
 from itertools import combinations_with_replacement
 
 from ..contract import Refused, Task
-from ..mediator.opening import Bare, Openings, cards_in, openings_of
+from ..mediator.bare import Bare, cards_in
+from ..mediator.opening import Openings, openings_of
 from ..position.answer import Answer
 from ..solver.budget import Budget
 from ..solver.solve import Attempt, Equilibrium

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import combinations_with_replacement
 from math import comb, factorial, perm, prod
 
-from ..mediator.opening import UNLESS_NAMED, Cards
+from ..mediator.bare import UNLESS_NAMED, Cards
 from ..solver.budget import Budget
 from ..solver.sizes import MOST_PROFILES, Size
 from ..solver.waves import Attempt

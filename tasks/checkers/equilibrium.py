@@ -5,7 +5,6 @@ by treating alike all histories that differ only in the seats' names. Whatever a
 out counts against it. `solver.certificate` describes the format.
 """
 
-import gc
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
@@ -14,8 +13,10 @@ from typing import Annotated, Any, get_args
 
 import msgspec
 
+from ..contract import collector_paused
 from ..game import GOOD, SEATS, End, Game, assumptions_of, game_for
-from ..mediator.opening import Bare, Root, openings_of, read_bare
+from ..mediator.bare import Bare, read_bare
+from ..mediator.opening import Root, openings_of
 from ..mediator.plain import plain_moves_of
 from ..mediator.rulebook import (
     LOST,
@@ -66,11 +67,8 @@ def check(certificate: dict[str, Any], game: Game | None = None) -> str:
 
 
 def proved_bounds(game: Game, certificate: dict[str, Any]) -> tuple[Fraction, Fraction]:
-    gc.disable()  # Beliefs are millions of tuples, and scanning them would double the time.
-    try:
+    with collector_paused():
         return proved_low(game, certificate), proved_high(game, certificate)
-    finally:
-        gc.enable()
 
 
 def proved_low(game: Game, certificate: dict[str, Any]) -> Fraction:

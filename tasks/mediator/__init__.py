@@ -7,4 +7,5 @@ Concepts and Computation", EC 2024).
 
 `turns` states that game with every seat named, and `silence` its turns before the first claims.
 `gambit` writes it out. `opening`, `symmetry` and `rulebook` give it up to the names of the seats.
+Where lies are too many, it takes some claims `bare`.
 """

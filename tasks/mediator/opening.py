@@ -2,9 +2,6 @@
 
 A good player's claim is all that he has seen and done so far. A lie is any claim that a good
 player might make in that seat. Everything here is listed once, up to the names of the seats.
-
-Many liars have very many ways to name seats, and give themselves away by their number. So the
-mediator may count each card's claims first, and take some bare, without the seats that they name.
 """
 
 from collections import Counter, defaultdict
@@ -13,11 +10,10 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement, product
 from math import factorial, lcm, prod
-from typing import Any, NamedTuple, TypeAlias
-
-import msgspec
+from typing import NamedTuple
 
 from ..game import CLAIMED, SEATS, Game, Message, State
+from .bare import UNLESS_NAMED, Bare, Cards, cards_in, taken
 from .brief import Brief
 from .silence import Convention, Past, Reports, Silence, card_of
 from .symmetry import (
@@ -33,12 +29,6 @@ from .symmetry import (
     symmetries,
 )
 from .turns import signed, signer
-
-Cards: TypeAlias = tuple[str, ...]
-Bare: TypeAlias = tuple[tuple[Cards, Cards], ...]
-"""Pairs: all the cards that are claimed, sorted, and those that the mediator then takes bare."""
-UNLESS_NAMED = "?"
-"""After such a card: a claim is still read if one of a card that is always read names its maker."""
 
 
 class Deal(NamedTuple):
@@ -270,36 +260,6 @@ class Openings:
 
 
 openings_of = lru_cache(maxsize=2)(Openings)
-
-
-def taken(claims: Iterable[Message], bare: Cards) -> Reports:
-    """Claims as the mediator takes them.
-
-    >>> claims = list(map(Message.parse, ["merlin A:*- B", "merlin B:*- C", "percival A D:*-"]))
-    >>> list(map(str, taken(claims, bare=("percival",))))
-    ['merlin A:*- B', 'merlin B:*- C', 'percival D:*-']
-    >>> list(map(str, taken(claims, bare=("merlin?",))))
-    ['merlin A:*- B', 'merlin B:*-', 'percival A D:*-']
-    """
-    if not bare:
-        return tuple(claims)
-    cards = [(claim, card_of(claim)) for claim in claims]
-    read = (claim for claim, card in cards if card not in bare and card + UNLESS_NAMED not in bare)
-    named = {seat for claim in read for seat in claim.seats}
-    return tuple(
-        signed(signer(claim), Message(card))
-        if card in bare or (card + UNLESS_NAMED in bare and signer(claim) not in named)
-        else claim
-        for claim, card in cards
-    )
-
-
-def read_bare(certificate: Mapping[str, Any]) -> Bare:
-    return msgspec.convert(certificate.get("bare", ()), Bare)
-
-
-def cards_in(claims: Iterable[Message]) -> Cards:
-    return tuple(sorted(map(card_of, claims)))
 
 
 def _bound(view: View) -> list[int]:

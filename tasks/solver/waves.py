@@ -2,19 +2,24 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import chain
 from math import ceil
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from ..contract import Cost, Json, Round, Rounds, collector_paused
 from ..game import SEATS, Game, Message
-from ..mediator.opening import Bare, Opening, openings_of
+from ..mediator.bare import Bare
+from ..mediator.opening import Opening, openings_of
 from .budget import DEFAULT_BUDGET, Budget
 from .components import scenes
 from .sizes import MOST_ESTIMATED_ACTIONS, MOST_PROFILES, SMALL, Size
+
+if TYPE_CHECKING:
+    from .beliefs import Meter
+    from .settled import Settled
 
 SHARDS_PER_WAVE = 4
 MOST_COMPONENTS_PER_SHARD = 256
@@ -118,18 +123,25 @@ class SettleComponents:
     def cost(self) -> Cost:
         return Cost(self.seconds, min(self.size.actions, MOST_ESTIMATED_ACTIONS) * 1000)
 
-    def _budgets(self, openings: Sequence[Opening]) -> Iterator[int]:
+    def _share(self, openings: Sequence[Opening]) -> float:
+        """Of the budget."""
         if not self.peers:
-            yield self.iterations
-            return
-        most = MOST_BUDGETS * (1 if self.gap else 2)
+            return 1
+        most, liars = MOST_BUDGETS * (1 if self.gap else 2), len(openings[-1].lies)
         share = most * sum(1 / self.peers[len(each.lies)] for each in openings)
-        liars = len(openings[-1].lies)
         least = 1 if liars == 2 and not self.gap else DECIDING_BUDGET if liars < 2 else LEAST_BUDGET
-        share = max(share, least)
-        yield ceil(self.iterations * min(1, share))
-        while (share := 4 * share) <= 1:
-            yield ceil(self.iterations * share)
+        return min(1, max(share, least))
+
+    def _settle(
+        self, openings: Sequence[Opening], bar: Fraction | None, meter: "Meter", share: float
+    ) -> "Settled":
+        from .component import settle
+
+        budget, grows = ceil(self.iterations * share), bool(self.peers)
+        settled = settle(self.game, openings, bar, meter, self.size, budget, self.gap, grows=grows)
+        if bar is None or settled.low > bar - FAR_SHORT or 4 * share > 1:
+            return settled
+        return max(self._settle(openings, bar, meter, 4 * share), settled, key=lambda at: at.low)
 
     def run(self) -> Json:
         with collector_paused():
@@ -138,7 +150,6 @@ class SettleComponents:
     def _settle_all(self) -> Json:
         from .beliefs import Meter, OutOfSteps
         from .certificate import Playbook, evil_tree
-        from .component import settle
 
         low, playbook = None if self.bar is None else Fraction(self.bar), Playbook()
         held: Json = None
@@ -146,19 +157,7 @@ class SettleComponents:
         for texts in self.components:
             openings = list(map(_read_opening, texts))
             try:
-                for budget in self._budgets(openings):
-                    settled = settle(
-                        self.game,
-                        openings,
-                        low,
-                        meter,
-                        self.size,
-                        budget,
-                        self.gap,
-                        grows=bool(self.peers),
-                    )
-                    if low is None or settled.low > low - FAR_SHORT:
-                        break
+                settled = self._settle(openings, low, meter, self._share(openings))
             except OutOfSteps:
                 return None
             playbook.add(settled)

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from ..contract import Json
 from ..game import SEATS, Game, Message, State, game_for
-from ..mediator.opening import Cards, cards_in, openings_of, read_bare, taken
+from ..mediator.bare import Cards, cards_in, read_bare, taken
+from ..mediator.opening import openings_of
 from ..mediator.plain import PLAIN, plain_moves_of
 from ..mediator.rulebook import LOST, WON, heard_text, read_part, rulebook_of
 from ..mediator.silence import Convention, Reports, Silence

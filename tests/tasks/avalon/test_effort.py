@@ -11,7 +11,8 @@ from perfectplay.tasks import compute
 from perfectplay.tasks.avalon import Table, mediated
 from perfectplay.tasks.avalon.reduction import reduced
 from perfectplay.tasks.checkers import verify
-from perfectplay.tasks.mediator.opening import cards_in, openings_of, taken
+from perfectplay.tasks.mediator.bare import cards_in, taken
+from perfectplay.tasks.mediator.opening import openings_of
 from perfectplay.tasks.mediator.symmetry import canonical
 from perfectplay.tasks.solver.budget import Budget
 from perfectplay.tasks.solver.sizes import SMALL
