@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from math import comb, factorial, perm, prod
 
 from ..mediator.bare import UNLESS_NAMED, Cards
-from ..solver.budget import Budget
+from ..solver.budget import ITERATIONS, Budget
 from ..solver.sizes import MOST_PROFILES, Size
 from ..solver.waves import Attempt
 from .game import LOST, WON, Avalon
@@ -21,8 +21,8 @@ PROFILES_PER_ITERATION = 35
 """So many pairs of an opening and a deal are read in full."""
 ROUGH_GAP = 5e-4
 """How closely a component is solved where the bounds cannot meet."""
-SLACK, SLACK_WITH_MORGANA, MOST_SLACK = 100, 600, 0.06
-"""Divided by the iterations: how far below the upper bound the others are then dismissed."""
+SLACK, SLACK_WITH_MORGANA = 0.01, 0.06
+"""How far below the upper bound the others are then dismissed. A larger budget lowers it."""
 FEW_ACTIONS = 15_000
 """Oberon's own game has ten times the actions, so past this it is grown."""
 SECONDS_PER_ACTION, SECONDS_PER_PROFILE, SECONDS_PER_ITERATION = 3e-4, 1e-3, 8e-3
@@ -83,8 +83,9 @@ def _grown(game: Avalon, whole: Attempt, budget: Budget) -> Attempt:
     grown = replace(whole, bare=bare, gap=Attempt.grown(budget).gap, grows=True, seconds=seconds)
     if not bare and not isinstance(game, WithOberon):
         return grown
-    slack = (SLACK_WITH_MORGANA if "morgana" in _cast(game)[0] else SLACK) / budget.iterations
-    return replace(grown, gap=max(budget.gap, ROUGH_GAP), slack=min(slack, MOST_SLACK))
+    slack = SLACK_WITH_MORGANA if "morgana" in _cast(game)[0] else SLACK
+    slack *= min(1, ITERATIONS / budget.iterations)
+    return replace(grown, gap=max(budget.gap, ROUGH_GAP), slack=slack)
 
 
 def _bare_claims(game: Avalon, iterations: int) -> Iterator[tuple[Cards, Cards]]:

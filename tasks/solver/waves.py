@@ -224,8 +224,8 @@ def solve(
 
     for number, scene in enumerate(listed):
         waiting, low = list(map(tuple, scene)), None
-        if attempt.slack and len(listed) == 1:
-            low = game.ceiling - Fraction(str(attempt.slack))
+        if attempt.slack and len(listed) == 1:  # One near the ceiling is slow, and of no use.
+            low = game.ceiling - Fraction(str(min(attempt.slack, FAR_SHORT)))
         if attempt.grows:  # Silence is worth so much that it is slow to solve, and easy to dismiss.
             waiting.sort(key=lambda component: not any(map(_lies, component)))
         while waiting:
