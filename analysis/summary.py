@@ -8,7 +8,7 @@ from .ledger import NEWS, Entry, by_verdict, ledger, tally
 from .sweeps import Sweep
 from .text import tables, wording
 from .text.sentences import answer_in_words
-from .text.wording import assignments, counted, printable, show
+from .text.wording import assignments, counted, listed, printable, show
 from .views import TableView, table_view
 
 WIDTH = 100
@@ -66,10 +66,11 @@ def _table(table: tables.Table, saver: str = "output=FILE.csv") -> str:
 def _attachments(sweep: Sweep, layout: tables.Layout, view: TableView) -> Iterator[str]:
     """The files and details of the rows shown, if they are few or the view asks for them."""
     many = []
+    is_curated = bool(view.columns) and sum(map(len, layout.shown)) > MOST_ATTACHMENTS
     for name in [*(name for name in sweep.file_columns if name not in view.columns), "details"]:
         having = [rows[rows.present(name)] for rows in layout.shown]
         count = sum(map(len, having))
-        if count > MOST_ATTACHMENTS and name not in view.columns:
+        if count > (0 if is_curated else MOST_ATTACHMENTS) and name not in view.columns:
             many.append(f"the {show(name)} of {counted(count, 'row')}")
             continue
         records = (each for rows in having for each in tables.named_records(sweep, rows))
@@ -79,7 +80,7 @@ def _attachments(sweep: Sweep, layout: tables.Layout, view: TableView) -> Iterat
         else:
             yield "\n".join(f"{show(name)} of {point}: {text}" for point, text in texts)
     if many:
-        yield f"`perfectplay report` shows {', and '.join(many)}."
+        yield f"`perfectplay report` shows {listed(many)}."
 
 
 def _ledger(entries: list[Entry], is_long: bool) -> Iterator[str]:

@@ -52,7 +52,7 @@ class Answer:
         words = answer_in_words({**self.row, "fraction": self.fraction and str(self.fraction)})
         keys = " ".join(f"{key}={typed(value)}" for key, value in self.question.items())
         columns = (f"  {name}: {show(value)}" for name, value in self.result.columns.items())
-        head = "\n".join(filter(None, [keys, words, *columns]))
+        head = "\n".join(filter(None, [words, keys, *columns]))
         return "\n\n".join(filter(None, [head, self.details])).rstrip()
 
     def verify(self) -> str:

@@ -5,8 +5,10 @@ import sys
 import time
 from collections.abc import Mapping
 from datetime import timedelta
+from math import nan
 from typing import TYPE_CHECKING, Self
 
+from ..analysis.text.wording import percent_span
 from .execution.engine import Tally
 from .results import Results
 
@@ -84,9 +86,12 @@ def duration(seconds: float) -> str:
 
 
 def _metrics(metrics: Mapping[str, float]) -> str:
-    return ", ".join(
-        f"{name} {value:,.{15 if value.is_integer() else 6}g}" for name, value in metrics.items()
-    )
+    parts, others = [], dict(metrics)
+    if 0 <= metrics.get("low", nan) <= metrics.get("high", nan) <= 1:
+        parts.append(" to ".join(percent_span(others.pop("low"), others.pop("high"))) + " so far")
+    for name, value in others.items():
+        parts.append(f"{name.replace('_', ' ')} {value:,.{15 if value.is_integer() else 6}g}")
+    return ", ".join(parts)
 
 
 def _start_bar() -> "Progress":

@@ -78,7 +78,7 @@ def ledger_tables(entries: list[Entry]) -> Iterator[Table]:
 def tally(entries: list[Entry]) -> str:
     counts = Counter(entry.verdict for entry in entries)
     tallies = (f"{each} {counts[each]}" for each in ("holds", "improved", "differs", "not checked"))
-    return f"{counted(len(entries), 'claim')}: {', '.join(tallies)}"
+    return f"{counted(len(entries), 'statement')}: {', '.join(tallies)}"
 
 
 def _entry(claim: Claim, sweep: Sweep) -> Entry:

@@ -73,7 +73,7 @@ def _verdicts(pairs: Pairs) -> Table:
         if (other := theirs.get((entry.claim, entry.source)))
         and (entry.computed, entry.verdict) != (other.computed, other.verdict)
     ]
-    return Table("Claims that changed", ["claim", *pairs.names], cells)
+    return Table("Verdicts that changed", ["claim", *pairs.names], cells)
 
 
 def _points(pairs: Pairs, most_rows: int | None) -> Table:

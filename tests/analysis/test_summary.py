@@ -76,6 +76,14 @@ def test_chosen_columns_are_joined_by_those_that_tell_rows_apart(sweep_of):
     )
 
 
+def test_a_table_of_chosen_columns_is_followed_by_no_file_that_it_did_not_choose(sweep_of):
+    rows = [{"players": players, "exact": "1/2"} for players in range(5, 9)]
+    rows[0] |= {"certificate": CERTIFICATE}
+    assert "certificate of players=5: " in words(sweep_of(rows))
+    text = words(sweep_of(rows, table={"columns": ["players", "win_chance"]}))
+    assert text.endswith("8 0.500000 1/2 `perfectplay report` shows the certificate of 1 row.")
+
+
 def test_parts_of_one_point_each_share_a_table(sweep_of):
     rows = [{"label": f"by {start}", "start": start, "exact": "1/2"} for start in ("day", "night")]
     assert words(sweep_of(rows)).endswith("by day day 0.500000 1/2 by night night 0.500000 1/2")
@@ -141,7 +149,7 @@ def test_a_sweep_with_claims_prints_its_ledger(sweep_of):
     claims = [{"claim": "Half", "source": "A post", "published": "50%", "note": "a bug"}]
     text = words(sweep_of([{"exact": "1/3"}], claims=claims))
     assert text == (
-        "1 claim: holds 0, improved 0, differs 1, not checked 0 "
+        "1 statement: holds 0, improved 0, differs 1, not checked 0 "
         "Each result is the game's exact value unless it says otherwise. differs: A post "
         "Half: published 50%, computed 1/3 = 0.333333 "
         "the result is lower; a bug"

@@ -30,7 +30,7 @@ AGENT = "class Agent:\n    def choose(self, view):\n        return view.moves[{}
 def test_every_game_is_solved_by_keywords(game, keys, value):
     answer = perfectplay.solve(game, **keys)
     assert (answer.fraction, answer.basis, answer.players) == (value, "exact", keys["players"])
-    assert f"wins {float(value):.1%} ({value})" in repr(answer)
+    assert f"wins {float(value):.1%} ({value})" in repr(answer).splitlines()[0]
     assert pickle.loads(pickle.dumps(answer)) == answer
 
 

@@ -13,8 +13,11 @@ def test_a_count_of_points_stands_beside_no_other_share():
 
 def test_a_point_of_many_rounds_shows_its_bounds_and_promises_no_time():
     tally = Tally(1, started=1, seconds_done=99, seconds_waiting=1, has_later_rounds=True)
-    news = 0, 7, {"low": 2 / 3, "high": 0.75, "steps": 1234567.0}
-    assert progress.describe(tally, 60, news) == "round 7: low 0.666667, high 0.75, steps 1,234,567"
+    news = 0, 7, {"low": 2 / 3, "high": 0.75, "steps_left": 1234567.0}
+    line = progress.describe(tally, 60, news)
+    assert line == "round 7: 66.6% to 75.0% so far, steps left 1,234,567"
+    no_chances = 0, 7, {"low": 3.0, "high": 4.5}
+    assert progress.describe(tally, 60, no_chances) == "round 7: low 3, high 4.5"
 
 
 def test_a_rounds_metrics_show_in_a_log_and_on_a_terminal(user, monkeypatch):
