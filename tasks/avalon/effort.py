@@ -105,7 +105,7 @@ def _bare_claims(game: Avalon, iterations: int) -> Iterator[tuple[Cards, Cards]]
             elif merlins == 3 < liars and reads_three:
                 bare = "percival"  # Two Percivals alone leave Merlin nowhere to hide.
             else:
-                bare = ("merlin" if 2 * merlins > liars else "percival") * (liars > 2)
+                bare = ("merlin" if merlins > 2 else "percival") * (liars > 2)
             if bare:
                 yield claimed, (bare,)
 

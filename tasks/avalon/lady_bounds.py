@@ -12,7 +12,7 @@ from .rules import Table
 
 GROWN = Size(profiles=1, actions=10**9)
 """Even five players have too many moves to build them all."""
-FEWEST_DEALS, FEW_DEALS, MOST_DEALS = comb(5, 2), comb(7, 3), comb(10, 4)
+FEWEST_DEALS, FEW_DEALS, MOST_DEALS = comb(6, 2), comb(7, 3), comb(10, 4)
 """Good can heed both her and Merlin only with the fewest. With more than a few, all of its moves
 can be searched only against a simpler evil."""
 

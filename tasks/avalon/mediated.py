@@ -28,7 +28,7 @@ def ceiling(table: Table, budget: Budget = DEFAULT_BUDGET) -> Equilibrium:
     both = equilibrium(table, budget)
     if (upper := both.attempts[-1]).proves != "high":
         most_liars = 1 if "morgana" in table.roles else 2
-        upper = replace(upper, proves="high", bare=(), most_liars=most_liars)
+        upper = replace(upper, proves="high", bare=(), slack=0, most_liars=most_liars)
     return replace(both, attempts=(upper,))
 
 

@@ -36,7 +36,7 @@ def bench_ten_with_mordred():
 
 
 def bench_ten_with_four_roles():
-    yield from solve_and_verify(10, FOUR_ROLES)
+    yield from solve_and_verify(10, FOUR_ROLES, high=78.66)
 
 
 def long_ten_with_four_roles():
@@ -54,6 +54,7 @@ def bench_the_lady():
         yield from solve_and_verify(players, "", LADY, gap=0)
     yield from solve_and_verify(5, MORDRED, LADY, low=62.2, gap=2)
     yield from solve_and_verify(7, MORDRED, LADY, low=59.6)
+    yield from solve_and_verify(7, "oberon", LADY)
 
 
 def long_the_lady_for_eight_to_ten():
