@@ -62,7 +62,8 @@ class Venue:
 
     @property
     def opponents(self) -> tuple[str, ...]:
-        return OPPONENTS if self.game.upper_game() else OPPONENTS[1:]
+        has_plan = self.game.upper_game() or self.game.simpler_games("high")
+        return OPPONENTS if has_plan else OPPONENTS[1:]
 
     def rules(self, game: Game) -> Game:
         """As they are played, given the game that the strategies are for."""
