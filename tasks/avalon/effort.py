@@ -21,7 +21,7 @@ PROFILES_PER_ITERATION = 35
 """So many pairs of an opening and a deal are read in full."""
 ROUGH_GAP = 5e-4
 """How closely a component is solved where the bounds cannot meet."""
-SLACK, SLACK_WITH_MORGANA = 0.01, 0.06
+SLACK, SLACK_WITH_PERCIVAL = 0.01, 0.06
 """How far below the upper bound the others are then dismissed. A larger budget lowers it."""
 FEW_ACTIONS = 15_000
 """Oberon's own game has ten times the actions, so past this it is grown."""
@@ -83,7 +83,7 @@ def _grown(game: Avalon, whole: Attempt, budget: Budget) -> Attempt:
     grown = replace(whole, bare=bare, gap=Attempt.grown(budget).gap, grows=True, seconds=seconds)
     if not bare and not isinstance(game, WithOberon):
         return grown
-    slack = SLACK_WITH_MORGANA if "morgana" in _cast(game)[0] else SLACK
+    slack = SLACK_WITH_PERCIVAL if "percival" in game.cards else SLACK
     slack *= min(1, ITERATIONS / budget.iterations)
     return replace(grown, gap=max(budget.gap, ROUGH_GAP), slack=slack)
 

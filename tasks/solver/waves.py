@@ -31,8 +31,10 @@ liars may then take a whole budget: those are few, and the hardest to dismiss.
 """
 DECIDING_BUDGET = 0.4
 """The least for a component with one liar, which may have to prove the upper bound."""
-FAR_SHORT = 0.01
+FAR_SHORT = 0.03
 """One that misses the bar by so much would cost the whole answer that, so it gets another try."""
+NEAR_CEILING = 0.01
+"""Given any slack, a component so near the game's ceiling is not solved for an upper bound."""
 
 
 @dataclass(frozen=True)
@@ -224,8 +226,6 @@ def solve(
 
     for number, scene in enumerate(listed):
         waiting, low = list(map(tuple, scene)), None
-        if attempt.slack and len(listed) == 1:  # One near the ceiling is slow, and of no use.
-            low = game.ceiling - Fraction(str(min(attempt.slack, FAR_SHORT)))
         if attempt.grows:  # Silence is worth so much that it is slow to solve, and easy to dismiss.
             waiting.sort(key=lambda component: not any(map(_lies, component)))
         while waiting:
@@ -234,6 +234,10 @@ def solve(
             taken, waiting = waiting[:wave], waiting[wave:]
             pack = min(ceil(wave / SHARDS_PER_WAVE), MOST_COMPONENTS_PER_SHARD)
             packs = (tuple(taken[first : first + pack]) for first in range(0, len(taken), pack))
+            if attempt.slack and len(listed) == 1:
+                is_bare = any(_read_opening(component[0]).bare for component in taken)
+                slack = attempt.slack if is_bare else min(attempt.slack, NEAR_CEILING)
+                low = min(Fraction(1) if low is None else low, game.ceiling - Fraction(str(slack)))
             bar = _bar(low, held[number], max(gap, attempt.slack / len(listed)))
             shards = [
                 SettleComponents(
