@@ -32,10 +32,11 @@ from .worlds import (
     Rules,
 )
 
-NOTHING, ATTACKS, REPORTS = range(3)
-"""What evil notes on seats: whom its team has aimed at; and also what a liar last said of whom.
+NOTHING, ATTACKS, REPORTS, ALL_REPORTS = range(4)
+"""What evil notes on seats, each with all before it: whom its team has aimed at; what a liar last
+said of each good player; and what he said of its own players, and of those who have since left.
 
-Only a side that recalls everything can do without notes."""
+Only a side that recalls everything, or plays by lot, can do without notes."""
 WORDS, PLACES, TOLD_BY, ORDERED, HEARD = range(5)
 """The rows of `by_seat`, in the rules' order: each seat's word; where each seat of the world has
 gone; the liar who is sent to it; and the mediator's name for it after the move, and the news."""
@@ -115,12 +116,14 @@ def take_notes(rules: Rules, entry: int, present: int, aimed: Ints, notes: int) 
 
 @inlined
 def note_on(by_seat: Ints, aimed: Ints, seat: int, notes: int) -> int:
-    """A new note on a good seat replaces the old."""
-    word, note = by_seat[WORDS, seat], aimed[seat]
-    if notes == REPORTS and by_seat[TOLD_BY, seat] >= 0:
-        note = plus(note, aimed[by_seat[TOLD_BY, seat]])
+    """A new note replaces the old, but an evil seat keeps its colour from the opening."""
+    word, liar = by_seat[WORDS, seat], by_seat[TOLD_BY, seat]
+    report = aimed[liar] if notes >= REPORTS and liar >= 0 else 0
+    note = plus(aimed[seat], report)
     if note and not word & EVIL:
         return mix(KNOWN_AS, note) & NOTES | AFTER_OPENING
+    if report and notes == ALL_REPORTS:
+        return mix(KNOWN_AS, report) & NOTES & ~COLOURS | AFTER_OPENING | word >> NOTE & COLOURS
     return word >> NOTE & NOTES
 
 

@@ -6,12 +6,13 @@ such state a bound of its own. Then evil's true tree is searched, along its best
 and those bounds stand at the leaves.
 """
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..jit import kernel
-from ..mediator.opening import Openings
+from ..mediator.opening import Opening, Openings
 from .beliefs import reclassed
 from .graphs import Frontier, in_order_of_play
 from .hashing import Column, Index, Ints, mix, mix_all, put, ranges, row_names
@@ -41,6 +42,10 @@ FINE = 20
 """Chances in the tree have this many bits more than `ONE`."""
 SMALLEST_LOSS = ONE << FINE >> 26
 """A leaf at which good may lose less than this is not searched."""
+NEARLY = 64
+"""An option is searched with the best if good wins one part in so many more: it is often next."""
+SWEEP = 4
+"""The nodes that are swept for one unit of work."""
 UNSEEN = -1 << CLASS | RECORD
 """A seat's word without evil's memory."""
 CHOICE = -1
@@ -76,13 +81,11 @@ class Player:
             axis=1, initial=0
         )
 
-    def open(self, openings: Openings) -> Played:
+    def open(self, openings: Openings, lies: Iterable[Opening]) -> Played:
         if self._controller.first[1] != len(openings.conventions):
             raise ValueError("the first plan must weigh each convention")
         actions = np.arange(len(openings.conventions))
-        return self._follow(
-            open_game(self.table, openings, openings.all()), actions, np.zeros_like(actions)
-        )
+        return self._follow(open_game(self.table, openings, lies), actions, np.zeros_like(actions))
 
     def play(self, plans: Ints, worlds: Ints) -> Played:
         first = self._controller.first
@@ -108,10 +111,15 @@ class Player:
         )
 
 
-def lower_bound(table: Table, openings: Openings, controller: Controller, work: int) -> int:
-    """Out of `ONE`. The shown game may take so much work, and the search a third as much again."""
+def lower_bound(
+    table: Table, openings: Openings, lies: Iterable[Opening], controller: Controller, work: int
+) -> int:
+    """Out of `ONE`, if evil opens with one of `lies`.
+
+    The shown game may take so much work, and the search a third as much again.
+    """
     player = Player(table, controller)
-    opened = player.open(openings)
+    opened = player.open(openings, lies)
     shown = Shown(player, opened, table.work + work)
     return Search(player, shown, opened).until(table.work + work // 3)
 
@@ -201,9 +209,10 @@ class Search:
             wins = self._wins.all + self._hopes.all
             least, is_played = _best_response(self._parent.all, self._size.all, wins)
             losses = self._losses.all * is_played
+            self._player.table.work += len(wins) // SWEEP
             if self._player.table.work >= most_work or losses.max() < SMALLEST_LOSS:
                 return int(least) >> FINE
-            states = self._batch(losses >= max(SMALLEST_LOSS, losses.max() // 16))
+            states = self._batch(losses >= max(SMALLEST_LOSS, losses.max() // 256))
             leaves = self._leaf.all[states]
             self._hopes.all[leaves] = self._losses.all[leaves] = 0
             played = self._player.play(self._plans.all[states], self._worlds.all[states])
@@ -295,7 +304,7 @@ def _least_wins(order: Any, sources: Any, targets: Any, weights: Any, vertices: 
 
 @kernel
 def _best_response(parent: Ints, size: Ints, wins: Ints) -> tuple[int, Any]:
-    """The least that good wins, and the nodes that evil then meets. `wins` is used up."""
+    """The least that good wins, and the nodes that evil may then meet. `wins` is used up."""
     best = np.full(len(parent), -1, np.int64)
     for node in range(len(parent) - 1, 0, -1):
         if best[node] >= 0:
@@ -306,5 +315,6 @@ def _best_response(parent: Ints, size: Ints, wins: Ints) -> tuple[int, Any]:
             best[parent[node]] = node
     is_played = np.ones(len(parent), np.bool_)
     for node in range(1, len(parent)):
-        is_played[node] = is_played[parent[node]] and (not size[node] or best[parent[node]] == node)
+        least = wins[best[parent[node]]] if size[node] else wins[node]
+        is_played[node] = is_played[parent[node]] and wins[node] <= least + least // NEARLY
     return wins[0], is_played

@@ -11,8 +11,10 @@ from ..game import SEATS, State
 from ..jit import inlined, kernel
 from ..mediator.opening import Opening, Openings
 from ..mediator.symmetry import Script
-from .hashing import Ints, name_of, plus
+from .hashing import Ints, name_of, plus, put
 from .knowledge import (
+    AFTER_OPENING,
+    ALL_REPORTS,
     BEFORE,
     HEARD,
     NOTED,
@@ -66,7 +68,7 @@ class Steps(NamedTuple):
     key: Any
     """Names what evil remembers there: its past if the world has kept that, else its notes."""
     habit: Any
-    """Names its notes alone."""
+    """Names its notes alone, or is 0 if it takes none."""
     size: Any
     """If evil chose it, how many of its options were just like it. Else 0."""
     source: Any
@@ -159,7 +161,7 @@ def advance(
     node_source, parent, key, habit, size = tree[0], tree[1], tree[2], tree[3], tree[4]
     source, leaf, share, heard = leaves[0], leaves[1], leaves[2], leaves[3]
     later = np.full((all_steps, FIRST_SEAT + seats), ABSENT, np.int64)
-    by_seat, pasts = np.empty((HEARD + 1, seats), np.int64), np.empty((2, most + 1), np.int64)
+    by_seat, pasts = np.empty((HEARD + 1, seats), np.int64), np.zeros((2, most + 1), np.int64)
     colours, aimed = np.empty((2, most + 1, seats), np.int64), np.zeros((most + 1, seats), np.int64)
     node_end = step_end = 0
     for at in range(len(worlds)):
@@ -191,15 +193,19 @@ def advance(
                 first, end = steps[step, FIRST_HEARD], steps[step, END_HEARD]
                 heard[step_end] = hear(by_seat, present, marks, first, end)
                 row[PAST] = pasts[RECALLED, node] if recalls else 0
-                row[SHOWN], end = plus(worlds[at, SHOWN], steps[step, PUBLIC]), FIRST_SEAT
+                row[SHOWN], end = worlds[at, SHOWN], FIRST_SEAT
+                if notes != NOTHING:
+                    row[SHOWN] = plus(row[SHOWN], steps[step, PUBLIC])
                 for seat in range(present):
                     word = outcomes[step, 1 + seat]
+                    note = note_on(by_seat, aimed[node], seat, notes)
                     if word:
-                        word |= rank(by_seat[HEARD], present, seat) << CLASS
-                        word |= note_on(by_seat, aimed[node], seat, notes) << NOTE
+                        word |= rank(by_seat[HEARD], present, seat) << CLASS | note << NOTE
                         if recalls:
                             word |= rank(colours[RECALLED, node], present, seat) << COLOUR
                         end = insert(row, end, word)
+                    elif notes == ALL_REPORTS and note & AFTER_OPENING:
+                        row[SHOWN] = put(row[SHOWN], note)
             step_end += 1
     return node_source, parent, key, habit, size, source, leaf, share, heard, later
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..contract import Json
 from ..game import SEATS
-from .hashing import Ints
+from .hashing import Ints, mix_all
 from .worlds import SEAT, WHO, WORD, Codes
 
 MOST_WEIGHT = 1 << 20
@@ -27,12 +27,17 @@ class Controller(NamedTuple):
     """Plan p has the actions from `first[p]` up to `first[p + 1]`."""
     weights: Ints
     moves: Ints
-    links: Ints
-    """Each names an action and what the mediator then hears. Without a link, good has lost."""
+    actions: Ints
+    heard: Ints
+    """A link is an action and what the mediator then hears. Without a link, good has lost."""
     plans: Ints
     """The plan that each link leads to."""
     classes: Ints
     """For each link, what the classes of seats become in that plan."""
+
+    @property
+    def links(self) -> Ints:
+        return mix_all(self.actions, self.heard)
 
     def json(self, codes: Codes) -> Json:
         used = np.unique(self.moves[self.moves != 0] >> WORD).tolist()
@@ -44,17 +49,18 @@ class Controller(NamedTuple):
         """Kernels check no index, so everything that becomes one is checked here."""
         words = [codes.word(word) for word in written["words"]]
         self = cls(*(unpacked(written[name]) for name in cls._fields))
-        first, weights, moves, links, plans, classes = self
+        first, weights, moves, actions, heard, plans, classes = self
         asked = np.sort(np.where(moves != 0, moves >> WHO & SEAT, -1))
         _require(
-            first.ndim == weights.ndim == links.ndim == 1 and len(first) > 1 and first[0] == 0,
+            first.ndim == weights.ndim == heard.ndim == 1 and len(first) > 1 and first[0] == 0,
             (first[:-1] <= first[1:]).all() and first[-1] == len(weights) == len(moves),
             moves.ndim == 2 and np.isin(moves[moves != 0] >> WORD, words).all(),
             not ((asked[:, 1:] == asked[:, :-1]) & (asked[:, 1:] >= 0)).any(),
-            _within(weights, 0, MOST_WEIGHT) and len(np.unique(links)) == len(links),
-            plans.shape == links.shape and _within(plans, 1, len(first) - 2),
-            classes.shape == (len(links), codes.seats) and _within(classes, 0, codes.seats - 1),
+            _within(weights, 0, MOST_WEIGHT) and actions.shape == heard.shape,
+            plans.shape == heard.shape and _within(plans, 1, len(first) - 2),
+            classes.shape == (len(heard), codes.seats) and _within(classes, 0, codes.seats - 1),
         )
+        _require(len(np.unique(self.links)) == len(heard))
         return self
 
 

@@ -17,7 +17,7 @@ from ..mediator.opening import openings_of
 from .beliefs import Beliefs, gather
 from .habits import Plotter
 from .hashing import Column, Index, Ints, mix
-from .knowledge import ATTACKS
+from .knowledge import ATTACKS, NOTHING
 from .steps import Steps, along_paths, open_game, play
 from .strategies import Habits
 from .worlds import (
@@ -31,6 +31,7 @@ from .worlds import (
     WON,
     Menus,
     Table,
+    claimants,
     classes_of,
     extensions,
     state_of,
@@ -68,7 +69,12 @@ class BestResponse:
 
     def __init__(self, table: Table, habits: Habits, closeness: int, work: int) -> None:
         self._table, self._closeness, self._most_work = table, closeness, table.work + work
-        self.evil = Plotter(habits)
+        self.evil, self.openings = Plotter(habits), openings_of(table.codes.game)
+        self.lies = self.evil.lies(self.openings)
+        self._opening = open_game(table, self.openings, self.lies)
+        # Notes that no habit reads would only keep beliefs apart.
+        is_by_lot = np.isin(habits.keys[habits.keys != 0], self._opening.key).all()
+        self.notes = NOTHING if is_by_lot else ATTACKS
         self._supports, self._latest = Index(), Column()
         self._shelf = Column()
         self.best_moves: dict[int, tuple[int, ...]] = {}
@@ -80,10 +86,8 @@ class BestResponse:
 
     def upper_bound(self) -> int:
         """Out of `ONE`."""
-        openings = openings_of(self._table.codes.game)
-        steps = open_game(self._table, openings, self.evil.lies(openings))
-        sources = np.arange(len(openings.conventions))
-        return ONE - self._least_loss(steps, sources, np.full(len(sources), ONE), ONE)[0]
+        sources = np.arange(len(self.openings.conventions))
+        return ONE - self._least_loss(self._opening, sources, np.full(len(sources), ONE), ONE)[0]
 
     def nearest(self, beliefs: Beliefs, reaches: Ints) -> Ints:
         """For a solver: the place on the shelf of a close fit for each, or -1 if it needs none."""
@@ -100,7 +104,7 @@ class BestResponse:
         if not 0 < len(moves) * len(worlds) <= MOST_PAIRS:
             return 0, ()
         move, world = np.divmod(np.arange(len(moves) * len(worlds)), len(worlds))
-        steps = play(self._table, worlds[world], moves[move], ATTACKS)
+        steps = play(self._table, worlds[world], moves[move], self.notes)
         loss, best = self._least_loss(steps, move, weights[world], reach)
         return loss, tuple(moves[best].tolist())
 
@@ -111,8 +115,14 @@ class BestResponse:
         worlds = self.evil.remembered(steps.worlds[on])
         beliefs = gather(names, worlds, chances, forgets_weights=False)
         self._table.work += len(on)
-        later = self._later(beliefs, _masses(beliefs) * reach // ONE)
+        masses = np.add.reduceat(beliefs.weights, beliefs.first[:-1])
+        later = self._later(beliefs, masses * reach // ONE)
         moves = moves[steps.source[on[beliefs.example]]]
+        if steps is self._opening and len(at_once) == 1:
+            # All must be searched, so the quickest come first, in case the work runs out.
+            for belief in np.argsort(claimants(beliefs.worlds[beliefs.first[:-1]]), kind="stable"):
+                if later.doubt[belief] and not self.has_run_out:
+                    self._settle(beliefs, later, belief)
         while True:
             loss, best, belief = _best_so_far(later, moves, at_once)
             if belief < 0 or self.has_run_out:
@@ -164,14 +174,6 @@ def _sort_out(steps: Steps, chosen: Ints, moves: Ints, weights: Ints) -> tuple:
             names[count] = mix(moves[source], steps.heard[step])
             count += 1
     return at_once, on[:count].copy(), names[:count].copy(), chances[:count].copy()
-
-
-@kernel
-def _masses(beliefs: Beliefs) -> Ints:
-    masses = np.empty(len(beliefs.support), np.int64)
-    for belief in range(len(masses)):
-        masses[belief] = beliefs.weights[beliefs.first[belief] : beliefs.first[belief + 1]].sum()
-    return masses
 
 
 @kernel

@@ -20,7 +20,7 @@ from .hashing import Column, Index, Ints, name_of
 
 BOARD, PAST, SHOWN, FIRST_SEAT = range(4)
 """A world's columns. `PAST` names all that evil has seen and done, or is 0 if it has forgotten.
-`SHOWN` names what it never forgets: its opening, and what deaths have shown."""
+`SHOWN` names what it never forgets: its opening and, if it takes notes, what deaths have shown."""
 LOST, WON = 0, 1
 """The boards of finished games."""
 EVIL, CLAIMANT = 1, 2
@@ -48,6 +48,11 @@ Menus: TypeAlias = tuple[tuple[int, ...], ...]
 
 def goes_on(worlds: Ints) -> Any:
     return (worlds[:, BOARD] != WON) & (worlds[:, BOARD] != LOST)
+
+
+def claimants(worlds: Ints) -> Ints:
+    seats = worlds[:, FIRST_SEAT:]
+    return ((seats != ABSENT) & (seats & CLAIMANT != 0)).sum(axis=1)
 
 
 def state_of(world: list[int]) -> tuple[int, tuple[int, ...]]:

@@ -43,7 +43,8 @@ def _sure_of(mediator: dict[str, Any] | None, game: Game) -> int:
     game, work = Brief(game) if mediator["is_brief"] else game, _count(mediator, "work", MOST_WORK)
     table = Table(game, work)
     controller = Controller.read(mediator, table.codes)
-    return lower_bound(table, openings_of(game), controller, work)
+    openings = openings_of(game)
+    return lower_bound(table, openings, openings.all(), controller, work)
 
 
 def _conceded(evil: dict[str, Any] | None, game: Game) -> int:

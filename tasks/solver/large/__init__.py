@@ -1,89 +1,27 @@
 """The task that bounds the value of a game too large to unroll.
 
 Each round gives both sides four times the work of the one before, until the bounds are close
-enough or the budget is spent. The two bounds are shards of their own. The mediator's strategy comes
-from `growth` on a `recalling` graph, and evil's from `descent` on a `responding` one.
+enough or the budget is spent. The mediator's strategy comes from `growth` on a `recalling` graph,
+with a shard for each of the game's `parts`. Evil's comes from `descent` on a `responding` graph,
+with a shard for each number of liars.
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ...contract import Chance, Cost, Json, Result, Round, Rounds
+from ...contract import Chance, Json, Result, Round, Rounds
 from ...game import Game
-from ...mediator.opening import openings_of
 from ..budget import ITERATIONS, Budget
+from .shards import ListLies, cost_of
+from .sides import Evil, Mediator, progress
 
 WORK_PER_ITERATION = 32_000
 FIRST_ITERATIONS, MOST_ITERATIONS = 625, 2_560_000
 """The last round takes hours, and the checker takes on no longer one."""
-MOST_OPENINGS = 50_000
-"""With their deals. Past this, the mediator of the lower bound asks for cards alone."""
-NO_HOPE = 1e-4
-"""Evil gives up a number of liars if self-play promises to gain less by it."""
-SECONDS_PER_WORK, BYTES_PER_WORK = 2e-7, 4
-
-
-@dataclass(frozen=True)
-class CountLiars:
-    """Gives how many of evil may lie at the opening, and whether they have too many ways."""
-
-    kind = "bounds_liars"
-    version = 1
-
-    game: Game
-
-    def cost(self) -> Cost:
-        return Cost(0.1)
-
-    def run(self) -> Json:
-        openings = openings_of(self.game)
-        if openings.size() > MOST_OPENINGS:
-            return 1, True
-        return max(len(each.lies) for each in openings.all()), False
-
-
-@dataclass(frozen=True)
-class LowerBound:
-    """Gives a strategy for the mediator, and what it is sure of."""
-
-    kind = "bounds_lower"
-    version = 2
-
-    game: Game
-    is_brief: bool
-    work: int
-
-    def cost(self) -> Cost:
-        return Cost(SECONDS_PER_WORK * self.work, BYTES_PER_WORK * self.work)
-
-    def run(self) -> Json:
-        from .training import train_mediator
-
-        return train_mediator(self.game, self.work, is_brief=self.is_brief)
-
-
-@dataclass(frozen=True)
-class UpperBound:
-    """Gives a strategy for evil, and what it concedes."""
-
-    kind = "bounds_upper"
-    version = 4
-
-    game: Game
-    most_liars: int
-    work: int
-    begun: str | None = None
-    """How far the round before has come."""
-
-    def cost(self) -> Cost:
-        return Cost(SECONDS_PER_WORK * self.work, BYTES_PER_WORK * self.work)
-
-    def run(self) -> Json:
-        from .training import train_evil
-
-        return train_evil(self.game, self.most_liars, self.work, self.begun)
+SHARDS_A_ROUND = 3
+"""About how many shards' work a round has."""
 
 
 @dataclass(frozen=True)
@@ -98,39 +36,37 @@ class Bounds:
     """What plain play should win. A small budget is overdrawn rather than prove less."""
 
     def rounds(self) -> Rounds[Result]:
-        lower, upper, upper_game = {"low": "0"}, {"high": "1"}, self.game.upper_game()
-        later = 2 * SECONDS_PER_WORK * sum(_works(self.budget.iterations))
-        [(liars, is_too_long)] = yield Round([CountLiars(self.game)], seconds_later=later)
-        briefs = [True] if is_too_long else [False, True][: 1 + self.tries_brief]
-        tries: dict[int, str | None] = dict.fromkeys([0, min(1, liars), liars])
-        low, high, work = Fraction(0), Fraction(1), 0
-        for number, work in enumerate(_works(self.budget.iterations)):
-            lowers = [LowerBound(self.game, is_brief, work) for is_brief in briefs]
-            uppers = [UpperBound(upper_game, at, work, tries[at]) for at in tries if upper_game]
-            later -= 2 * SECONDS_PER_WORK * work
-            outputs = yield Round(
-                [*lowers, *uppers], {"low": float(low), "high": float(high)}, later
-            )
-            found, held = max(outputs[: len(lowers)], key=_low), outputs[len(lowers) :]
-            lower, briefs = max(lower, found, key=_low), [found["strategy"]["is_brief"]]
-            upper = min([upper, *held], key=_high)
-            low, high = _low(lower), _high(upper)
-            if high - low <= self.budget.gap:
+        works = list(_works(self.budget.iterations))
+        overdrawn = [work for work in _works(ITERATIONS) if work > works[-1]]
+        later = SHARDS_A_ROUND * cost_of(sum(works)).seconds
+        [(liars, tried)] = yield Round([ListLies(self.game, self.tries_brief)], seconds_later=later)
+        mediators = [Mediator(self.game, parts, is_brief=is_brief) for is_brief, parts in tried]
+        mediator, evil = mediators[0], Evil(self.game.upper_game(), liars)
+        for work in works + overdrawn:
+            if work in overdrawn and not mediator.low < self.floor < evil.high:
                 break
-            tries = dict(_most_promising(held, high)[: 1 if number else 2])
-        for more in _works(ITERATIONS):
-            if low < self.floor < high and more > work:
-                progress = {"low": float(low), "high": float(high)}
-                [found] = yield Round([LowerBound(self.game, briefs[0], more)], progress)
-                low = _low(lower := max(lower, found, key=_low))
+            lowers = [shard for each in mediators for shard in each.next_shards(work, evil.high)]
+            uppers = [] if work in overdrawn else evil.next_shards(work)
+            later = max(0, later - SHARDS_A_ROUND * cost_of(work).seconds)
+            outputs = yield Round([*lowers, *uppers], progress(mediator.low, evil.high), later)
+            for each in mediators:
+                each.take(zip(lowers, outputs, strict=False))
+            evil.take(outputs[len(lowers) :])
+            mediators = [mediator := max(mediators, key=lambda each: each.low)]
+            if evil.high - mediator.low <= self.budget.gap:
+                break
+        return self._result((yield from mediator.joined(evil.high)), evil.best)
+
+    def _result(self, lower: Json, upper: Json) -> Result:
+        low, high = Fraction(lower["low"]), Fraction(upper["high"])
         certificate = {
             "kind": "bounds",
             "format": 1,
             "rules": self.rules,
             "low": lower["low"],
             "high": upper["high"],
-            "mediator": lower.get("strategy"),
-            "evil": upper.get("strategy"),
+            "mediator": lower["strategy"],
+            "evil": upper["strategy"],
         }
         assumes = "; ".join(self.game.assumptions)
         return Result(
@@ -152,25 +88,3 @@ def _works(budget: int) -> Iterator[int]:
         yield iterations * WORK_PER_ITERATION
         iterations *= 4
     yield budget * WORK_PER_ITERATION
-
-
-def _low(output: Json) -> Fraction:
-    return Fraction(output["low"])
-
-
-def _high(output: Json) -> Fraction:
-    return Fraction(output["high"])
-
-
-def _most_promising(held: Sequence[Json], high: Fraction) -> list[tuple[int, str | None]]:
-    """The numbers of liars that may yet concede less, with how far each has come, the best first.
-
-    They go by what they have proved, since self-play flatters more liars: the mediator has more to
-    learn. But one with no hope left in self-play comes last.
-    """
-    ranked = sorted(held, key=lambda each: (each["hope"] > high - NO_HOPE, _high(each)))
-    tries: dict[int, str | None] = {}
-    for each in ranked:
-        if not tries or each["hope"] <= high - NO_HOPE:
-            tries.setdefault(each["strategy"]["most_liars"], each["begun"])
-    return list(tries.items())

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ...bounds.habits import Plotter
 from ...bounds.hashing import Index, Ints
 from ...bounds.knowledge import ATTACKS
 from ...bounds.steps import opening_key
@@ -21,6 +20,7 @@ from ...mediator.opening import openings_of
 from .cfr import Side, average, by_lot, step_from
 from .graph import SWEEP
 from .growth import Growth
+from .parts import lied
 from .recalling import RecallingGraph
 from .responding import Pool, RespondingGraph
 
@@ -58,7 +58,7 @@ class Descent(NamedTuple):
         value, evil = growth.polish(work // 10), graph.evil.all
 
         chances, keys = average(evil), graph.keys.all
-        cards = {opening_key(openings.script(each)): tuple(sorted(each.cards)) for each in lies}
+        cards = {opening_key(openings.script(each)): lied(each) for each in lies}
         claimed: Any = Counter()
         for key, chance in zip(keys[: graph.opening_options].tolist(), chances, strict=False):
             claimed[cards.get(key)] += chance
@@ -79,9 +79,7 @@ class Descent(NamedTuple):
 
     def after(self, table: Table, response: BestResponse, *, may_recall: bool) -> Self:
         """One step on, given the best response to these habits."""
-        openings, habits = openings_of(table.codes.game), self.habits
-        lies = Plotter(habits).lies(openings)
-        graph = RespondingGraph(table, openings, lies, response, self.pool)
+        habits, graph = self.habits, RespondingGraph(table, response, self.pool)
         edges, evil = graph.in_order(np.ones(len(graph.mediator), bool)), graph.evil.all
         known = Index(habits.keys)
         places, new = known.add(graph.keys.all)

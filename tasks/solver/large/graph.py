@@ -22,13 +22,12 @@ from ...bounds.steps import (
     play,
 )
 from ...bounds.worlds import (
-    ABSENT,
     BOARD,
-    CLAIMANT,
     FIRST_SEAT,
     LOST,
     ONE,
     Table,
+    claimants,
     goes_on,
 )
 from ...mediator.opening import Opening, Openings
@@ -64,17 +63,16 @@ class Graph(ABC):
     def __init__(
         self, table: Table, openings: Openings, lies: Iterable[Opening], notes: int
     ) -> None:
-        self.table, self._notes = table, notes
+        self.table, self.notes = table, notes
         self._opening = open_game(table, openings, lies)
-        seats = self._opening.worlds[:, FIRST_SEAT:]
-        claimants = ((seats != ABSENT) & (seats & CLAIMANT != 0)).sum(axis=1).max()
+        parts = 1 + claimants(self._opening.worlds).max()
         self.plans, self.first_state, self.frontier = Index([0]), Column(), Frontier()
         self.supports = Column()
         """For each plan, a name for its worlds."""
         self.states, self.worlds = Index([START, WIN]), Column(FIRST_SEAT + table.seats)
         self.weights = Column(dtype=np.float64)
         """Each state's share of its plan when that was first met."""
-        self.mediator, self.moves, self._actions = Options(), Column(1 + claimants), Index()
+        self.mediator, self.moves, self._actions = Options(), Column(parts), Index()
         self.evil, self.keys = Options(), Column()
         self._sequences, self._decisions = Index([0]), Index([0])
         self.edges = Edges._make(Column(dtype=each) for each in [np.int32] * 4 + [np.float32])
@@ -90,7 +88,7 @@ class Graph(ABC):
         self._conventions = np.arange(len(openings.conventions))
         self._actions.add(self._conventions)
         self.mediator.extend(0 * self._conventions, -1, 1, 1 / len(self._conventions))
-        self.moves.extend(np.zeros((len(self._conventions), 1 + claimants)))
+        self.moves.extend(np.zeros((len(self._conventions), parts)))
         self._open()
         self.opening_options = len(self.evil)
 
@@ -121,7 +119,7 @@ class Graph(ABC):
         first, plans = self.first_state.all, self.mediator.all.decision[actions]
         states, places = ranges(first[plans], first[plans + 1])
         actions = actions[places]
-        steps = play(self.table, self.worlds.all[states], self.moves.all[actions], self._notes)
+        steps = play(self.table, self.worlds.all[states], self.moves.all[actions], self.notes)
         self._book(steps, states, actions, flows[places] * self.weights.all[states])
 
     def _book(self, steps: Steps, states: Ints, actions: Ints, flows: Any) -> None:

@@ -21,10 +21,12 @@ ITERATIONS, MOST_ITERATIONS = 20, 5000
 FORGETFUL_ROUNDS, QUIET_ROUNDS = 6, 5
 LEAST_GROWTH, GROWTH = 300_000, 0.05
 """The work that a round spends on growth: at least so much, and a share of all so far."""
-PLAN, LINK = 300, 2000
-"""The work of looking at a plan, and of recalling along a link."""
+PLAN, LINK = 300, 3000
+"""The work of looking at a plan, and of recalling along a link if evil takes the least notes."""
 MOST_IDLE = 3
 """An action that is not played for so many rounds sleeps until it is proposed again."""
+HEAVY = 0.01
+"""But none sleeps in a plan that loses this much: its worth shows once all after it is learnt."""
 RARE, SMALLEST_LOSS = 0.01, 1e-8
 
 
@@ -101,6 +103,8 @@ class Growth:
 
         self._chances = average(mediator)
         is_played = (self._chances > RARE) | (mediator.chance > 0) | (mediator.decision == 0)
+        losses = np.add.reduceat(self.stakes(), self._graph.first_state.all[:-1])
+        is_played |= losses[mediator.decision] > HEAVY
         self._idle.all[:] = np.where(is_played, 0, self._idle.all + 1)
         played = np.flatnonzero(self._chances > 5 * RARE)
         self._played = played[np.argsort(mediator.decision[played], kind="stable")]
@@ -156,5 +160,5 @@ class Growth:
         stakes = np.append(np.bincount(by_pair, stakes[forgets]), 0)
         stakes = stakes[pairs.find(mix_all(graph.links.action.all, graph.links.plan.all))]
         links = np.flatnonzero(stakes > SMALLEST_LOSS)
-        graph.recall(links[np.argsort(-stakes[links], kind="stable")][: work // LINK])
+        graph.recall(links[np.argsort(-stakes[links], kind="stable")][: work * graph.notes // LINK])
         self._close()

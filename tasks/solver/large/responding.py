@@ -3,18 +3,15 @@
 A plan is a belief that the best response has searched, and stands for those that it fits.
 """
 
-from collections.abc import Iterable
 from itertools import compress
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ...bounds.hashing import Column, Ints, mix_all
-from ...bounds.knowledge import ATTACKS
 from ...bounds.steps import Steps
 from ...bounds.upper import BestResponse
 from ...bounds.worlds import ONE, PAST, Table
-from ...mediator.opening import Opening, Openings
 from .cfr import WIN
 from .graph import BATCH, Graph
 
@@ -28,21 +25,14 @@ PLAN = 30
 
 
 class RespondingGraph(Graph):
-    def __init__(
-        self,
-        table: Table,
-        openings: Openings,
-        lies: Iterable[Opening],
-        response: BestResponse,
-        pool: Pool,
-    ) -> None:
+    def __init__(self, table: Table, response: BestResponse, pool: Pool) -> None:
         """The pool gains the response's moves."""
         self._response = response
         self._best: list[Any] = [None]
         """Each plan's move in the response."""
         self._lapses = Column(), Column(), Column(dtype=np.float64)
         """Where evil forgets: the past that it loses, the state that follows, and the chance."""
-        super().__init__(table, openings, lies, ATTACKS)
+        super().__init__(table, response.openings, response.lies, response.notes)
         while self.frontier:
             plans, flows = self.frontier.take(min(BATCH, 8 + len(self.mediator) // 4))
             offers = []

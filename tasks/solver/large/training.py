@@ -1,25 +1,29 @@
 """Finding a strategy for one side within a budget, and proving what it is worth."""
 
 import json
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from ...bounds.knowledge import REPORTS
+from ...bounds.knowledge import ATTACKS
 from ...bounds.lower import lower_bound
-from ...bounds.strategies import Habits
+from ...bounds.strategies import Controller, Habits
 from ...bounds.upper import BestResponse
 from ...bounds.worlds import ONE, Table
 from ...contract import Json
 from ...game import Game
 from ...mediator.brief import Brief
-from ...mediator.opening import openings_of
+from ...mediator.opening import Opening, openings_of
 from .descent import Descent
 from .growth import Growth
+from .parts import Part, lied
 from .recalling import RecallingGraph
-from .written import controller_of
+from .written import controller_of, joined
 
 FINE, ROUGH = 2000, 100
 """The closeness of a best response."""
+NEAR = 0.015
+"""Further from self-play's value than this, a rough one costs too little to matter."""
 CLOSE_ENOUGH, PATIENCE = 1e-5, 20
 FEWEST_ROUNDS = 6
 """With fewer, a larger budget does better to start again from longer self-play."""
@@ -33,17 +37,35 @@ class Proved(NamedTuple):
     closeness: int
 
 
-def train_mediator(game: Game, work: int, *, is_brief: bool) -> Json:
+def train_mediator(
+    game: Game, work: int, part: Part | None, memory: int, *, is_brief: bool
+) -> Json:
     game = Brief(game) if is_brief else game
     table, openings = Table(game, work), openings_of(game)
-    graph = RecallingGraph(table, openings, openings.all(), REPORTS)
+    lies = [each for each in openings.all() if part is None or lied(each) in part]
+    graph = RecallingGraph(table, openings, lies, ATTACKS + memory)
     growth = Growth(graph, work)
     growth.until(work * 4 // 5)
-    self_play = growth.polish(work // 5)
-    controller = controller_of(graph)
-    low = Fraction(lower_bound(Table(game, work), openings, controller, work), ONE)
+    hope = growth.polish(work // 5)
+    return {"hope": hope, **_proved(game, lies, controller_of(graph), work, is_brief=is_brief)}
+
+
+def join_parts(game: Game, strategies: str) -> Json:
+    written = json.loads(strategies)
+    is_brief, work = written[0]["is_brief"], sum(each["work"] for each in written)
+    game = Brief(game) if is_brief else game
+    codes = Table(game, work).codes
+    controller = joined([Controller.read(each, codes) for each in written])
+    return _proved(game, openings_of(game).all(), controller, work, is_brief=is_brief)
+
+
+def _proved(
+    game: Game, lies: Iterable[Opening], controller: Controller, work: int, *, is_brief: bool
+) -> Json:
+    table = Table(game, work)
+    low = Fraction(lower_bound(table, openings_of(game), lies, controller, work), ONE)
     strategy = {"work": work, "is_brief": is_brief, **controller.json(table.codes)}
-    return {"low": str(low), "self_play": self_play, "strategy": strategy}
+    return {"low": str(low), "strategy": strategy}
 
 
 def train_evil(game: Game, most_liars: int, work: int, begun: str | None) -> Json:
@@ -62,7 +84,8 @@ def train_evil(game: Game, most_liars: int, work: int, begun: str | None) -> Jso
             descent = descent._replace(habits=descent.habits._replace(pasts=by_lot.pasts))
     spent = table.playing
     while (left := work - table.work) > spent and not _has_settled(found, hope):
-        closeness = FINE if spent < work / FEWEST_ROUNDS else ROUGH
+        is_near = any(each.high < (hope + NEAR) * ONE for each in found) or not found
+        closeness = FINE if is_near and spent < work / FEWEST_ROUNDS else ROUGH
         before = table.playing
         response = BestResponse(table, descent.habits, closeness, left)
         high = response.upper_bound()

@@ -1,8 +1,10 @@
 """The mediator's average strategy in self-play on a graph, in whole numbers."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
-from ...bounds.hashing import mix_all
 from ...bounds.strategies import Controller
 from .cfr import average
 from .recalling import Links, RecallingGraph
@@ -33,7 +35,26 @@ def controller_of(graph: RecallingGraph) -> Controller:
         first=np.append(0, counts.cumsum()),
         weights=weights[kept],
         moves=graph.moves.all[kept],
-        links=mix_all(places[links.action[used]], links.heard[used]),
+        actions=places[links.action[used]],
+        heard=links.heard[used],
         plans=numbers[links.plan[used]],
         classes=links.classes[used].astype(np.int64),
     )
+
+
+def joined(parts: Sequence[Controller]) -> Controller:
+    """They must have one convention, and no first claims in common. Plan 0 and its action merge."""
+    width = max(part.moves.shape[1] for part in parts)
+    start = [[0, 1]], [[TOTAL]], [np.zeros((1, width), np.int64)], [], [], [], []
+    whole: Any = Controller._make(start)
+    plans = actions = 0
+    for part in parts:
+        whole.first.append(part.first[2:] + actions)
+        whole.weights.append(part.weights[1:])
+        whole.moves.append(np.pad(part.moves[1:], [(0, 0), (0, width - part.moves.shape[1])]))
+        whole.actions.append(np.where(part.actions > 0, part.actions + actions, 0))
+        whole.heard.append(part.heard)
+        whole.plans.append(part.plans + plans)
+        whole.classes.append(part.classes)
+        plans, actions = plans + len(part.first) - 2, actions + len(part.weights) - 1
+    return Controller._make(map(np.concatenate, whole))

@@ -25,7 +25,8 @@ from perfectplay.tasks.referee.matches import Remembered, go_on, play_one
 from perfectplay.tasks.referee.tasks import Match, Play, Refereed, Simulate, Venue
 from perfectplay.tasks.solver import Equilibrium
 from perfectplay.tasks.solver.budget import Budget
-from perfectplay.tasks.solver.large import Bounds, LowerBound
+from perfectplay.tasks.solver.large import Bounds
+from perfectplay.tasks.solver.large.shards import LowerBound
 
 GAMES = 10_000
 SILENT = {"start": "night", "early_claims": False}

@@ -8,7 +8,6 @@ import pytest
 
 from perfectplay.tasks import avalon
 from perfectplay.tasks.avalon.reduction import reduced
-from perfectplay.tasks.bounds.hashing import mix_all
 from perfectplay.tasks.bounds.lots import draw_seats
 from perfectplay.tasks.bounds.lower import lower_bound
 from perfectplay.tasks.bounds.steps import open_game, opening_key
@@ -43,11 +42,12 @@ def sure_of(game, word, seat, work):
         first=np.array([0, 1, 2]),
         weights=np.array([1, 1]),
         moves=np.array([[0], [table.codes.word(word) << WORD | seat]]),
-        links=mix_all(0 * heard, heard),
+        actions=0 * heard,
+        heard=heard,
         plans=np.ones_like(heard),
         classes=np.zeros((len(heard), table.seats), np.int64),
     )
-    return Fraction(lower_bound(table, openings, controller, work), ONE)
+    return Fraction(lower_bound(table, openings, openings.all(), controller, work), ONE)
 
 
 @pytest.mark.parametrize("seat", range(1, 6))

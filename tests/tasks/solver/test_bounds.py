@@ -10,13 +10,17 @@ from hypothesis import strategies as st
 
 from perfectplay.tasks import compute, mafia
 from perfectplay.tasks.bounds import strategies, worlds
+from perfectplay.tasks.bounds.steps import opening_key
+from perfectplay.tasks.bounds.upper import BestResponse
 from perfectplay.tasks.checkers import Rejected, verify
 from perfectplay.tasks.contract import Refused, Result, Round
 from perfectplay.tasks.mafia import Setup, Village, roles
 from perfectplay.tasks.mafia.rules import Mafia
+from perfectplay.tasks.mediator.opening import openings_of
 from perfectplay.tasks.solver import Equilibrium
 from perfectplay.tasks.solver.budget import Budget
-from perfectplay.tasks.solver.large import Bounds, LowerBound, UpperBound
+from perfectplay.tasks.solver.large import Bounds
+from perfectplay.tasks.solver.large.shards import JoinParts, ListLies, LowerBound, UpperBound
 
 ROLES = [*roles.ROLES, "one_shot_cop", "even_night_doctor", "macho_cop", "lover_townsperson"]
 OPTIONS = {
@@ -157,8 +161,75 @@ def test_a_tiny_budget_is_still_sure_of_what_a_town_without_roles_wins():
 def test_a_wide_gap_stops_after_the_first_round():
     rounds = Bounds(Mafia(Village(players=5, doctors=1)), {}, Budget(gap=0.5)).rounds()
     shards = rounds.send([shard.run() for shard in next(rounds).shards]).shards
+    [join] = rounds.send([shard.run() for shard in shards]).shards
     with pytest.raises(StopIteration):
-        rounds.send([shard.run() for shard in shards])
+        rounds.send([join.run()])
+
+
+@pytest.mark.parametrize(
+    ("keys", "parts"),
+    [
+        ({"cops": 1}, [[0], [1], [2]]),
+        # One claim may be a true cop or a false one, and two may be both false.
+        ({"lists": (("cop",), ())}, [[0, 1, 2]]),
+        ({"lists": (("cop", "cop"), ())}, [[0, 2], [1]]),
+        # The mafia see whether the cop has died before they choose to lie.
+        ({"cops": 1, "start": "night", "early_claims": False}, [[0, 1, 2]]),
+    ],
+)
+def test_lies_that_the_mediator_can_count_are_trained_apart(keys, parts):
+    _, [(_, found)] = ListLies(Mafia(Village(players=6, mafia=2, **keys))).run()
+    assert sorted(sorted(map(len, part)) for part in found) == parts
+
+
+def test_joined_parts_are_sure_of_what_the_worst_is():
+    game = Mafia(Village(players=7, cops=1, doctors=1))
+    _, [(_, parts)] = ListLies(game).run()
+    found = [LowerBound(game, False, 10**6, part).run() for part in parts]
+    lows = [float(Fraction(each["low"])) for each in found]
+
+    def joined(outputs):
+        strategies = json.dumps([each["strategy"] for each in outputs])
+        return float(Fraction(JoinParts(game, strategies).run()["low"]))
+
+    assert 0.5 < min(lows) < max(lows)
+    assert joined(found) == pytest.approx(min(lows), abs=1e-5)
+    assert joined(found[::-1]) == pytest.approx(min(lows), abs=1e-5)
+    assert joined(found[1:]) == 0
+
+
+def test_a_brief_mediator_has_parts_of_its_own():
+    """One who is greeted claims a plain card, which a brief mediator does not ask for."""
+    late = {"start": "night", "early_claims": False, "peaceful_nights": (1,)}
+    game = Mafia(Village(players=4, mafia=1, roles=("friendly_neighbour",), **late))
+    value = compute(Equilibrium(game)).chance.fraction
+    result = compute(Bounds(game, {}, Budget(iterations=40), tries_brief=True))
+    assert value - 0.01 < result.chance.low <= value
+    assert "between" in verify(result.files["certificate"], game)
+
+
+def test_evil_by_lot_concedes_the_same_whether_or_not_it_takes_notes():
+    game = Mafia(Village(players=6, mafia=2, cops=1, doctors=1))
+    openings = openings_of(game)
+    lies = [opening_key(openings.script(each)) for each in openings.all(most_liars=1)]
+
+    def conceded(*keys):
+        habits = strategies.Habits(1, np.zeros(0, int), np.array(keys), np.ones(len(keys), int))
+        response = BestResponse(worlds.Table(game, 10**8), habits, 10**6, 10**8)
+        return response.notes, response.upper_bound() / worlds.ONE
+
+    (no_notes, plain), (notes, noted) = conceded(*lies), conceded(*lies, 12345)
+    assert no_notes < notes
+    assert plain == pytest.approx(noted, abs=1e-5)
+    assert plain < 0.9
+
+
+@pytest.mark.slow
+def test_thirteen_players_with_a_cop_are_bounded_to_a_hundredth_of_a_point():
+    # A separate program in C++ proves from 67.0296% to 67.0297%.
+    chance = mafia.solve(Village(players=13, mafia=3, cops=1)).chance
+    assert 0.6702 < chance.low < 0.670297
+    assert 0.670296 < chance.high < 0.6704
 
 
 def changed(name, change):
@@ -183,6 +254,8 @@ def changed(name, change):
         ("mediator", changed("plans", lambda plans: plans + 10**6), "do not fit"),
         ("mediator", changed("classes", lambda classes: classes + 40), "do not fit"),
         ("mediator", changed("weights", np.negative), "do not fit"),
+        ("mediator", changed("heard", np.zeros_like), "do not fit"),
+        ("mediator", changed("actions", lambda actions: actions[:-1]), "do not fit"),
         ("mediator", changed("first", lambda first: first[:-1]), "do not fit"),
         ("mediator", lambda strategy: strategy.update(work=10**15), "whole number up to"),
         ("mediator", lambda strategy: strategy.update(is_brief="no"), "true or false"),

@@ -1,10 +1,12 @@
+import json
+
 import pytest
 
 from perfectplay.tasks.avalon import Table
 from perfectplay.tasks.avalon.reduction import reduced
 from perfectplay.tasks.contract import digest
 from perfectplay.tasks.mafia.rules import Mafia, Village
-from perfectplay.tasks.solver.large import CountLiars, LowerBound, UpperBound
+from perfectplay.tasks.solver.large.shards import JoinParts, ListLies, LowerBound, UpperBound
 from perfectplay.tasks.solver.sizes import SMALL
 from perfectplay.tasks.solver.waves import ListComponents, SettleComponents
 
@@ -20,6 +22,13 @@ def settling(game):
     return SettleComponents(game, SMALL, (first,), None, iterations=4)
 
 
+def joining(game):
+    strategies = [
+        LowerBound(game, False, 10**5, (lies,)).run()["strategy"] for lies in [(), ("cop",)]
+    ]
+    return JoinParts(game, json.dumps(strategies))
+
+
 PINS = [
     (
         ListComponents(AVALON, SMALL),
@@ -30,9 +39,10 @@ PINS = [
     (ListComponents(LATE, SMALL), "equilibrium_components", 6, "5713f6063dd64b4306417f5895b866fd"),
     (settling(AVALON), "equilibrium_settle", 13, "f952a86b8ee448705202713692209afb"),
     (settling(MAFIA), "equilibrium_settle", 13, "7200d50b6b28bcae4430bafb8e707525"),
-    (CountLiars(LATE), "bounds_liars", 1, "35753a99a3800742cc877e1e12834af7"),
-    (LowerBound(COP, False, 1_000_000), "bounds_lower", 2, "64217c1b4af5e8618235a277700e43f4"),
-    (UpperBound(COP, 1, 1_000_000), "bounds_upper", 4, "0518eba035f3048ac19b21bc5786ef9f"),
+    (ListLies(LATE), "bounds_lies", 1, "f551f71c073f497f31601af18881f1ac"),
+    (LowerBound(COP, False, 1_000_000), "bounds_lower", 3, "28dc946f9b553dc0a9e9b392ca1a607b"),
+    (joining(COP), "bounds_join", 1, "1edced96ea0eb264f84eee1d41264b3f"),
+    (UpperBound(COP, 1, 1_000_000), "bounds_upper", 5, "0518eba035f3048ac19b21bc5786ef9f"),
 ]
 
 
