@@ -15,7 +15,7 @@ from .equilibrium import in_decimals, statement
 from .games import read_game
 from .reading import Rejected, read_fraction, require_keys
 
-MOST_WORK = 10**11
+MOST_WORK = 3 * 10**11
 MOST_CLOSENESS = 10**6
 
 

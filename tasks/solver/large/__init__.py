@@ -19,7 +19,7 @@ from .sides import Evil, Mediator, progress
 
 WORK_PER_ITERATION = 32_000
 FIRST_ITERATIONS, MOST_ITERATIONS = 625, 2_560_000
-"""The last round takes hours, and the checker takes on no longer one."""
+"""The last round takes hours, and the checker takes on little more than its joined parts."""
 SHARDS_A_ROUND = 3
 """About how many shards' work a round has."""
 

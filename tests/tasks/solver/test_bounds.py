@@ -13,14 +13,16 @@ from perfectplay.tasks.bounds import strategies, worlds
 from perfectplay.tasks.bounds.steps import opening_key
 from perfectplay.tasks.bounds.upper import BestResponse
 from perfectplay.tasks.checkers import Rejected, verify
+from perfectplay.tasks.checkers.bounds import MOST_WORK
 from perfectplay.tasks.contract import Refused, Result, Round
 from perfectplay.tasks.mafia import Setup, Village, roles
 from perfectplay.tasks.mafia.rules import Mafia
 from perfectplay.tasks.mediator.opening import openings_of
 from perfectplay.tasks.solver import Equilibrium
 from perfectplay.tasks.solver.budget import Budget
-from perfectplay.tasks.solver.large import Bounds
+from perfectplay.tasks.solver.large import Bounds, _works
 from perfectplay.tasks.solver.large.shards import JoinParts, ListLies, LowerBound, UpperBound
+from perfectplay.tasks.solver.large.sides import Mediator
 
 ROLES = [*roles.ROLES, "one_shot_cop", "even_night_doctor", "macho_cop", "lover_townsperson"]
 OPTIONS = {
@@ -196,6 +198,22 @@ def test_joined_parts_are_sure_of_what_the_worst_is():
     assert joined(found) == pytest.approx(min(lows), abs=1e-5)
     assert joined(found[::-1]) == pytest.approx(min(lows), abs=1e-5)
     assert joined(found[1:]) == 0
+
+
+def test_the_checker_takes_on_the_joined_work_of_the_largest_budget():
+    mediator = Mediator(Mafia(Village()), [[[str(part)]] for part in range(20)], is_brief=False)
+    for work in _works(10**9):
+        shards = mediator.next_shards(work, Fraction(1))
+        # Each gets better with its work, so that the parts take turns as the worst.
+        lows = [Fraction(shard.work, 10**12) for shard in shards]
+        outputs = [
+            {"low": str(low), "hope": 1, "strategy": shard.work}
+            for shard, low in zip(shards, lows, strict=True)
+        ]
+        mediator.take(zip(shards, outputs, strict=True))
+    [join] = next(mediator.joined(Fraction(1))).shards
+    assert isinstance(join, JoinParts)
+    assert max(_works(10**9)) < sum(json.loads(join.strategies)) <= MOST_WORK
 
 
 def test_a_brief_mediator_has_parts_of_its_own():
