@@ -195,6 +195,10 @@ class Variant(Game):
         return self.game.aims
 
     @property
+    def calm(self) -> Any:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self.game.calm
+
+    @property
     def active_cards(self) -> frozenset[str]:
         return self.game.active_cards
 

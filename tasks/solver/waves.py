@@ -108,7 +108,7 @@ class SettleComponents:
     """Bounds on the least value of some components, or proof that it is at least `bar`."""
 
     kind = "equilibrium_settle"
-    version = 13
+    version = 14
 
     game: Game
     size: Size

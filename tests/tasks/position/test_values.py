@@ -181,6 +181,15 @@ def test_the_opening_with_the_lady_has_the_value_of_the_game_and_a_move(ask, rol
     assert f"exactly {low}," in verify(result.files["certificate"])
 
 
+def test_shortcuts_prove_as_much_at_the_opening_as_in_the_whole_game(ask):
+    task = ask.task("lady: Eve", players=5, roles=("merlin", "mordred"), lady=True).value
+    [attempt] = (each for each in task.attempts if each.simpler == "with_shortcuts")
+    task = replace(task, attempts=(attempt,), iterations=40)
+    low = compute(replace(task, game=task.game.game)).chance.low
+    assert low > 0
+    assert compute(task).chance.low == pytest.approx(low)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(("roles", "share"), [(("merlin",), 1), (("merlin", "mordred"), 0.7)])
 def test_with_merlin_good_can_ignore_the_lady_or_the_roles_from_any_position(ask, roles, share):
