@@ -270,7 +270,7 @@ def _bar(low: Fraction | None, held: Json, gap: float) -> str | None:
     if low is None:
         return None
     close_enough = Fraction(held["high"]) - Fraction(str(gap)) if held else low
-    return str(min(low, close_enough))
+    return str(max(0, min(low, close_enough)))
 
 
 def _graft(tree: Json, other: Json) -> None:

@@ -91,3 +91,9 @@ def test_a_component_that_falls_far_short_on_a_small_share_of_the_budget_gets_mo
     )
     assert Fraction(replace(shard, iterations=1).run()["low"]) < bar - FAR_SHORT
     assert Fraction(shard.run()["low"]) > bar - FAR_SHORT
+
+
+def test_more_slack_than_the_value_leaves_no_negative_bound():
+    task = mediated.equilibrium(Table(players=5, roles=("merlin", "mordred")))
+    attempt = replace(task.attempts[0], grows=True, gap=0.001, slack=0.5)
+    assert 0 <= compute(replace(task, attempts=(attempt,), iterations=200)).chance.low < 731 / 1782
