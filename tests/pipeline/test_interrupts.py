@@ -39,16 +39,18 @@ class Task:
         return Result(None)
 """
 OWN_RAY = """
-import sys, psutil
+import contextlib, signal, sys, psutil
 from pathlib import Path
 from perfectplay import pipeline
 from perfectplay.pipeline.config.settings import Cluster
 from perfectplay.pipeline.execution.connections import connect
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would ignore it.
 with connect(Cluster(name="local"), {}):
     try:
         pipeline.run(*sys.argv[1:])
     except KeyboardInterrupt:
-        psutil.wait_procs([psutil.Process(int(Path("spinning").read_text()))])
+        with contextlib.suppress(psutil.NoSuchProcess):
+            psutil.Process(int(Path("spinning").read_text())).wait()
         sys.exit(130)
 """
 
