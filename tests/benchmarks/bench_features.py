@@ -81,6 +81,7 @@ class Lane:
 
     def time(self, *words, cwd):
         env = os.environ | {"NUMBA_CACHE_DIR": str(self.folder / "kernels")}
+        env["PYTHONPATH"] = str(Path(__file__).parent)  # For the policies in agents.py.
         env.pop("MLFLOW_TRACKING_URI", None)
         finished = command(*words, cwd=cwd, env=env)
         return f"{getattr(finished, self.clock):.1f}", finished.output

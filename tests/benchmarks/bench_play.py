@@ -1,5 +1,6 @@
 """Optimal play and policies through the referee, on one core, from a cold start."""
 
+from agents import ByLot
 from harness import Measurement, seconds
 
 from perfectplay.tasks import compute
@@ -9,11 +10,6 @@ from perfectplay.tasks.contract import OwnClass
 from perfectplay.tasks.mafia import Village
 from perfectplay.tasks.mafia import refereed as mafia
 from perfectplay.tasks.referee.tasks import Match, Play
-
-
-class ByLot:
-    def choose(self, view):
-        return view.moves
 
 
 def speed(what, task, games, policy=None, opponent="equilibrium", at_least=10_000):
