@@ -108,10 +108,13 @@ TABLES: dict[str, tuple[Callable[[list[Record]], Cells], str]] = {
     ),
     "avalon": (
         avalon,
-        "game=avalon game.players=range(5,10) game.roles=[],[merlin],[merlin,mordred],"
+        "game=avalon game.players=range(5,11) game.roles=[],[merlin],[merlin,mordred],"
         "[merlin,percival,mordred],[merlin,percival,mordred,morgana]",
     ),
-    "lady": (avalon, "game=resistance game.lady=true game.players=5,6,7"),
+    "lady": (
+        avalon,
+        "game=avalon game.lady=true game.players=range(5,11) game.roles=[],[merlin,mordred]",
+    ),
     "oberon": (
         avalon,
         "game=avalon game.players=5,6,7 game.roles=[oberon],[merlin,mordred,oberon],"
