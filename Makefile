@@ -55,6 +55,7 @@ test-slow: browser postgres $(SEAWEEDFS)
 
 # `make bench ONLY=mafia` runs the benchmarks whose name holds that word.
 bench: install
+	command -v nauty-genbg >/dev/null || { $(APT_INSTALL) nauty; } || { echo Install nauty.; false; }
 	$(BIN)/python tests/benchmarks/run.py $(ONLY)
 
 # Every feature, small and large, cold and warm, by the command and from Python.

@@ -87,7 +87,7 @@ class Lane:
         return f"{getattr(finished, self.clock):.1f}", finished.output
 
     def kernels(self):
-        return len(list(self.folder.glob("kernels/**/*.nbc")))
+        return len(list(self.folder.glob("kernels/*/*")))
 
     def time_task(self, settings):
         words, folder = overrides(settings, self.folder.parent), self.fresh()
