@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..contract import OwnClass, Task, refuse_position, typed
+from ..contract import OwnClass, Refused, Task, refuse_position, typed
 from ..referee.tasks import Exploit, OwnPolicy, Play, Refereed, Simulate, Venue
 from ..wording import listed
 from . import mediated
@@ -30,7 +30,13 @@ class MafiaVenue(Venue):
 
 def refereed(game: Village, task: Play, seed: int = 0, policy: OwnClass | None = None) -> Task:
     refuse_position(game.position, "the referee")
-    return Refereed(MafiaVenue(Mafia(game)), mediated.equilibrium(game, task), task, seed, policy)
+    try:
+        solver = mediated.equilibrium(game, task)
+    except Refused as refusal:
+        if policy is None:
+            raise
+        raise Refused(f"{refusal}. strategy=policy has the limits of optimal play") from None
+    return Refereed(MafiaVenue(Mafia(game)), solver, task, seed, policy)
 
 
 def play(game: Village, strategy: OwnPolicy, task: Play, seed: int) -> Task:

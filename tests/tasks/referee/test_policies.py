@@ -185,6 +185,7 @@ def test_a_policy_that_draws_for_itself_has_no_exact_exploitability():
         (COP, Play(opponent="hijack"), None, "give equilibrium, random, honest, or a class"),
         (COP, Play(), OwnClass.of(random.Random), "a method choose"),
         (Village(players=11, mafia=3, cops=1), Exploit(), ANYTHING, "take fewer players"),
+        (Village(players=21, cops=1), Play(), ANYTHING, "at most 15.*policy has the limits"),
         (COP, Exploit(), None, "one class of your own"),
         (COP, Exploit(opponent=SILENT), ANYTHING, "one class of your own"),
         (Village(players=6, mafia=1, serial_killers=1), Play(opponent="equilibrium"), None, "plot"),
