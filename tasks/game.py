@@ -174,6 +174,14 @@ class Game(ABC):
         return {}
 
     @property
+    def core(self) -> "Game | None":
+        """A part of this game, with the same deals and fewer of good's answers, that can be built.
+
+        Solvers try good's strategies for it first. No value changes.
+        """
+        return None
+
+    @property
     def ceiling(self) -> Fraction:
         """The most that good can win against an evil side that needs no strategy."""
         return Fraction(1)

@@ -38,7 +38,7 @@ class Stage(NamedTuple):
 
 class Board(NamedTuple):
     stage: int
-    phase: Literal["lady", "verdict", "team", "cards", "naming"] = "team"
+    phase: Literal["seating", "lady", "verdict", "team", "cards", "naming"] = "team"
     spies: int = 0
     """The most fail cards that the team can play, as far as that matters."""
 
@@ -128,7 +128,7 @@ class Avalon(Game):
                     private[seat] = Message.about(card, *members(seen_by(seat, cards)))
         if holder is None:
             return Outcome(State(Board(0), tuple(records)), NOTHING, private)
-        seats = _with_tokens(records, {holder: HOLDS})
+        seats = with_tokens(records, {holder: HOLDS})
         return Outcome(State(Board(0), seats), Message.about("lady", holder), private)
 
     def questions(self, state: State) -> Questions:
@@ -168,7 +168,7 @@ class Avalon(Game):
     def habits(self, state: State, who: int) -> Sequence[Message]:
         """With the Lady, evil fails what it can and examines whom it is asked to."""
         answers = super().habits(state, who)
-        if not self.lady or state.board.phase == "naming":
+        if not self.lady or state.board.phase not in ("cards", "verdict"):
             return answers
         return answers[-1:] if state.board.phase == "cards" else answers[:2]
 
@@ -196,12 +196,10 @@ class Avalon(Game):
                 has_passed = answer.word.startswith(PASS.word)
                 return self._begun(stage.passed if has_passed else stage.failed, seats)
             case "lady":
-                return State(
-                    Board(number, "verdict"), _with_tokens(seats, {answer.seats[0]: ASKED})
-                )
+                return State(Board(number, "verdict"), with_tokens(seats, {answer.seats[0]: ASKED}))
         asked = seat_with(ASKED, state)
         [examined] = answer.seats or [asked]
-        seats = _with_tokens(seats, {asked: "", seat_with(HOLDS, state): HELD, examined: HOLDS})
+        seats = with_tokens(seats, {asked: "", seat_with(HOLDS, state): HELD, examined: HOLDS})
         return State(Board(number), seats if self.is_used_after(number) else without_tokens(seats))
 
     def _begun(self, stage: int, seats: tuple[str, ...]) -> State | bool:
@@ -226,7 +224,7 @@ def seat_with(token: str, state: State) -> int:
     return next(seat for seat, record in enumerate(state.seats) if record.endswith(f"/{token}"))
 
 
-def _with_tokens(seats: Sequence[str], tokens: Mapping[int, str]) -> tuple[str, ...]:
+def with_tokens(seats: Sequence[str], tokens: Mapping[int, str]) -> tuple[str, ...]:
     return tuple(
         f"{kind_of(record)}/{tokens[seat]}".rstrip("/") if seat in tokens else record
         for seat, record in enumerate(seats)

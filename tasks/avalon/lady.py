@@ -1,18 +1,29 @@
 """The five quests with the Lady of the Lake, and simpler games that bound their value."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, Self
 
-from ..game import GOOD, End, Game, Message, Outcome, Questions, State
-from .game import LOST, SCORES, WON, Avalon, Board, Stage, sets_of, without_tokens
+from ..game import EVIL, GOOD, End, Game, Message, Outcome, Questions, State
+from .game import (
+    HOLDS,
+    LOST,
+    SCORES,
+    WON,
+    Avalon,
+    Board,
+    Stage,
+    sets_of,
+    with_tokens,
+    without_tokens,
+)
 from .oberon import LoneOberonWithLady
 from .roles import ROLES
 from .rules import LADY_AFTER
 
-TRUST, WAIVE = "trust", Message("waive")
+TRUST, SEAT, WAIVE = "trust", "seat", Message("waive")
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,8 @@ class WithLady(Avalon):
             unheeded = Unheeded(plain, self.stages, self.lady)
             hasty = WithShortcuts(self.cards, self.stages, self.lady)
             with_merlin = {"without_claims": unheeded, "with_shortcuts": hasty}
+            if self.without_lady.stages[0].size > self.stages[0].size:
+                with_merlin["seated_by_evil"] = SeatedByEvil.of(self)
             return {"without_lady": self.without_lady} | (
                 with_merlin if "merlin" in self.cards else {}
             )
@@ -94,3 +107,55 @@ class WithShortcuts(Avalon):
         if answer == WAIVE:
             return State(Board(state.board.stage), without_tokens(state.seats))
         return super()._after(state, answer)
+
+
+@dataclass(frozen=True)
+class SeatedByEvil(WithShortcuts):
+    """Evil picks the Lady's first holder when she is first used. It could pick him by lot.
+
+    So it has one view when it lies, and the game falls into components as it does without her. In
+    most of them good needs no Lady: a first team as large as the first of the `guesses` goes on
+    with that game, whose stages follow those of the five quests.
+    """
+
+    guesses: Avalon = field(kw_only=True)
+
+    @classmethod
+    def of(cls, game: WithLady) -> Self:
+        def moved(stage: int) -> int:
+            return stage if stage in (WON, LOST) else stage + len(SCORES)
+
+        more = (
+            stage._replace(passed=moved(stage.passed), failed=moved(stage.failed))
+            for stage in game.without_lady.stages
+        )
+        return cls(game.cards, (*game.stages, *more), game.lady, guesses=game.without_lady)
+
+    @property
+    def core(self) -> Game:
+        return self.guesses
+
+    def deals(self) -> Iterator[Outcome]:
+        yield self.deal(self.cards)
+
+    def questions(self, state: State) -> Questions:
+        if state.board.phase == "seating":
+            return {EVIL: sets_of(SEAT, len(state.seats), 1)}
+        return super().questions(state)
+
+    def stage_for(self, stage: int, team: Message) -> int:
+        is_guess = stage == 0 and len(team.seats) >= self.guesses.stages[0].size
+        return len(SCORES) if is_guess else stage
+
+    def _after(self, state: State, answer: Message) -> State | bool:
+        (stage, phase, _), seats = state
+        if phase == "seating":
+            return State(Board(stage, "lady"), with_tokens(seats, {answer.seats[0]: HOLDS}))
+        if phase == "team":
+            state = State(Board(self.stage_for(stage, answer)), seats)
+        return super()._after(state, answer)
+
+    def _begun(self, stage: int, seats: tuple[str, ...]) -> State | bool:
+        if stage in self.lady and sum(SCORES[stage]) == LADY_AFTER[0]:
+            return State(Board(stage, "seating"), seats)
+        return super()._begun(stage, seats)

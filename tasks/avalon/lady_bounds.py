@@ -6,15 +6,17 @@ from math import comb, sqrt
 from ..solver.budget import Budget
 from ..solver.sizes import Size
 from ..solver.solve import Attempt, Equilibrium
-from .effort import SECONDS_PER_ITERATION
+from .effort import SECONDS_PER_ITERATION, size_of
 from .reduction import reduced
 from .rules import Table
 
 GROWN = Size(profiles=1, actions=10**9)
 """Even five players have too many moves to build them all."""
 FEWEST_DEALS, FEW_DEALS, MOST_DEALS = comb(6, 2), comb(7, 3), comb(10, 4)
-"""Good can heed both her and Merlin only with the fewest. With more than a few, all of its moves
-can be searched only against a simpler evil."""
+"""Good can heed both her and Merlin with the fewest, and with a few if evil picks her holder. With
+more, all of its moves can be searched only against a simpler evil."""
+SEATED_SHARE = 0.5
+"""Where evil picks her holder, about two components have to grow."""
 
 
 def with_lady(table: Table, budget: Budget, without: Equilibrium) -> Equilibrium:
@@ -33,6 +35,9 @@ def with_lady(table: Table, budget: Budget, without: Equilibrium) -> Equilibrium
         attempts.append(replace(grown, proves="low", simpler="without_claims"))
     if deals <= FEWEST_DEALS and _merlin_is_in_danger(table):
         attempts.append(replace(grown, proves="low", simpler="with_shortcuts"))
+    elif deals <= FEW_DEALS and _may_be_seated(table):
+        share, size = SEATED_SHARE, size_of(reduced(replace(table, lady=False)))
+        attempts.append(replace(grown, proves="low", simpler="seated_by_evil", size=size))
     attempts += [
         replace(attempt, proves="low", simpler="without_lady")
         for attempt in without.attempts
@@ -58,3 +63,9 @@ def _merlin_is_in_danger(table: Table) -> bool:
     """At a small table, a Percival who sees no Morgana makes up for one Mordred."""
     has_witness = "percival" in table.roles and "morgana" not in table.roles
     return "merlin" in table.roles and table.roles.count("mordred") > has_witness
+
+
+def _may_be_seated(table: Table) -> bool:
+    """With Percival or a second Mordred, too many components would have to grow."""
+    has_few = table.roles.count("mordred") == 1 and "percival" not in table.roles
+    return has_few and "seated_by_evil" in reduced(table).simpler_games("low")

@@ -12,7 +12,7 @@ from ..position.reading import Entry, Players
 from ..position.resumed import Position
 from ..wording import Names, Wording, listed, named
 from .game import ACCUSE, CLEAR, SCORES, Avalon, Board, kind_of
-from .lady import Unheeded
+from .lady import SeatedByEvil, Unheeded
 from .reduction import rest_of
 from .rules import LADY_AFTER, QUESTS, Table
 from .wording import AvalonWording
@@ -72,6 +72,7 @@ class AvalonPosition(Position):
         return {
             name: replace(self, game=game, table=plain if type(game) is Unheeded else self.table)
             for name, game in self.game.simpler_games("low").items()
+            if not isinstance(game, SeatedByEvil)  # A position says who holds her.
         }
 
     @property

@@ -16,10 +16,10 @@ from ..referee.moderator import News, Question, Side
 from ..referee.sides import ByLot, Honest
 from ..strategies import Mind
 from .game import ACCUSE, ASKED, CLEAR, FAIL, HOLDS, LOST, PASS, WON, Avalon, Board
-from .lady import TRUST, WAIVE
+from .lady import SEAT, TRUST, WAIVE, SeatedByEvil
 from .oberon import CLAIMS, COIN, WHISPERED, LoneOberon
 from .roles import ROLES
-from .rules import Table
+from .rules import LADY_AFTER, Table
 
 SENT, OBERON, NAMED = "sent", "oberon", "named"
 """A seat's tags: he is in the present guess, he is Oberon, or Oberon's claim names him. The
@@ -89,17 +89,26 @@ class GoodOnQuests(_OnQuests):
                 # It hears its guess only now, as no gist may name a seat at a pause.
                 sent = News("turn", public=Message.about("send", *_seats(mind, SENT)))
                 mind = self._conclude(self._tell(mind, sent, dice), news, dice)
+            holder = _seats(mind, HOLDS)
+            if holder and at.quest + 1 == LADY_AFTER[0] and self._heeds_lady(at):
+                mind = self._tell(mind, News("turn", public=Message.about(SEAT, *holder)), dice)
             return _with(mind, quest=at.quest + 1)
         if at.is_guessing or (news.phase in ("lady", "verdict") and not self._heeds_lady(at)):
             return mind
-        if news.kind == "claims":  # A simpler game may do without the Lady, or without claims.
-            news = news._replace(
-                public=news.public if self._reduced.lady else NOTHING,
-                private=news.private if "merlin" in self._reduced.cards else {},
-            )
+        if news.kind == "claims":
+            return self._begin(mind, news, dice)
         if news.phase == "verdict" and news.public.marks and not self._may_stray(at):
             news = news._replace(public=CLEAR)  # He could have said that, and kept his cover.
         return self._tell(mind, news, dice)
+
+    def _begin(self, mind: Mind, news: News, dice: Dice) -> Mind:
+        """A simpler game may do without claims or the Lady, or learn only later who holds her."""
+        is_late = isinstance(self._reduced, SeatedByEvil)
+        heard = news._replace(
+            public=news.public if self._reduced.lady and not is_late else NOTHING,
+            private=news.private if "merlin" in self._reduced.cards else {},
+        )
+        return _tagged(self._tell(mind, heard, dice), HOLDS, news.public.seats * is_late)
 
     def _may_stray(self, at: Progress) -> bool:
         return self._reduced.is_used_after(at.stage)
@@ -139,6 +148,10 @@ class GoodOnQuests(_OnQuests):
     def _guess(self, mind: Mind, dice: Dice) -> Mind:
         menus = self._reduced.questions(State(Board(mind.gist.stage), mind.labels))
         move, mind = self._ask(mind, Question("move", menus), dice)
+        if isinstance(self._reduced, SeatedByEvil):
+            stage = self._reduced.stage_for(mind.gist.stage, move[GOOD])
+            if stage != mind.gist.stage:
+                mind = _with(mind, stage=stage, shortcut=WAIVE.word)
         return _guessing(mind, move[GOOD])
 
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from ..game import Message
 from ..wording import Names, Wording, listed, named, plain
 from .game import WON
+from .lady import SeatedByEvil
 from .reduction import SIX_PLAYER_STAGES
 
 _ORDERS = {
@@ -14,6 +15,7 @@ _ORDERS = {
     "fail": "fail it",
     "name": "name {} as Merlin",
     "examine": "examine {} with the Lady",
+    "seat": "let {} hold the Lady of the Lake",
     "waive": "have anybody examined from now on, by lot, and pay no heed",
     "trust": "draw every further team from {}, and have anybody examined, by lot",
     "clear": "call him good",
@@ -25,6 +27,7 @@ _SHOWN = {
     "fail": "it fails",
     "name": "evil names {} as Merlin",
     "lady": "{} holds the Lady of the Lake",
+    "seat": "{} holds the Lady of the Lake",
     "examine": "the Lady's holder is to examine {}",
     "waive": "the Lady is left to chance",
     "trust": "every further team is drawn from {}",
@@ -76,6 +79,11 @@ class AvalonWording(Wording):
         return f"{self.role(card.word)} who sees {seen} as {seen_as or _SEEN_AS[card.word]}"
 
     def customs(self, game: Any) -> str:
+        if isinstance(game, SeatedByEvil):
+            return (
+                f"If the first team has under {game.guesses.stages[0].size} players, each team is "
+                f"for the next quest. Else pay the Lady no heed: {self.customs(game.guesses)}"
+            )
         if game.stages == SIX_PLAYER_STAGES:
             return (
                 "The first team is sent until it fails, or passes a quest of three. "

@@ -42,8 +42,14 @@ def settle(
 
     Where all the moves fit in memory, adding them at once is quicker than finding those that
     matter. Even then a mediator with few moves often clears the bar, in a far smaller game. A
-    component that `grows` tries only the very fewest first.
+    component that `grows` tries only the very fewest first, and a game with a core tries that.
     """
+    grown = partial(_grown, game, openings, bar, meter, iterations, gap)
+    if game.core is not None:
+        core = settle(game.core, openings, bar, meter, size, iterations, gap)
+        core = core._replace(evil=None, high=Fraction(1))
+        is_enough = core.low >= (game.ceiling if bar is None else bar)
+        return core if is_enough else max(core, grown(), key=lambda at: at.low)
     if size.actions <= MOST_ESTIMATED_ACTIONS:
         with suppress(TooLarge):
             for breadth in range(0 if bar is None else PLAIN if grows else ALL_MOVES):
@@ -54,6 +60,17 @@ def settle(
             if not grows:
                 beliefs = _built(game, openings, ALL_MOVES, meter)
                 return _solve(beliefs, bar, iterations, gap, give_up=False)
+    return grown()
+
+
+def _grown(
+    game: Game,
+    openings: Sequence[Opening],
+    bar: Fraction | None,
+    meter: Meter,
+    iterations: int,
+    gap: float,
+) -> Settled:
     from .growth import Growth  # Its kernels are slow to load.
 
     return Growth(Beliefs(game, openings, meter), iterations).settle(bar, gap)

@@ -53,8 +53,12 @@ def bench_the_lady():
     for players in (5, 6, 7):
         yield from solve_and_verify(players, "", LADY, gap=0)
     yield from solve_and_verify(5, MORDRED, LADY, low=62.2, gap=2)
-    yield from solve_and_verify(7, MORDRED, LADY, low=59.6)
+    yield from solve_and_verify(7, MORDRED, LADY)
     yield from solve_and_verify(7, "oberon", LADY)
+
+
+def long_the_lady_and_mordred_for_seven():
+    yield from solve_and_verify(7, MORDRED, LADY, "task.iterations=50000", low=59.6, seconds=900)
 
 
 def long_the_lady_for_eight_to_ten():

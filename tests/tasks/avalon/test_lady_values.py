@@ -20,6 +20,9 @@ from perfectplay.tasks.solver.solve import Attempt
 
 FIVE = Table(players=5, roles=(), lady=True)
 MORDRED = replace(FIVE, roles=("merlin", "mordred"))
+FOUR = Table(
+    players=4, evil=1, roles=MORDRED.roles, quests=(2, 3, 3, 3, 3), fails=(1,) * 5, lady=True
+)
 
 
 def proved(table, **budget):
@@ -63,8 +66,8 @@ def test_an_upper_bound_for_seven_players_can_be_checked():
     assert 24 / 55 <= proved(Table(players=7, roles=(), lady=True), gap=0.02).high < 0.46
 
 
-def logs_of(table, opponent, *attempts):
-    solver = replace(mediated.equilibrium(table), attempts=attempts, iterations=50)
+def logs_of(table, opponent, *attempts, iterations=50):
+    solver = replace(mediated.equilibrium(table), attempts=attempts, iterations=iterations)
     certificate = compute(solver).files["certificate"].decode()
     referee = Match(refereed(table, optimal.Play()).venue, None, opponent, certificate).referee()
     logs = [[] for _ in range(200)]
@@ -80,6 +83,38 @@ def test_a_plan_with_shortcuts_that_is_sure_to_pass_three_quests_does_so_at_the_
     assert "trust" in certificate and "waive" in certificate
     assert Fraction(json.loads(certificate)["low"]) == pytest.approx(2 / 3, abs=1e-3)
     assert {turns[-1].phase for _, turns in logs} == {"naming"}
+
+
+def test_a_plan_against_an_evil_that_seats_her_keeps_its_bound_at_the_real_table():
+    attempts = (Attempt("low", "seated_by_evil", GROWN),)
+    solver = replace(mediated.equilibrium(FOUR), attempts=attempts, iterations=300)
+    result = compute(solver)
+    assert b"seat " in result.files["certificate"]
+    assert "between 0.666" in verify(result.files["certificate"])
+    games = refereed(FOUR, optimal.Simulate(games=4000, opponent="random"))
+    played = compute(replace(games, solver=solver)).chance
+    assert played.win_chance > result.chance.low - 4 * 0.5 / 4000**0.5
+
+
+def test_where_that_plan_falls_back_on_guesses_it_sends_each_until_it_fails():
+    attempt = Attempt("low", "seated_by_evil", GROWN)
+    certificate, logs = logs_of(FOUR, "random", attempt, iterations=1)
+    without = compute(mediated.equilibrium(replace(FOUR, lady=False))).chance
+    assert Fraction(json.loads(certificate)["low"]) == pytest.approx(without.low, abs=1e-3)
+    for _, turns in logs:
+        guess = set()
+        for turn in turns:
+            if turn.phase == "team":
+                guess |= set(turn.public.seats)
+            elif turn.public.word.startswith("fail"):
+                guess = set()
+            assert len(guess) <= 3
+
+
+@pytest.mark.slow
+def test_seven_players_heed_both_her_and_merlin():
+    # 319/588 is the value without her.
+    assert proved(Table(players=7, roles=MORDRED.roles, lady=True)).low > 319 / 588 + 0.04
 
 
 def test_oberon_examines_whom_he_is_asked_to_and_gives_his_verdict_by_lot():
