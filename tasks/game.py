@@ -175,7 +175,7 @@ class Game(ABC):
 
     @property
     def core(self) -> "Game | None":
-        """A part of this game, with the same deals and fewer of good's answers, that can be built.
+        """A part of this game, small enough to build: the same deals, and fewer answers for good.
 
         Solvers try good's strategies for it first. No value changes.
         """

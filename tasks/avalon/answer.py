@@ -27,7 +27,8 @@ def answer(table: Table, budget: Budget) -> Task:
     if position.fit.is_opening:
         whole = mediated.equilibrium(position.table, budget)
         attempts = tuple(each for each in whole.attempts if each.simpler != "seated_by_evil")
-        return Answer(position, replace(whole, game=position, rules=rules, attempts=attempts))
+        whole = replace(whole, attempts=attempts, share=share_for(table))
+        return Answer(position, replace(whole, game=position, rules=rules))
     whole = Equilibrium(position, rules, budget.iterations, share=share_for(table))
     is_early = sum(position.score) < LADY_AFTER[0]
     if table.lady and "merlin" in table.roles and (is_early or not _has_few_lies(position)):

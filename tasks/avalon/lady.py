@@ -39,6 +39,7 @@ class WithLady(Avalon):
             unheeded = Unheeded(plain, self.stages, self.lady)
             hasty = WithShortcuts(self.cards, self.stages, self.lady)
             with_merlin = {"without_claims": unheeded, "with_shortcuts": hasty}
+            # Only its size tells a first guess from the first quest's team.
             if self.without_lady.stages[0].size > self.stages[0].size:
                 with_merlin["seated_by_evil"] = SeatedByEvil.of(self)
             return {"without_lady": self.without_lady} | (
@@ -111,11 +112,12 @@ class WithShortcuts(Avalon):
 
 @dataclass(frozen=True)
 class SeatedByEvil(WithShortcuts):
-    """Evil picks the Lady's first holder when she is first used. It could pick him by lot.
+    """Evil picks the Lady's first holder when she is first used.
 
-    So it has one view when it lies, and the game falls into components as it does without her. In
-    most of them good needs no Lady: a first team as large as the first of the `guesses` goes on
-    with that game, whose stages follow those of the five quests.
+    It could draw him by lot before it lies, so good gains nothing. But evil then has one view when
+    it lies, and the game falls into components as it does without her. In most of them good needs
+    no Lady. It `allows` a first team as large as the first of the `guesses`, which goes on with
+    that game, in stages that follow those of the five quests.
     """
 
     guesses: Avalon = field(kw_only=True)

@@ -6,7 +6,7 @@ from math import comb, sqrt
 from ..solver.budget import Budget
 from ..solver.sizes import Size
 from ..solver.solve import Attempt, Equilibrium
-from .effort import SECONDS_PER_ITERATION, size_of
+from .effort import SECONDS_PER_ITERATION
 from .reduction import reduced
 from .rules import Table
 
@@ -36,8 +36,8 @@ def with_lady(table: Table, budget: Budget, without: Equilibrium) -> Equilibrium
     if deals <= FEWEST_DEALS and _merlin_is_in_danger(table):
         attempts.append(replace(grown, proves="low", simpler="with_shortcuts"))
     elif deals <= FEW_DEALS and _may_be_seated(table):
-        share, size = SEATED_SHARE, size_of(reduced(replace(table, lady=False)))
-        attempts.append(replace(grown, proves="low", simpler="seated_by_evil", size=size))
+        attempts.append(replace(grown, proves="low", simpler="seated_by_evil"))
+        share = SEATED_SHARE
     attempts += [
         replace(attempt, proves="low", simpler="without_lady")
         for attempt in without.attempts

@@ -21,9 +21,9 @@ from .oberon import CLAIMS, COIN, WHISPERED, LoneOberon
 from .roles import ROLES
 from .rules import LADY_AFTER, Table
 
-SENT, OBERON, NAMED = "sent", "oberon", "named"
-"""A seat's tags: he is in the present guess, he is Oberon, or Oberon's claim names him. The
-Lady's tokens are tags too."""
+SENT, OBERON, NAMED, FIRST_HOLDER = "sent", "oberon", "named", "first_holder"
+"""A seat's tags: he is in the present guess, he is Oberon, Oberon's claim names him, or the Lady
+began with him. Her tokens are tags too."""
 
 
 class Progress(NamedTuple):
@@ -89,7 +89,7 @@ class GoodOnQuests(_OnQuests):
                 # It hears its guess only now, as no gist may name a seat at a pause.
                 sent = News("turn", public=Message.about("send", *_seats(mind, SENT)))
                 mind = self._conclude(self._tell(mind, sent, dice), news, dice)
-            holder = _seats(mind, HOLDS)
+            holder = _seats(mind, FIRST_HOLDER)
             if holder and at.quest + 1 == LADY_AFTER[0] and self._heeds_lady(at):
                 mind = self._tell(mind, News("turn", public=Message.about(SEAT, *holder)), dice)
             return _with(mind, quest=at.quest + 1)
@@ -108,7 +108,8 @@ class GoodOnQuests(_OnQuests):
             public=news.public if self._reduced.lady and not is_late else NOTHING,
             private=news.private if "merlin" in self._reduced.cards else {},
         )
-        return _tagged(self._tell(mind, heard, dice), HOLDS, news.public.seats * is_late)
+        mind = self._tell(mind, heard, dice)
+        return _tagged(mind, FIRST_HOLDER, news.public.seats) if is_late else mind
 
     def _may_stray(self, at: Progress) -> bool:
         return self._reduced.is_used_after(at.stage)

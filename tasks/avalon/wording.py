@@ -15,7 +15,6 @@ _ORDERS = {
     "fail": "fail it",
     "name": "name {} as Merlin",
     "examine": "examine {} with the Lady",
-    "seat": "let {} hold the Lady of the Lake",
     "waive": "have anybody examined from now on, by lot, and pay no heed",
     "trust": "draw every further team from {}, and have anybody examined, by lot",
     "clear": "call him good",
@@ -81,8 +80,9 @@ class AvalonWording(Wording):
     def customs(self, game: Any) -> str:
         if isinstance(game, SeatedByEvil):
             return (
-                f"If the first team has under {game.guesses.stages[0].size} players, each team is "
-                f"for the next quest. Else pay the Lady no heed: {self.customs(game.guesses)}"
+                "Ignore who holds the Lady until she is used. If the first team has under "
+                f"{game.guesses.stages[0].size} players, each team is for the next quest. If not, "
+                f"have anybody examined, by lot, pay no heed, and each team {GUESS}"
             )
         if game.stages == SIX_PLAYER_STAGES:
             return (

@@ -14,7 +14,7 @@ from .beliefs import Beliefs, Meter, TooLarge
 from .cfr import SelfPlay, rounded
 from .sequence_form import SequenceForm, Weights
 from .settled import ROUNDING_ERROR, Settled, plainest
-from .sizes import MOST_ESTIMATED_ACTIONS, Size
+from .sizes import MOST_ESTIMATED_ACTIONS, SMALL, Size
 
 FIRST_LOOK = 8
 """Self-play is looked at after this many iterations, and then after each doubling."""
@@ -46,7 +46,7 @@ def settle(
     """
     grown = partial(_grown, game, openings, bar, meter, iterations, gap)
     if game.core is not None:
-        core = settle(game.core, openings, bar, meter, size, iterations, gap)
+        core = settle(game.core, openings, bar, meter, SMALL, iterations, gap)
         core = core._replace(evil=None, high=Fraction(1))
         is_enough = core.low >= (game.ceiling if bar is None else bar)
         return core if is_enough else max(core, grown(), key=lambda at: at.low)

@@ -53,7 +53,7 @@ def bench_the_lady():
     for players in (5, 6, 7):
         yield from solve_and_verify(players, "", LADY, gap=0)
     yield from solve_and_verify(5, MORDRED, LADY, low=62.2, gap=2)
-    yield from solve_and_verify(7, MORDRED, LADY)
+    yield from solve_and_verify(7, MORDRED, LADY, low=59.2)
     yield from solve_and_verify(7, "oberon", LADY)
 
 
