@@ -14,6 +14,7 @@ from .game import Avalon
 from .quests import AsDealt, EvilOnQuests, EvilWithOberon, GoodOnQuests, HonestWithTheLady
 from .reduction import reduced
 from .rules import Table
+from .strategies import whispering
 from .wording import AvalonWording
 
 
@@ -54,6 +55,9 @@ def refereed(game: Table, task: Play, seed: int = 0, policy: OwnClass | None = N
     if game.talk == "public" and "merlin" in game.roles:
         raise Refused("game.talk=public: a policy hears or makes claims in private; leave this out")
     solver = mediated.equilibrium(game, task)
+    if policy and not isinstance(task, Exploit) and whispering.applies(game):
+        # The mediator's plan would take minutes, and any evil that names Merlin by lot is optimal.
+        solver = whispering.ClaimsFirst(whispering.Value(whispering.theorem(game)), solver)
     return Refereed(AvalonVenue(reduced(game), game), solver, task, seed, policy)
 
 

@@ -249,12 +249,13 @@ class Refereed:
         match, columns, files = self._match(), {}, {}
         if self.policy is None or match.opponent == "equilibrium":
             solved = yield from self.solver.rounds()
-            files = {"certificate": solved.files["certificate"]}
-            match = replace(match, certificate=files["certificate"].decode())
-            columns = _value_columns(solved)
+            files, columns = {"certificate": solved.files["certificate"]}, _value_columns(solved)
+            text = files["certificate"].decode()
             # It has no strategy for evil if any play keeps the upper bound.
-            if match.opponent == "equilibrium" and not json.loads(match.certificate)["evil"]:
+            if match.opponent == "equilibrium" and not json.loads(text).get("evil"):
                 match = replace(match, opponent="random")
+            if self.policy is None or match.opponent == "equilibrium":
+                match = replace(match, certificate=text)
         if isinstance(self.task, Simulate):
             result = yield from self._simulation(match, self.task).rounds()
             return replace(result, columns={**result.columns, **columns}, files=files)

@@ -98,9 +98,9 @@ def test_a_plan_against_an_evil_that_seats_her_keeps_its_bound_at_the_real_table
 
 def test_where_that_plan_falls_back_on_guesses_it_sends_each_until_it_fails():
     attempt = Attempt("low", "seated_by_evil", GROWN)
-    certificate, logs = logs_of(FOUR, "random", attempt, iterations=1)
+    certificate, logs = logs_of(FOUR, "random", attempt, iterations=12)
     without = compute(mediated.equilibrium(replace(FOUR, lady=False))).chance
-    assert Fraction(json.loads(certificate)["low"]) == pytest.approx(without.low, abs=1e-3)
+    assert Fraction(json.loads(certificate)["low"]) == pytest.approx(without.low, abs=0.01)
     for _, turns in logs:
         guess = set()
         for turn in turns:

@@ -208,3 +208,12 @@ def test_a_convention_is_offered_in_the_words_of_the_sheet():
     shoots, rests = "will shoot a player drawn by lot", "will do nothing"
     assert offered == [f"a vigilante {shoots}", f"a vigilante {rests}"]
     assert f"It is agreed that a vigilante {shoots}." in played.details
+
+
+@pytest.mark.parametrize("lady", [False, True])
+def test_where_merlin_sees_all_evil_a_policy_does_not_wait_for_the_mediator(lady):
+    table = Table(players=9, lady=lady)
+    result = compute(avalon.refereed(table, Simulate(games=20), policy=ANYTHING))
+    assert b'"claims"' in result.files["certificate"]
+    assert result.columns["value_low"] == result.columns["value_high"] == pytest.approx(5 / 6)
+    assert result.chance.against == "random"
