@@ -1,9 +1,9 @@
 """`strategy=optimal` for Avalon and The Resistance: the method that gives the game's value."""
 
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
-from ..contract import OwnClass, Refused, Task, refuse_position, typed
+from ..contract import OwnClass, Refused, Result, Rounds, Task, refuse_position, typed
 from ..referee import tasks
 from ..sheets.task import Explained
 from ..solver.budget import DEFAULT_BUDGET, Budget
@@ -32,12 +32,27 @@ def solve(game: Table, task: Budget = DEFAULT_BUDGET) -> Task:
         return _explained(game, task)
     by_claims = whispering.Value(whispering.theorem(game))
     with suppress(Refused):
-        return whispering.ClaimsFirst(by_claims, _explained(game, task))
+        return ClaimsFirst(by_claims, _explained(game, task))
     return by_claims
 
 
 def _explained(game: Table, budget: Budget = DEFAULT_BUDGET) -> Task:
     return Explained(mediated.equilibrium(game, budget), reduced(game), AvalonWording())
+
+
+@dataclass(frozen=True)
+class ClaimsFirst:
+    """Where a board is open the claim game gives only bounds, and the mediator the value."""
+
+    by_claims: Task
+    by_mediator: Task
+
+    def rounds(self) -> Rounds[Result]:
+        bounds = yield from self.by_claims.rounds()
+        if bounds.chance is not None and bounds.chance.basis == "exact":
+            return bounds
+        result = yield from self.by_mediator.rounds()
+        return replace(result, columns={**bounds.columns, "method": "mediator"})
 
 
 def prove(game: Table, task: Prove) -> Task:

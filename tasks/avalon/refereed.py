@@ -1,12 +1,14 @@
 """Avalon through the mediator's referee: optimal play with any roles, and policies."""
 
 from collections import Counter
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
-from ..contract import OwnClass, Refused, Task, refuse_position
+from ..contract import OwnClass, Refused, Result, Rounds, Task, refuse_position
 from ..game import Game
 from ..referee.moderator import Side
 from ..referee.tasks import Exploit, OwnPolicy, Play, Refereed, Simulate, Venue
+from ..solver.solve import Equilibrium
 from ..strategies import Evil, Mediator
 from ..wording import listed
 from . import mediated
@@ -50,14 +52,39 @@ class AvalonVenue(Venue):
         return HonestWithTheLady()
 
 
+@dataclass(frozen=True)
+class EvilAlone:
+    """What a policy for good needs: the value and evil's strategy. Good's would take minutes.
+
+    Where the claim game gives the value, lies gain evil nothing, so it is solved without them.
+    """
+
+    by_claims: whispering.Value
+    by_mediator: Equilibrium
+
+    def rounds(self) -> Rounds[Result]:
+        proved = yield from self.by_claims.rounds()
+        if proved.chance is None or proved.chance.basis != "exact":
+            return (yield from self.by_mediator.rounds())
+        truthful = tuple(
+            replace(attempt, proves="high", most_liars=0)
+            for attempt in self.by_mediator.attempts
+            if attempt.proves == "both"
+        )
+        if not truthful:  # With the Lady or Oberon, the solver has no strategy for evil.
+            return proved
+        result = yield from replace(self.by_mediator, attempts=truthful).rounds()
+        return replace(result, chance=proved.chance)
+
+
 def refereed(game: Table, task: Play, seed: int = 0, policy: OwnClass | None = None) -> Task:
     refuse_position(game.position, "the referee")
     if game.talk == "public" and "merlin" in game.roles:
         raise Refused("game.talk=public: a policy hears or makes claims in private; leave this out")
     solver = mediated.equilibrium(game, task)
     if policy and not isinstance(task, Exploit) and whispering.applies(game):
-        # The mediator's plan would take minutes, and any evil that names Merlin by lot is optimal.
-        solver = whispering.ClaimsFirst(whispering.Value(whispering.theorem(game)), solver)
+        with suppress(Refused):
+            solver = EvilAlone(whispering.Value(whispering.theorem(game)), solver)
     return Refereed(AvalonVenue(reduced(game), game), solver, task, seed, policy)
 
 

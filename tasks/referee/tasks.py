@@ -260,6 +260,8 @@ class Refereed:
             result = yield from self._simulation(match, self.task).rounds()
             return replace(result, columns={**result.columns, **columns}, files=files)
         [(has_won, transcript)] = yield Round([Transcript(match, self.seed)])
+        if match.opponent != self._match().opponent:
+            transcript += "\nEvil played at random, as the certificate has no strategy for it."
         return Result(None, {"good_wins": has_won}, files=files, details=transcript)
 
     def _exploit(self) -> Rounds[Result]:

@@ -1,5 +1,6 @@
 """A user's own class on either side."""
 
+import json
 import random
 import re
 from fractions import Fraction
@@ -11,7 +12,7 @@ import numpy as np
 import pytest
 
 from perfectplay.tasks import compute
-from perfectplay.tasks.avalon import Table
+from perfectplay.tasks.avalon import Table, mediated
 from perfectplay.tasks.avalon import refereed as avalon
 from perfectplay.tasks.contract import OwnClass, Refused
 from perfectplay.tasks.game import NOTHING, Message
@@ -210,10 +211,29 @@ def test_a_convention_is_offered_in_the_words_of_the_sheet():
     assert f"It is agreed that a vigilante {shoots}." in played.details
 
 
-@pytest.mark.parametrize("lady", [False, True])
-def test_where_merlin_sees_all_evil_a_policy_does_not_wait_for_the_mediator(lady):
+@pytest.mark.parametrize(("lady", "against"), [(False, "equilibrium"), (True, "random")])
+def test_where_merlin_sees_all_evil_a_policy_does_not_wait_for_the_mediator(lady, against):
     table = Table(players=9, lady=lady)
     result = compute(avalon.refereed(table, Simulate(games=20), policy=ANYTHING))
-    assert b'"claims"' in result.files["certificate"]
+    assert not json.loads(result.files["certificate"]).get("mediator")
     assert result.columns["value_low"] == result.columns["value_high"] == pytest.approx(5 / 6)
+    assert result.chance.against == against
+
+
+def test_a_policy_meets_the_evil_of_the_whole_solution():
+    played = compute(avalon.refereed(Table(players=5), Play(), policy=ANYTHING))
+    solved = compute(mediated.equilibrium(Table(players=5)))
+    ours, whole = (json.loads(each.files["certificate"]) for each in (played, solved))
+    assert ours["evil"] == whole["evil"] != {}
+    assert "at random, as" not in played.details
+
+
+def test_a_transcript_says_when_random_evil_stands_in():
+    played = compute(avalon.refereed(Table(players=5, lady=True), Play(), policy=ANYTHING))
+    assert "Evil played at random, as" in played.details
+
+
+def test_a_policy_plays_at_a_table_too_large_for_the_claim_game():
+    table = Table(players=16, evil=1, quests=(2, 2, 2, 2, 2))
+    result = compute(avalon.refereed(table, Simulate(games=5, opponent="random"), policy=ANYTHING))
     assert result.chance.against == "random"

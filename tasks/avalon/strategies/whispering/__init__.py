@@ -23,7 +23,7 @@ The board is then `covered`, or `talk` if good has to ask; otherwise it is `open
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from ....contract import Chance, Result, Rounds, Task
+from ....contract import Chance, Result, Rounds
 from ...matches import task_for
 from ...options import Play, Prove, Simulate
 from ...rules import Table
@@ -74,21 +74,6 @@ class Value:
         naming_at_random = 1 - Fraction(1, table.good)
         bounds = Chance.bounded(silent.fraction, naming_at_random, value_of="game", against="any")
         return replace(result, chance=bounds)
-
-
-@dataclass(frozen=True)
-class ClaimsFirst:
-    """Where a board is open the claim game gives only bounds, and the mediator the value."""
-
-    by_claims: Value
-    by_mediator: Task
-
-    def rounds(self) -> Rounds[Result]:
-        bounds = yield from self.by_claims.rounds()
-        if bounds.chance is not None and bounds.chance.basis == "exact":
-            return bounds
-        result = yield from self.by_mediator.rounds()
-        return replace(result, columns={**bounds.columns, "method": "mediator"})
 
 
 @dataclass(frozen=True)
