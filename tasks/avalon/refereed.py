@@ -9,6 +9,7 @@ from ..game import Game
 from ..referee.moderator import Side
 from ..referee.tasks import Exploit, OwnPolicy, Play, Refereed, Simulate, Venue
 from ..solver.solve import Equilibrium
+from ..solver.waves import Attempt
 from ..strategies import Evil, Mediator
 from ..wording import listed
 from . import mediated
@@ -56,7 +57,7 @@ class AvalonVenue(Venue):
 class EvilAlone:
     """What a policy for good needs: the value and evil's strategy. Good's would take minutes.
 
-    Where the claim game gives the value, lies gain evil nothing, so it is solved without them.
+    Where the claim game is exact, evil keeps good to that value without a lie, and is solved so.
     """
 
     by_claims: whispering.Value
@@ -67,7 +68,7 @@ class EvilAlone:
         if proved.chance is None or proved.chance.basis != "exact":
             return (yield from self.by_mediator.rounds())
         truthful = tuple(
-            replace(attempt, proves="high", most_liars=0)
+            Attempt(proves="high", size=attempt.size, most_liars=0)
             for attempt in self.by_mediator.attempts
             if attempt.proves == "both"
         )

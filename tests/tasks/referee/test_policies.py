@@ -211,9 +211,15 @@ def test_a_convention_is_offered_in_the_words_of_the_sheet():
     assert f"It is agreed that a vigilante {shoots}." in played.details
 
 
-@pytest.mark.parametrize(("lady", "against"), [(False, "equilibrium"), (True, "random")])
-def test_where_merlin_sees_all_evil_a_policy_does_not_wait_for_the_mediator(lady, against):
-    table = Table(players=9, lady=lady)
+@pytest.mark.parametrize(
+    ("table", "against"),
+    [
+        (Table(players=9), "equilibrium"),
+        (Table(players=9, lady=True), "random"),
+        pytest.param(Table(players=10), "equilibrium", marks=pytest.mark.slow),
+    ],
+)
+def test_where_merlin_sees_all_evil_a_policy_does_not_wait_for_the_mediator(table, against):
     result = compute(avalon.refereed(table, Simulate(games=20), policy=ANYTHING))
     assert not json.loads(result.files["certificate"]).get("mediator")
     assert result.columns["value_low"] == result.columns["value_high"] == pytest.approx(5 / 6)
