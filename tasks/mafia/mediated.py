@@ -28,6 +28,8 @@ MOST_PLAYERS = 15
 MOST_DEALS = 200_000
 WORTH_A_TRY = 30_000_000
 """With a larger estimate of its actions, a game is not even tried exactly."""
+QUICKLY_EXACT = 1_000_000
+"""A larger game may take many minutes to solve exactly, so a wide `task.gap` gets bounds."""
 
 
 def equilibrium(village: Village, budget: Budget = DEFAULT_BUDGET) -> Task:
@@ -74,10 +76,11 @@ class _Start(NamedTuple):
 
 def _cheapest(game: Game, rules: Mapping[str, Json], start: _Start, budget: Budget) -> Task:
     size = _size(start)
+    may_be_rough = budget.gap > DEFAULT_BUDGET.gap and start.players <= MOST_PLAYERS
     if (
         start.players <= len(SEATS)
         and _is_well_estimated(start)
-        and size.actions <= MOST_ESTIMATED_ACTIONS
+        and size.actions <= (QUICKLY_EXACT if may_be_rough else MOST_ESTIMATED_ACTIONS)
     ):
         return Equilibrium(game, rules, budget.iterations, size)
     _refuse_if_large(start)

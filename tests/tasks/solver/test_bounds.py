@@ -300,3 +300,5 @@ def test_a_game_that_is_slow_to_unroll_gets_bounds_instead():
 def test_balance_works_from_bounds():
     columns = mafia.balance(Setup(players=11, cops=1)).columns
     assert columns["fewer_low"] > 0.5 > columns["more_high"]
+    # Three mafia take over ten minutes to solve exactly. Their deciding component has this value.
+    assert columns["fewer_low"] < 233783 / 403200 < columns["fewer_high"]
