@@ -51,7 +51,7 @@ test: lint browser postgres $(SEAWEEDFS)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-slow: browser postgres $(SEAWEEDFS)
-	$(BIN)/pytest --numprocesses 2 -m slow
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m slow
 
 # `make bench ONLY=mafia` runs the benchmarks whose name holds that word.
 bench: install

@@ -16,6 +16,8 @@ from perfectplay.analysis import open_sweep
 from perfectplay.pipeline.execution.on_ray import CRASHES_BEFORE_TRIAL, MOST_TRIALS
 from perfectplay.pipeline.execution.remote import import_ray
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
+
 GRID = ("game.sides=range(2,22)", "game.dice=3", "strategy.pause=0.003")
 ROLLS = 20 * 3 * 3
 HASTY_SAVES = """
@@ -255,7 +257,6 @@ def test_a_node_that_dies_never_takes_a_shards_last_try(cluster, driver, lingers
     driver.ends_undisturbed(process, grid)
 
 
-@pytest.mark.slow
 def test_a_shard_that_kills_every_node_fails_and_always_shows_a_demand(user, cluster, driver):
     """This test is the autoscaler, and its nodes have less memory than the shard expects."""
     source = (user.folder / "toy_game.py").read_text()

@@ -10,6 +10,8 @@ import pytest
 from perfectplay.analysis import list_sweeps, load, open_sweep
 from perfectplay.pipeline.tracking.library import MlflowClient
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
+
 TAKES_JOBS = True
 GRID = ("game.sides=range(2,12)", "game.dice=3")
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
