@@ -28,8 +28,8 @@ MOST_PLAYERS = 15
 MOST_DEALS = 200_000
 WORTH_A_TRY = 30_000_000
 """With a larger estimate of its actions, a game is not even tried exactly."""
-QUICKLY_EXACT = 1_000_000
-"""A larger game may take many minutes to solve exactly, so a wide `task.gap` gets bounds."""
+FEW_PLAYERS, QUICKLY_EXACT = 9, 1_000_000
+"""With more players and more actions, evil's histories fill gigabytes: a wide gap gets bounds."""
 
 
 def equilibrium(village: Village, budget: Budget = DEFAULT_BUDGET) -> Task:
@@ -76,7 +76,7 @@ class _Start(NamedTuple):
 
 def _cheapest(game: Game, rules: Mapping[str, Json], start: _Start, budget: Budget) -> Task:
     size = _size(start)
-    may_be_rough = budget.gap > DEFAULT_BUDGET.gap and start.players <= MOST_PLAYERS
+    may_be_rough = budget.gap > DEFAULT_BUDGET.gap and FEW_PLAYERS < start.players <= MOST_PLAYERS
     if (
         start.players <= len(SEATS)
         and _is_well_estimated(start)

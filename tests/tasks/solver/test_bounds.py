@@ -15,7 +15,7 @@ from perfectplay.tasks.bounds.upper import BestResponse
 from perfectplay.tasks.checkers import Rejected, verify
 from perfectplay.tasks.checkers.bounds import MOST_WORK
 from perfectplay.tasks.contract import Refused, Result, Round
-from perfectplay.tasks.mafia import Setup, Village, roles
+from perfectplay.tasks.mafia import Setup, Village, mediated, roles
 from perfectplay.tasks.mafia.rules import Mafia
 from perfectplay.tasks.mediator.opening import openings_of
 from perfectplay.tasks.solver import Equilibrium
@@ -296,9 +296,22 @@ def test_a_game_that_is_slow_to_unroll_gets_bounds_instead():
     assert rough.low <= exact.win_chance <= rough.high
 
 
+@pytest.mark.parametrize(
+    "village",
+    [
+        Village(players=8, mafia=2, cops=1, doctors=1),
+        Village(players=7, mafia=1, cops=3, doctors=2, start="night", early_claims=False),
+        Village(players=11, mafia=2, cops=1),
+        Village(players=19, mafia=1, cops=1),
+    ],
+)
+def test_a_wide_gap_leaves_small_tables_and_simple_games_exact(village):
+    assert mediated.equilibrium(village, Budget(gap=0.05)) == mediated.equilibrium(village)
+
+
 @pytest.mark.slow
 def test_balance_works_from_bounds():
     columns = mafia.balance(Setup(players=11, cops=1)).columns
     assert columns["fewer_low"] > 0.5 > columns["more_high"]
-    # Three mafia take over ten minutes to solve exactly. Their deciding component has this value.
+    # Three mafia take many minutes to solve exactly. Their deciding component has this value.
     assert columns["fewer_low"] < 233783 / 403200 < columns["fewer_high"]
