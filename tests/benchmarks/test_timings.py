@@ -4,7 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 
+
+@pytest.mark.slow
 def test_every_combination_has_a_row_and_a_kernel_is_seen_to_compile_once():
     script = Path(__file__).with_name("bench_features.py")
     words = [sys.executable, script, "mafia random simulate"]

@@ -51,6 +51,7 @@ def door(s3, monkeypatch):
         server.shutdown()
 
 
+@pytest.mark.slow
 def test_without_the_right_to_delete_a_store_goes_on_unmerged(user, s3, door, monkeypatch):
     monkeypatch.setattr(shelf, "MOST_SMALL_FILES", 1)
     door.refused["DELETE"] = 403, "AccessDenied"

@@ -54,6 +54,7 @@ def curves(user, page, metric, until):
     return user.wait_until(drawn)
 
 
+@pytest.mark.slow
 def test_two_sweeps_are_told_apart_and_a_point_leads_on(user, page, open_ui):
     words = ("run", "-m", "game.players=7,9", "cluster=inline")
     user.call(*words)
@@ -87,6 +88,7 @@ def test_two_sweeps_are_told_apart_and_a_point_leads_on(user, page, open_ui):
     expect(opened.value.get_by_text(re.compile(rf"^\[0, .*{total}]"))).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_long_series_is_drawn_point_for_point(user, page, open_ui):
     words = ("game.players=range(5,400)", "game.mafia=1,2,3", "cluster=inline", "tracking=none")
     user.call("run", "-m", *words)
@@ -100,6 +102,7 @@ def test_a_long_series_is_drawn_point_for_point(user, page, open_ui):
     )
 
 
+@pytest.mark.slow
 def test_a_tasks_bounds_are_drawn_while_it_runs(user, mlflow, page, open_ui):
     source = (user.folder / "toy_game.py").read_text()
     bounds = '{"low": 0.5 - 1 / (number + 2), "high": 0.5 + 1 / (number + 2)}'

@@ -85,6 +85,7 @@ def test_a_plan_with_shortcuts_that_is_sure_to_pass_three_quests_does_so_at_the_
     assert {turns[-1].phase for _, turns in logs} == {"naming"}
 
 
+@pytest.mark.slow
 def test_a_plan_against_an_evil_that_seats_her_keeps_its_bound_at_the_real_table():
     attempts = (Attempt("low", "seated_by_evil", GROWN),)
     solver = replace(mediated.equilibrium(FOUR), attempts=attempts, iterations=300)

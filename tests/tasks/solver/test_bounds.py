@@ -154,6 +154,7 @@ def test_nine_players_with_a_cop_and_a_doctor_get_an_answer(nine):
     assert "9 players, 2 mafia, cops=1, doctors=1" in verify(nine.files["certificate"])
 
 
+@pytest.mark.slow
 def test_a_tiny_budget_is_still_sure_of_what_a_town_without_roles_wins():
     village = Village(players=7, cops=1, doctors=1, lynch="optional")
     assert bounds(Mafia(village), 1).chance.low < Fraction(8, 35)
