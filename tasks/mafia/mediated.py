@@ -76,7 +76,7 @@ class _Start(NamedTuple):
 
 def _cheapest(game: Game, rules: Mapping[str, Json], start: _Start, budget: Budget) -> Task:
     size = _size(start)
-    may_be_rough = budget.gap > DEFAULT_BUDGET.gap and FEW_PLAYERS < start.players <= MOST_PLAYERS
+    may_be_rough = budget.is_rough and FEW_PLAYERS < start.players <= MOST_PLAYERS
     if (
         start.players <= len(SEATS)
         and _is_well_estimated(start)

@@ -20,5 +20,10 @@ class Budget:
         if not 0 <= self.gap < 1:
             raise Refused(f"task.gap={self.gap}: give a chance from 0 to below 1, such as 0.01")
 
+    @property
+    def is_rough(self) -> bool:
+        """Whether a wider gap than usual is asked for."""
+        return self.gap > DEFAULT_BUDGET.gap
+
 
 DEFAULT_BUDGET = Budget()

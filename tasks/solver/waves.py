@@ -13,7 +13,7 @@ from ..contract import Cost, Json, Round, Rounds, collector_paused
 from ..game import SEATS, Game, Message
 from ..mediator.bare import Bare
 from ..mediator.opening import Opening, openings_of
-from .budget import DEFAULT_BUDGET, Budget
+from .budget import Budget
 from .components import scenes
 from .sizes import MOST_ESTIMATED_ACTIONS, MOST_PROFILES, SMALL, Size
 
@@ -66,7 +66,7 @@ class Attempt:
     @classmethod
     def grown(cls, budget: Budget) -> Self:
         """Of a game whose size is unknown. It aims at the exact value, unless the gap is wide."""
-        gap = budget.gap if budget.gap > DEFAULT_BUDGET.gap else 0
+        gap = budget.gap if budget.is_rough else 0
         return cls(size=Size(1, 100 * budget.iterations), gap=gap, grows=True)
 
 
